@@ -1,0 +1,49 @@
+"""Averages over classes or labels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from metrics_core.confusion import Confusion
+from metrics_core.undefined import Undefined, derived, ratio
+
+
+def mean_of_defined(values: Sequence[float], weights: Sequence[float] | None = None) -> float:
+    """The mean of the values that exist; the first one's reason if none does."""
+    pairs = zip(values, weights or [1.0] * len(values), strict=True)
+    defined = [(value, weight) for value, weight in pairs if not math.isnan(value)]
+    if not defined:
+        return values[0] if values else Undefined("no_rows")
+    return ratio(sum(value * weight for value, weight in defined), sum(weight for _, weight in defined), "no_positives")
+
+
+@dataclass(frozen=True)
+class Averages:
+    """One matrix per class or label. `rate` names a rate of Confusion, such as "precision" or "f1"."""
+
+    per_class: tuple[Confusion, ...]
+
+    @property
+    def pooled(self) -> Confusion:
+        return Confusion(*(sum(getattr(each, cell) for each in self.per_class) for cell in ("tp", "fp", "fn", "tn")))
+
+    def micro(self, rate: str) -> float:
+        value: float = getattr(self.pooled, rate)
+        return value
+
+    def macro(self, rate: str) -> float:
+        return mean_of_defined([getattr(each, rate) for each in self.per_class])
+
+    def weighted(self, rate: str) -> float:
+        supports = [each.positives for each in self.per_class]
+        return mean_of_defined([getattr(each, rate) for each in self.per_class], supports)
+
+    def left_out(self, rate: str) -> tuple[int, ...]:
+        """The classes whose rate is undefined, and so not part of its averages."""
+        return tuple(index for index, each in enumerate(self.per_class) if math.isnan(getattr(each, rate)))
+
+    @property
+    def f1_of_macro_means(self) -> float:
+        """The F1 of macro precision and macro recall, which Zhou calls macro-F1."""
+        precision, recall = self.macro("precision"), self.macro("recall")
+        return derived(2 * precision * recall / (precision + recall) if precision + recall else 0.0, precision, recall)

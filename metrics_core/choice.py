@@ -1,0 +1,138 @@
+"""The best operating point for a goal, under constraints."""
+
+from dataclasses import dataclass, fields, replace
+from itertools import combinations
+from typing import Literal, get_args
+
+import numpy as np
+
+from metrics_core.costs import Costs
+from metrics_core.inputs import Bools, Floats, InputError, Ints, require_share
+from metrics_core.intervals import Interval
+from metrics_core.points import OperatingPoint, Points
+
+Goal = Literal["cost", "f1", "youden"]
+GOALS: tuple[Goal, ...] = get_args(Goal)
+
+# 3 x 0.1 and 0.3 are the same cost: values this close, relative to their size, differ only by rounding.
+_ROUNDING = 1e-13
+
+
+@dataclass(frozen=True, kw_only=True)
+class Constraints:
+    """Limits on the operating point, as shares from 0 to 1."""
+
+    min_recall: float | None = None
+    min_precision: float | None = None
+    min_specificity: float | None = None
+    max_flagged: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, limit in self.active.items():
+            require_share(limit, name)
+
+    @property
+    def active(self) -> dict[str, float]:
+        return {field.name: limit for field in fields(self) if (limit := getattr(self, field.name)) is not None}
+
+
+class InfeasibleError(InputError):
+    """No threshold meets the constraints. `conflict` names a smallest set that cannot hold together."""
+
+    def __init__(self, conflict: tuple[str, ...], nearest: OperatingPoint) -> None:
+        super().__init__("infeasible", f"no threshold meets {' and '.join(conflict)}")
+        self.conflict = conflict
+        self.nearest = nearest
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts at many thresholds. The last axis runs over thresholds; a first one may run over resamples."""
+
+    tp: Floats
+    fp: Floats
+    positives: Floats | float
+    negatives: Floats | float
+
+    @classmethod
+    def of(cls, points: Points) -> "Tally":
+        return cls(points.tp, points.fp, points.positives, points.negatives)
+
+    def at_prevalence(self, prevalence: float | None) -> "Tally":
+        if prevalence is None:
+            return self
+        tp, fp = self.tp * (prevalence / self.positives), self.fp * ((1 - prevalence) / self.negatives)
+        return replace(self, tp=tp, fp=fp, positives=prevalence, negatives=1 - prevalence)
+
+    def loss(self, goal: Goal, costs: Costs) -> Floats:
+        """What the goal minimises."""
+        misses = self.positives - self.tp
+        if goal == "cost":
+            return misses * costs.miss_penalty + self.fp * costs.alarm_penalty
+        if goal == "youden":
+            return _share(misses, self.positives) + _share(self.fp, self.negatives)
+        if goal == "f1":
+            return _share(misses + self.fp, self.positives + self.tp + self.fp)
+        raise InputError("unknown_goal", f"goal must be one of {GOALS}")
+
+    def shortfall(self, name: str, limit: float) -> Floats:
+        """By how much each point misses one constraint: 0 where it is met. An undefined rate counts as 0."""
+        if name == "max_flagged":
+            gap = _share(self.tp + self.fp, self.positives + self.negatives) - limit
+        elif name == "min_recall":
+            gap = limit - _share(self.tp, self.positives)
+        elif name == "min_precision":
+            gap = limit - _share(self.tp, self.tp + self.fp)
+        else:
+            gap = limit - _share(self.negatives - self.fp, self.negatives)
+        gap[gap <= _ROUNDING] = 0
+        return gap
+
+    def meets(self, constraints: Constraints) -> Bools:
+        met = np.ones(self.tp.shape, dtype=bool)
+        for name, limit in constraints.active.items():
+            met &= self.shortfall(name, limit) == 0
+        return met
+
+    def best(self, goal: Goal, costs: Costs, allowed: Bools | bool = True) -> Ints:
+        """The index of the best allowed point; among equals, the highest threshold."""
+        loss = np.where(allowed, self.loss(goal, costs), np.inf)
+        is_best = loss <= loss.min(axis=-1, keepdims=True) * (1 + _ROUNDING)
+        return np.asarray(is_best.argmax(axis=-1))
+
+
+def _share(part: Floats, whole: Floats | float) -> Floats:
+    return part / np.where(whole == 0, 1.0, whole)
+
+
+def best_point(
+    points: Points, goal: Goal, costs: Costs, prevalence: float | None, constraints: Constraints
+) -> OperatingPoint:
+    tally = Tally.of(points.at_prevalence(prevalence))
+    allowed = tally.meets(constraints)
+    if not allowed.any():
+        raise _explain_conflict(points, tally, constraints)
+    return points[int(tally.best(goal, costs, allowed))]
+
+
+def _explain_conflict(points: Points, tally: Tally, constraints: Constraints) -> InfeasibleError:
+    gaps = {name: tally.shortfall(name, limit) for name, limit in constraints.active.items()}
+    conflict = next(
+        names
+        for size in range(1, len(gaps) + 1)
+        for names in combinations(gaps, size)
+        if np.any([gaps[name] for name in names], axis=0).all()
+    )
+    # Relative gaps, so that a limit of 1% flagged weighs as much as one of 90% recall.
+    distance = np.sum([gaps[name] / max(limit, 1e-6) for name, limit in constraints.active.items()], axis=0)
+    return InfeasibleError(conflict, points[int(distance.argmin())])
+
+
+def stable_cost_ratios(points: Points, chosen: Points, prevalence: float | None, constraints: Constraints) -> Interval:
+    """The range of miss-to-false-alarm cost ratios over which no allowed point is cheaper than `chosen[0]`."""
+    rivals, own = points.at_prevalence(prevalence), chosen.at_prevalence(prevalence)
+    rivals = rivals.take(Tally.of(rivals).meets(constraints))
+    more_hits, more_alarms = rivals.tp - own.tp[0], rivals.fp - own.fp[0]
+    stricter, looser = more_hits < 0, more_hits > 0
+    low = np.max(more_alarms[stricter] / more_hits[stricter], initial=0.0)
+    return Interval(abs(float(low)), float(np.min(more_alarms[looser] / more_hits[looser], initial=np.inf)))

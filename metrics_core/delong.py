@@ -1,0 +1,95 @@
+"""The paired DeLong test, and Holm's adjustment for several of them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from metrics_core.inputs import Bools, Floats, as_flags, as_scores, as_weights
+from metrics_core.intervals import Interval
+from metrics_core.ranked import Ranked, Scores, both
+from metrics_core.sweep import Sweep, sweep
+from metrics_core.undefined import derived
+
+
+@dataclass(frozen=True)
+class AucDifference:
+    """The first model's AUC minus the second's, with a two-sided test."""
+
+    difference: float
+    interval: Interval
+    z: float
+    p_value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Placements:
+    """For each row, the share of the other class that it is rightly ordered against."""
+
+    curve: Sweep
+    of_positives: Floats
+    of_negatives: Floats
+    positive_weights: Floats | float
+    negative_weights: Floats | float
+
+    @classmethod
+    def of(cls, curve: Sweep, truth: Bools, scores: Scores, weights: Floats | None) -> "Placements":
+        of_positives, of_negatives = both(
+            lambda: 1 - share_above(curve.negatives, scores[truth]),
+            lambda: share_above(curve.positives, scores[~truth]),
+            len(truth),
+        )
+        if weights is None:
+            return cls(curve, of_positives, of_negatives, 1.0, 1.0)
+        return cls(curve, of_positives, of_negatives, weights[truth], weights[~truth])
+
+    def against(self, other: "Placements") -> AucDifference:
+        difference = derived(self.curve.auc - other.curve.auc, self.curve.auc)
+        variance: float | None = self.curve.untestable
+        if variance is None:
+            variance = self.curve.delong_variance(
+                float((self.positive_weights * (self.of_positives - other.of_positives - difference) ** 2).sum()),
+                float((self.negative_weights * (self.of_negatives - other.of_negatives - difference) ** 2).sum()),
+            )
+        z = derived(difference / math.sqrt(variance), variance)
+        p_value = derived(math.erfc(abs(z) / math.sqrt(2)), z)
+        return AucDifference(difference, Interval.normal(difference, variance, -1.0, 1.0), z, p_value)
+
+
+def share_above(ranked: Ranked, scores: Scores) -> Floats:
+    """The share of `ranked` above each score, ties as half."""
+    # Searching in order is several times faster than jumping about in memory, even counting the sort.
+    order = scores.argsort()
+    ordered = scores[order]
+    shares = np.empty(len(scores))
+    shares[order] = (ranked.at_least(ordered) + ranked.above(ordered)) / (2 * ranked.total or 1.0)
+    return shares
+
+
+def delong_test(
+    y_true: ArrayLike, y_score_a: ArrayLike, y_score_b: ArrayLike, sample_weight: ArrayLike | None = None
+) -> AucDifference:
+    """Test whether two models' AUCs on the same rows differ."""
+    truth = as_flags(y_true, "y_true")
+    weights = as_weights(sample_weight, len(truth))
+    first, second = (
+        Placements.of(sweep(truth, scores, weights), truth, scores, weights)
+        for scores in (as_scores(y_score_a, "y_score_a"), as_scores(y_score_b, "y_score_b"))
+    )
+    return first.against(second)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's step-down adjustment. An undefined p-value stays undefined and is not counted.
+
+    >>> holm([0.01, 0.04, 0.03])
+    [0.03, 0.06, 0.06]
+    """
+    adjusted = list(p_values)
+    order = sorted((index for index, p in enumerate(p_values) if not math.isnan(p)), key=p_values.__getitem__)
+    floor = 0.0
+    for rank, index in enumerate(order):
+        floor = adjusted[index] = min(1.0, max(floor, p_values[index] * (len(order) - rank)))
+    return adjusted

@@ -1,0 +1,56 @@
+"""95% intervals."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from metrics_core.undefined import Reason, Undefined
+
+Z_95 = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Interval:
+    low: float
+    high: float
+
+    @classmethod
+    def undefined(cls, reason: Reason) -> "Interval":
+        return cls(Undefined(reason), Undefined(reason))
+
+    @classmethod
+    def normal(cls, estimate: float, variance: float, least: float = -math.inf, most: float = math.inf) -> "Interval":
+        """The normal interval around an estimate, cut to its possible range."""
+        if isinstance(variance, Undefined):
+            return cls(variance, variance)
+        margin = Z_95 * math.sqrt(variance)
+        return cls(max(least, estimate - margin), min(most, estimate + margin))
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+
+def wilson(successes: float, trials: float, z: float = Z_95) -> Interval:
+    """Wilson's score interval for a proportion.
+
+    >>> round(wilson(8, 10).low, 4), round(wilson(8, 10).high, 4)
+    (0.4902, 0.9433)
+    """
+    if successes % 1 or trials % 1:
+        return Interval.undefined("fractional_weights")
+    if not trials:
+        return Interval.undefined("no_rows")
+    centre = (successes + z * z / 2) / (trials + z * z)
+    margin = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
+    return Interval(centre - margin if successes else 0.0, centre + margin if successes < trials else 1.0)
+
+
+def combine(*terms: tuple[float, float, Interval]) -> Interval:
+    """The interval of a sum of independent (factor, estimate, interval) terms, by Zou and Donner's MOVER."""
+    total = below = above = 0.0
+    for factor, estimate, interval in terms:
+        if isinstance(interval.low, Undefined):
+            return interval
+        down, up = sorted((factor * (interval.low - estimate), factor * (interval.high - estimate)))
+        total, below, above = total + factor * estimate, below + down * down, above + up * up
+    return Interval(total - math.sqrt(below), total + math.sqrt(above))

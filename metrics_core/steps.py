@@ -1,0 +1,114 @@
+"""The ROC curve's rising steps, one per distinct score of a positive row, and the sums over them.
+
+Between two steps the curve only runs right, so every area and every best threshold follows from the steps alone.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from metrics_core.inputs import Floats, Ints
+from metrics_core.ranked import Ranked, Scores, both
+
+# Working in blocks keeps searches and temporaries in the processor's cache.
+_BLOCK = 32_768
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """From the highest threshold down. Entry 0 is "flag nothing"; step i rises from (fp_above[i], tp[i - 1])."""
+
+    thresholds: Scores
+    tp: Floats
+    fp: Floats
+    fp_above: Floats
+    """Negatives that score strictly higher; `fp - fp_above` are tied with this step."""
+
+    @classmethod
+    def of(cls, positives: Ranked, negatives: Ranked, flag_nothing: float) -> "Steps":
+        starts = positives.run_starts()
+        size = len(starts) + 1
+        steps = cls(np.empty(size, positives.scores.dtype), np.zeros(size), np.zeros(size), np.zeros(size))
+        steps.thresholds[0] = flag_nothing
+
+        def fill(offsets: range) -> None:
+            for offset in offsets:
+                block = starts[offset : offset + _BLOCK]
+                scores = positives.scores[block]
+                left, right = _bounds(negatives.scores, scores)
+                target = slice(size - 1 - offset, size - 1 - offset - len(block), -1)
+                steps.thresholds[target] = scores
+                steps.tp[target] = positives.weight_from(block)
+                steps.fp[target] = negatives.weight_from(left)
+                steps.fp_above[target] = negatives.weight_from(right)
+
+        offsets = range(0, len(starts), _BLOCK)
+        both(lambda: fill(offsets[::2]), lambda: fill(offsets[1::2]), size)
+        return steps
+
+    def _blocks(self) -> Iterator[tuple[slice, slice]]:
+        """Slices of the steps, each with the slice of their predecessors."""
+        for start in range(1, len(self.tp), _BLOCK):
+            end = min(start + _BLOCK, len(self.tp))
+            yield slice(start, end), slice(start - 1, end - 1)
+
+    def pairs(self) -> tuple[float, float]:
+        """Positive-negative pairs in the wrong order, and tied ones."""
+        inverted = tied = 0.0
+        for now, before in self._blocks():
+            rise = self.tp[now] - self.tp[before]
+            inverted += float((rise * self.fp_above[now]).sum())
+            tied += float((rise * (self.fp[now] - self.fp_above[now])).sum())
+        return inverted, tied
+
+    def precision_sum(self) -> float:
+        """The precision at each positive row, summed."""
+        total = 0.0
+        for now, before in self._blocks():
+            tp = self.tp[now]
+            total += float(((tp - self.tp[before]) * tp / (tp + self.fp[now])).sum())
+        return total
+
+    def placement_squares(self, auc: float, negatives: float) -> tuple[float, float]:
+        """DeLong's sums of squared deviations of the positives' and the negatives' placement values."""
+        positives = float(self.tp[-1])
+        of_positives, of_negatives = 0.0, float(negatives - self.fp[-1]) * (1 - auc) ** 2
+        for now, before in self._blocks():
+            tp, earlier_tp, fp, fp_above = self.tp[now], self.tp[before], self.fp[now], self.fp_above[now]
+            outranked = (negatives - (fp + fp_above) / 2) / negatives
+            of_positives += float(((tp - earlier_tp) * (outranked - auc) ** 2).sum())
+            of_negatives += float(((fp_above - self.fp[before]) * (earlier_tp / positives - auc) ** 2).sum())
+            of_negatives += float(((fp - fp_above) * ((tp + earlier_tp) / (2 * positives) - auc) ** 2).sum())
+        return of_positives, of_negatives
+
+    def area_until(self, fp_limit: float) -> float:
+        """The area under the curve, in pairs, left of this many false alarms."""
+        area = 0.0
+        for now, before in self._blocks():
+            if self.fp_above[now.start] >= fp_limit:
+                break
+            start, width = self.fp_above[now], self.fp[now] - self.fp_above[now]
+            on_slope = np.clip(fp_limit - start, 0, width)
+            under_slope = on_slope**2 / (2 * np.where(width > 0, width, 1))
+            area += float(
+                ((self.tp[now] - self.tp[before]) * (under_slope + np.maximum(fp_limit - start - width, 0))).sum()
+            )
+        return area
+
+    def hits_among(self, flagged: float) -> float:
+        """The positives among this many top rows, interpolated linearly through a tie."""
+        step = int(np.searchsorted(self.tp + self.fp, flagged))
+        earlier_tp = self.tp[step - 1]
+        ends = [earlier_tp + self.fp_above[step], self.tp[step] + self.fp[step]]
+        return float(np.interp(flagged, ends, [earlier_tp, self.tp[step]]))
+
+
+def _bounds(haystack: Scores, needles: Scores) -> tuple[Ints, Ints]:
+    """Left and right insertion points of ascending needles. The second search runs only if there are ties."""
+    first, last = np.searchsorted(haystack, needles[0]), np.searchsorted(haystack, needles[-1], "right")
+    window = haystack[first:last]
+    left = np.searchsorted(window, needles)
+    has_ties = len(window) and (window.take(left, mode="clip") == needles).any()
+    right = np.searchsorted(window, needles, "right") if has_ties else left
+    return left + first, right + first

@@ -1,0 +1,93 @@
+"""Intervals and tests, against their definitions and by seeded simulation from a known population."""
+
+from collections import Counter
+from statistics import NormalDist
+
+import numpy as np
+from hypothesis import given
+from pytest import approx
+from scipy import stats
+
+import metrics_core as core
+from metrics_core.rate_intervals import cost_interval, rate_intervals
+from metrics_core.regression import mean_interval
+from tests.core.cases import binary_cases, pair_outcomes, repeated, seeds
+
+PHI = NormalDist().cdf
+SHIFT, SHARE, COSTS = 1.5, 0.3, core.Costs(fn=4, fp=1)
+
+
+def draw(random, rows):
+    truth = random.random(rows) < SHARE
+    return truth, random.normal(SHIFT * truth)
+
+
+def population(threshold, share=SHARE):
+    tpr, fpr = PHI(SHIFT - threshold), PHI(-threshold)
+    return core.Confusion(share * tpr, (1 - share) * fpr, share * (1 - tpr), (1 - share) * (1 - fpr))
+
+
+@given(binary_cases(), seeds)
+def test_paired_delong_agrees_with_its_definition(case, seed):
+    truth, first, weights = case
+    second = np.round(first + np.random.default_rng(seed).normal(0, 0.3, len(truth)), 1)
+    result = core.delong_test(truth, first, second, weights)
+    truth, first, second = repeated(weights, truth, first, second)
+    gaps = pair_outcomes(truth, first) - pair_outcomes(truth, second)
+    variance = gaps.mean(1).var(ddof=1) / gaps.shape[0] + gaps.mean(0).var(ddof=1) / gaps.shape[1]
+    assert result.difference == approx(gaps.mean(), abs=1e-12)
+    if variance < 1e-20:
+        assert result.p_value.reason == "zero_variance"
+    else:
+        assert result.p_value == approx(2 * stats.norm.sf(abs(gaps.mean()) / variance**0.5))
+
+
+def test_wilson_agrees_with_scipy():
+    for successes in (0, 1, 17, 40):
+        wanted = stats.binomtest(successes, 40).proportion_ci(method="wilson")
+        assert vars(core.wilson(successes, 40)) == approx(wanted._asdict())
+
+
+def test_closed_form_intervals_cover_about_95_percent():
+    random, covered, trials = np.random.default_rng(1), Counter(), 1000
+    for _ in range(trials):
+        truth, scores = draw(random, 500)
+        curve = core.sweep(truth, scores)
+        covered["auc"] += PHI(SHIFT / 2**0.5) in curve.auc_interval
+        noisy = scores + random.normal(size=500)
+        covered["difference"] += PHI(SHIFT / 2**0.5) - PHI(SHIFT / 2) in core.delong_test(truth, scores, noisy).interval
+        covered["mean"] += SHIFT * SHARE in mean_interval(scores)
+        covered["cost"] += COSTS.per_row(population(1, 0.05)) in cost_interval(curve.at(1), COSTS, 0.05)
+        for prevalence in (None, 0.05):
+            intervals = rate_intervals(curve.at(1), prevalence)
+            for rate in ("recall", "specificity", "precision", "npv", "accuracy", "flagged_share"):
+                covered[rate, prevalence] += getattr(population(1, prevalence or SHARE), rate) in intervals[rate]
+    assert all(0.93 <= count / trials <= 0.97 for count in covered.values()), covered
+
+
+def test_bootstrap_covers_the_true_cost_and_removes_the_flattery():
+    random, covered, trials, tuned_bias, out_of_bag_bias = np.random.default_rng(2), Counter(), 200, 0, 0
+    true_best = SHIFT / 2 + np.log((1 - SHARE) / (SHARE * COSTS.fn)) / SHIFT
+    for _ in range(trials):
+        curve = core.sweep(*draw(random, 400))
+        chosen, result = curve.cheapest(COSTS), core.bootstrap_choice(curve, "cost", COSTS, resamples=300)
+        true_cost = COSTS.per_row(population(chosen.threshold))
+        roc_band, cost_band = core.curve_bands(curve, resamples=100)
+        covered["cost"] += true_cost in result.cost
+        covered["saving"] += SHARE * COSTS.fn - true_cost in result.saving
+        covered["threshold"] += true_best in result.threshold
+        covered["roc"] += roc_band.low[20] <= PHI(SHIFT + NormalDist().inv_cdf(0.2)) <= roc_band.high[20]
+        covered["cost band"] += cost_band.low[50] <= PHI(-SHIFT / 2) <= cost_band.high[50]
+        tuned_bias += (COSTS.per_row(chosen) - true_cost) / trials
+        out_of_bag_bias += (result.out_of_bag_cost - true_cost) / trials
+    assert all(0.9 <= count / trials <= 0.99 for count in covered.values()), covered
+    assert tuned_bias < -0.015
+    assert abs(out_of_bag_bias) < abs(tuned_bias) / 2
+
+
+def test_bootstrap_is_seeded_and_withheld_for_fractional_weights():
+    truth, scores = draw(np.random.default_rng(3), 200)
+    curve = core.sweep(truth, scores)
+    assert core.bootstrap_choice(curve, "f1", COSTS) == core.bootstrap_choice(curve, "f1", COSTS)
+    withheld = core.bootstrap_choice(core.sweep(truth, scores, np.full(200, 0.5)), "f1", COSTS)
+    assert withheld.out_of_bag_cost.reason == "fractional_weights"
