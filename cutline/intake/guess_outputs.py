@@ -1,0 +1,194 @@
+"""Which columns are the models' outputs, and which task they belong to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cutline.intake import limits, vocabulary
+from cutline.intake.class_columns import distributions, named_classes, sum_to_one
+from cutline.intake.column import Column, role_by_name
+from cutline.intake.confidence import explains_decisions
+from cutline.intake.guess_truth import OUTPUT_ROLES
+from cutline.intake.labels import usual_positive
+from cutline.intake.predictions import Task
+from cutline.messages import CutlineError, Note, QuestionError, note
+
+
+@dataclass(frozen=True)
+class Outputs:
+    scores: list[Column]
+    predicted: list[Column]
+    notes: list[Note] = field(default_factory=list)
+
+
+def guess_outputs(truth: Column, free: Sequence[Column], task: Task | None, has_header: bool) -> Outputs:
+    usable = [each for each in free if each.role != "ignored" and not (each.words & vocabulary.CONTEXT) - truth.words]
+    if task == "regression" or not truth.is_discrete:
+        return Outputs([], _numeric_predictions(truth, usable))
+    decisions = decision_columns(truth, usable)
+    if class_scores := _class_scores(truth, [each for each in free if each not in decisions]):
+        return Outputs(class_scores, decisions)
+    numeric = [each for each in usable if each.is_numeric and each not in decisions]
+    if not truth.is_two_valued and task != "binary":
+        if decisions:
+            return Outputs([], decisions)
+        if truth.is_numeric and not any(each.role == "score" and each.is_probability for each in numeric):
+            return Outputs([], _numeric_predictions(truth, usable))
+    if named := [each for each in numeric if each.role in OUTPUT_ROLES]:
+        scores = _best_named(named, decisions)
+        passed_over = tuple(each.name for each in named if each not in scores)
+        return Outputs(scores, decisions, [note("other_scores", columns=passed_over)] if passed_over else [])
+    return _by_values(truth, [each for each in usable if each.role == "unknown"], decisions, has_header)
+
+
+def decision_columns(truth: Column, free: Sequence[Column]) -> list[Column]:
+    """Columns named as predictions that hold the truth's labels, or another pair of yes/no labels."""
+    keys = frozenset(truth.labels.keys)
+    return [
+        each
+        for each in free
+        if (each.role in ("predicted", "model") or (each.role == "score" and not each.is_numeric))
+        and each.is_discrete
+        and (
+            each.share_labelled(keys) > 0.5
+            or (truth.is_two_valued and each.is_two_valued and usual_positive(each.labels.classes()) is not None)
+        )
+        # Whole-number scores, such as votes, share labels with a 0/1 truth too.
+        and not (truth.is_two_valued and each.is_numeric and len(each.labels.classes()) > 4)
+    ]
+
+
+def _class_scores(truth: Column, free: Sequence[Column]) -> list[Column]:
+    numeric = [each for each in free if each.is_numeric]
+    classes = set(truth.labels.classes())
+    named = [
+        group
+        for group in named_classes(numeric, truth.labels.keys)
+        if len(group.by_class) > 1
+        and classes <= group.by_class.keys()
+        and role_by_name(group.name) not in ("ignored", "truth")
+    ]
+    probabilities = [
+        each for each in named if sum_to_one(each.columns) and not all(c.is_discrete for c in each.columns)
+    ]
+    if probabilities:
+        return [column for group in probabilities for column in group.columns]
+    if runs := distributions([each for each in numeric if each.role != "ignored"]):
+        return [column for run in runs for column in run]
+    raw = [each for each in named if len(classes) > 2 and (not each.name or role_by_name(each.name) in OUTPUT_ROLES)]
+    return [column for group in raw for column in group.columns]
+
+
+def _best_named(named: list[Column], decisions: list[Column]) -> list[Column]:
+    """Probabilities before raw scores, and `score` before `credit_score`."""
+    graded = [each for each in named if not each.is_two_valued] or named
+    probabilities = [each for each in graded if each.is_probability]
+    found = probabilities or graded
+    sure = [each for each in found if _is_surely_an_output(each, bool(probabilities))]
+    if sure or (len(found) == 1 and not decisions):
+        return sure or found
+    if decisions:
+        return [each for each in found if any(explains_decisions(each, decision) for decision in decisions)]
+    if probabilities:
+        return found
+    raise QuestionError("which_score", "score", [each.name for each in found])
+
+
+def _is_surely_an_output(column: Column, is_probability: bool) -> bool:
+    """Features are called scores too, but seldom with that word first, or beside a model's name."""
+    words = vocabulary.words(column.name)
+    telling = (
+        vocabulary.PREDICTED | vocabulary.MODEL | (vocabulary.SCORE - {"score", "scores", "margin", "评分", "得分"})
+    )
+    plain = all(word in vocabulary.KNOWN or word.isdigit() or len(word) == 1 for word in words)
+    if column.role == "model" and not (is_probability or column.is_continuous):
+        return False
+    return plain or words[0] in vocabulary.SCORE or not telling.isdisjoint(words)
+
+
+def _by_values(truth: Column, unnamed: list[Column], decisions: list[Column], has_header: bool) -> Outputs:
+    """No name says "score", so take only what the values leave no doubt about."""
+    graded = [each for each in unnamed if each.is_numeric and not each.is_two_valued]
+    if decisions:
+        explaining = [each for each in graded if each.is_probability and explains_decisions(each, decisions[0])]
+        return Outputs(explaining if len(explaining) == 1 else [], decisions)
+    labelled = [each for each in unnamed if each.share_labelled(frozenset(truth.labels.keys)) > 0.5]
+    if len(graded) == 1 and (graded[0].is_probability or not has_header):
+        return Outputs(graded, [], [note("prediction_guessed", column=graded[0].name)])
+    if len(labelled) == 1 and len(unnamed) == 1:
+        return Outputs([], labelled, [note("prediction_guessed", column=labelled[0].name)])
+    if graded:
+        raise QuestionError("which_score", "score", [each.name for each in graded])
+    if labelled:
+        raise QuestionError("which_prediction", "predicted", [each.name for each in labelled])
+    raise CutlineError("no_prediction", truth=truth.name)
+
+
+def _numeric_predictions(truth: Column, usable: list[Column]) -> list[Column]:
+    if not (truth.is_numeric or truth.is_discrete):
+        raise CutlineError("too_many_classes", column=truth.name, limit=limits.CLASSES)
+    numeric = [each for each in usable if each.is_numeric and each.role != "truth"]
+    named = [
+        each
+        for each in numeric
+        if each.role == "predicted"
+        or (each.role != "unknown" and each.words & (vocabulary.PREDICTED | vocabulary.MODEL))
+    ]
+    named = named or [each for each in numeric if each.role == "score" and not vocabulary.stem(each.name)]
+    # With several targets in one file, keep the predictions of this one.
+    other_subjects = {vocabulary.stem(each.name).lower() for each in usable if each.role == "truth"} - {""}
+    named = [each for each in named if vocabulary.stem(each.name).lower() not in other_subjects]
+    if named or (len(numeric) == 1 and _same_scale(truth, numeric[0])):
+        return named or numeric
+    if not numeric:
+        raise CutlineError("no_prediction", truth=truth.name)
+    raise QuestionError("which_prediction", "predicted", [each.name for each in numeric])
+
+
+def _same_scale(truth: Column, other: Column) -> bool:
+    with np.errstate(all="ignore"):
+        actual, errors = truth.sample.numbers, other.sample.numbers - truth.sample.numbers
+        return bool(np.nansum(errors**2) <= np.nansum((actual - np.nansum(actual) / len(actual)) ** 2))
+
+
+def guess_task(truth: Column, outputs: Outputs, positive: str | None) -> tuple[Task, list[Note]]:
+    scores, predicted = outputs.scores, outputs.predicted
+    if not truth.is_discrete:
+        return ("regression" if truth.is_numeric else "multiclass"), []
+    decisions = [each for each in predicted if each.is_discrete]
+    used = {key for each in decisions for key in each.labels.keys}
+    classes = truth.labels.classes(used)
+    groups = [each for each in named_classes(scores, truth.labels.keys) if sum_to_one(each.columns) or len(classes) > 2]
+    widest = max(map(len, [each.columns for each in groups] + distributions(scores)), default=0)
+    if widest > 2 or 2 < len(classes) <= len(scores):
+        return "multiclass", []
+    if len(classes) <= 2:
+        return _task_for_two_classes(truth, classes, outputs), []
+    if not truth.is_numeric:
+        return ("multiclass" if decisions or (len(scores) > 1 and positive is None) else "binary"), []
+    if len(decisions) == len(predicted) and decisions:
+        return _task_for_whole_numbers(truth, decisions[0])
+    # A probability against a truth with a stray third value is not a regression.
+    return ("binary" if all(each.is_probability for each in scores + predicted) or positive else "regression"), []
+
+
+def _task_for_two_classes(truth: Column, classes: list[str], outputs: Outputs) -> Task:
+    if outputs.scores:
+        return "binary"
+    first = outputs.predicted[0]
+    if first.is_discrete and first.share_labelled(frozenset(classes)) > 0.5:
+        return "multiclass" if len({*classes, *first.labels.classes(classes)}) > 2 else "binary"
+    are_amounts = truth.is_numeric and not set(classes) <= {"-1", "0", "1", "2"}
+    return "regression" if are_amounts and first.is_numeric and not first.is_probability else "binary"
+
+
+def _task_for_whole_numbers(truth: Column, predicted: Column) -> tuple[Task, list[Note]]:
+    """Class numbers are few, or often hit exactly; amounts are neither."""
+    keys = truth.labels.classes()
+    hits = np.mean(truth.sample.numbers == predicted.sample.numbers)
+    named_as_classes = bool((truth.words | predicted.words) & {"label", "labels", "class", "类别", "标签"})
+    are_classes = predicted.share_labelled(frozenset(keys)) >= 0.7 and (
+        len(keys) <= 20 or hits >= 0.3 or named_as_classes
+    )
+    return ("multiclass", [note("read_as_classes", column=truth.name)]) if are_classes else ("regression", [])

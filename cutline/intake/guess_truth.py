@@ -1,0 +1,149 @@
+"""Which column is the truth."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cutline.intake import vocabulary
+from cutline.intake.class_columns import distributions, named_classes
+from cutline.intake.column import Column
+from cutline.messages import CutlineError, Note, QuestionError, note
+
+OUTPUT_ROLES = ("predicted", "score", "model")
+
+
+def guess_truth(free: Sequence[Column], given_outputs: Sequence[Column]) -> tuple[list[Column], list[Note]]:
+    """`free` holds the columns without a role. Several columns mean multilabel data."""
+    probabilities = [column for run in distributions(free) for column in run]
+    outputs = list(given_outputs) or [each for each in free if each.role in OUTPUT_ROLES or each in probabilities]
+    candidates = [each for each in free if each.role != "ignored" and each not in probabilities]
+    if len(labels := _paired_labels(candidates, outputs)) > 1:
+        return labels, []
+
+    for role in ("truth", "label", "outcome"):
+        named = [each for each in candidates if each.role == role]
+        fitting = [each for each in named if _fits(each, outputs)]
+        if role == "truth" or fitting:
+            plain = [each for each in fitting or named if not vocabulary.stem(each.name)]
+            if found := plain or fitting or named:
+                return [_only(found, candidates, outputs)], []
+
+    # `price` beside `predicted_price`.
+    subjects = {each.words - vocabulary.PREDICTED - {"y"} for each in outputs if each.words & vocabulary.PREDICTED}
+    if len(found := [each for each in candidates if each.words and each.words in subjects]) == 1:
+        return found, []
+
+    unnamed = [each for each in candidates if each not in outputs]
+    fitting = [each for each in unnamed if _fits(each, outputs)]
+    related = [each for each in fitting if any(_is_related(each, output) for output in outputs)]
+    if not outputs:
+        related = fitting = [each for each in unnamed if each.is_two_valued] or unnamed
+    elif len(unnamed) == 1:
+        related = fitting
+    if len(related) == 1 and not _is_a_decision(related[0], outputs):
+        return related, [note("truth_guessed", column=related[0].name)]
+    if not fitting:
+        raise CutlineError("no_truth", columns=tuple(each.name for each in free))
+    raise QuestionError("which_truth", "truth", [each.name for each in related or fitting])
+
+
+def _paired_labels(candidates: Sequence[Column], outputs: Sequence[Column]) -> list[Column]:
+    """Yes/no columns that each have a prediction of the same subject."""
+    subjects = {vocabulary.fold(vocabulary.stem(each.name)) for each in outputs} - {""}
+    if len(subjects) < 2:
+        return []
+    paired = {
+        subject: each
+        for each in candidates
+        if each not in outputs
+        and (subject := vocabulary.fold(vocabulary.stem(each.name))) in subjects
+        and each.is_two_valued
+    }
+    return list(paired.values())
+
+
+def _only(found: list[Column], candidates: Sequence[Column], outputs: Sequence[Column]) -> Column:
+    """The one named column, unless it may be the model's own decision while another could be the truth."""
+    first = found[0]
+    rivals = [each for each in found[1:] if not _same_information(first, each)]
+    if first.role != "truth" and first.is_two_valued and _is_a_decision(first, outputs):
+        keys = frozenset(first.labels.keys)
+        rivals += [
+            each
+            for each in candidates
+            if each not in (*found, *outputs) and each.share_labelled(keys) > 0.9 and not _same_information(first, each)
+        ]
+    if rivals:
+        raise QuestionError("which_truth", "truth", [each.name for each in (first, *rivals)])
+    return first
+
+
+def _same_information(first: Column, second: Column) -> bool:
+    """Such as a class's number and its name."""
+    if not (first.is_discrete and second.is_discrete):
+        return first.cells.equals(second.cells)
+    pairs = set(zip(first.sample.labels.codes.tolist(), second.sample.labels.codes.tolist(), strict=True))
+    return len(pairs) == len({own for own, _ in pairs}) == len({other for _, other in pairs})
+
+
+def _fits(truth: Column, outputs: Sequence[Column]) -> bool:
+    """Whether the outputs could be predictions of this column."""
+    if not outputs:
+        return truth.is_discrete or truth.is_numeric
+    if truth.is_discrete:
+        keys = frozenset(truth.labels.keys)
+        decisions = [each for each in outputs if each.is_discrete and each.role != "score"]
+        if any(
+            each.share_labelled(keys) > 0.5 and truth.share_labelled(frozenset(each.labels.keys)) > 0.3
+            for each in decisions
+        ):
+            return True
+        if truth.is_two_valued and any(each.is_numeric for each in outputs):
+            return True
+        if sum(each.is_probability for each in outputs) >= len(truth.labels.classes()):
+            return True
+        if any(len(group.by_class) > 1 for group in named_classes(outputs, truth.labels.keys)):
+            return True
+    has_classes = any(each.is_two_valued for each in outputs) or bool(distributions(outputs))
+    return truth.is_numeric and not has_classes and any(each.is_numeric and each.role != "score" for each in outputs)
+
+
+def _as_numbers(column: Column) -> np.ndarray:
+    if column.is_numeric or not column.is_discrete:
+        return column.sample.numbers
+    return np.where(column.sample.labels.codes < 0, np.nan, column.sample.labels.codes)
+
+
+def _is_related(truth: Column, output: Column) -> bool:
+    """Whether the output predicts this column better than chance or the mean would."""
+    if truth.is_discrete and output.is_discrete and not truth.is_two_valued:
+        keys = truth.labels.keys
+        agreement = np.mean(truth.sample.labels.indices_in(keys) == output.sample.labels.indices_in(keys))
+        if agreement > max(truth.labels.counts.values()) / len(truth.cells):
+            return True
+    actual, predicted = _as_numbers(truth), _as_numbers(output)
+    both = np.isfinite(actual) & np.isfinite(predicted)
+    actual, predicted = actual[both], predicted[both]
+    if len(actual) < 3:
+        return False
+    with np.errstate(all="ignore"):
+        if truth.is_two_valued:
+            return bool(abs(np.corrcoef(actual, predicted)[0, 1]) * np.sqrt(len(actual)) > 2.5)
+        return bool(np.mean((predicted - actual) ** 2) < actual.var())
+
+
+def _is_a_decision(column: Column, outputs: Sequence[Column]) -> bool:
+    """Whether the column follows from an output, so that scoring against it would mean nothing."""
+    if any(_same_information(column, each) for each in outputs if each.is_discrete == column.is_discrete):
+        return True
+    if not column.is_two_valued:
+        return False
+    second_class = column.sample.labels.codes == 1
+    has_decisions = any(each.is_two_valued for each in outputs)
+    for output in outputs:
+        if output.is_probability and output.is_continuous:
+            high = output.sample.numbers >= 0.5
+            # A score that is never below 0.5 is the confidence in a decision that must stand somewhere.
+            if (high == second_class).all() or (high != second_class).all() or (high.all() and not has_decisions):
+                return True
+    return False

@@ -1,0 +1,113 @@
+"""Class labels, matched regardless of case, outer spaces and 1 against 1.0."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.intake import vocabulary
+
+Codes = NDArray[np.int32]
+
+_WHOLE = re.compile(r"\+?(-?)0*(\d+)([.,]0*)?")
+_SCIENTIFIC = re.compile(r"[+-]?\d(\.\d+)?e[+-]\d\d")
+_SYNONYMS = {"true": "1", "false": "0", "-0": "0"}
+
+
+def label_name(text: str) -> str:
+    """How a label is shown: as typed, but 1.0 as 1."""
+    text = text.strip()
+    number = vocabulary.fold(text).replace("−", "-")
+    if _SCIENTIFIC.fullmatch(number):
+        number = repr(float(number))
+    whole = _WHOLE.fullmatch(number)
+    return whole[1] + whole[2] if whole else text
+
+
+def label_key(text: str) -> str:
+    key = vocabulary.fold(label_name(text))
+    return "" if key in vocabulary.MISSING else _SYNONYMS.get(key, key)
+
+
+def is_whole(key: str) -> bool:
+    return re.fullmatch(r"-?[0-9]{1,18}", key) is not None
+
+
+def in_natural_order(keys: Iterable[str]) -> list[str]:
+    """Numbers by value, then text with its digits read as numbers."""
+    return sorted(
+        keys,
+        key=lambda key: (
+            (0, int(key), "") if is_whole(key) else (1, 0, re.sub(r"\d+", lambda run: run[0].zfill(20), key))
+        ),
+    )
+
+
+def polarity(key: str) -> int:
+    """Above 0 for a label that usually names the positive class, below 0 for the negative one."""
+    key = re.sub(r"^\d+:", "", key)  # Weka numbers its labels
+    key = _SYNONYMS.get(key, key)
+    if key in vocabulary.POSITIVE:
+        return 1
+    if key in vocabulary.NEGATIVE:
+        return -1
+    return -2 if vocabulary.NEGATION.match(key) else 0
+
+
+def usual_positive(keys: Sequence[str]) -> str | None:
+    """Which of two labels is positive by convention: the larger number, or the word that says so."""
+    if len(keys) != 2:
+        return None
+    if all(map(is_whole, keys)):
+        return max(keys, key=int)
+    if set(keys) == {"m", "f"} or polarity(keys[0]) == polarity(keys[1]):
+        return None
+    return max(keys, key=polarity)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A column as classes."""
+
+    codes: Codes
+    """An index into `keys` for each row; -1 where the value is missing."""
+    keys: tuple[str, ...]
+    names: dict[str, str]
+    counts: dict[str, int]
+
+    @classmethod
+    def of(cls, codes: NDArray[np.intp], spellings: Sequence[str]) -> "Labels":
+        """Merge the spellings of each label."""
+        spelled_keys = [label_key(spelling) for spelling in spellings]
+        names: dict[str, str] = {}
+        for key, spelling in zip(spelled_keys, spellings, strict=True):
+            if key:
+                names.setdefault(key, label_name(spelling))
+        keys = tuple(in_natural_order(names))
+        merged = _lookup(spelled_keys, keys)[codes]
+        counts = np.bincount(merged + 1, minlength=len(keys) + 1)[1:]
+        return cls(merged, keys, names, dict(zip(keys, counts.tolist(), strict=True)))
+
+    def indices_in(self, classes: Sequence[str]) -> Codes:
+        """Each row's position among `classes`, or -1."""
+        return _lookup(self.keys, classes)[self.codes]
+
+    def classes(self, also_used: Collection[str] = ()) -> list[str]:
+        """The labels that are classes, given those that the other side (truth or predictions) uses.
+
+        "NA" and its kin are a class only among text classes, and a rare word among numbers is a slip.
+        """
+        plain = [key for key in self.keys if key not in vocabulary.MAYBE_MISSING]
+        text_rows = sum(self.counts[key] for key in plain if not is_whole(key))
+        if text_rows <= 0.2 * sum(self.counts[key] for key in plain):
+            return [key for key in plain if is_whole(key) or key in also_used]
+        signs = {"-"} if "+" in self.keys else set()
+        return [key for key in self.keys if key not in vocabulary.MAYBE_MISSING or key in also_used or key in signs]
+
+
+def _lookup(keys: Sequence[str], classes: Sequence[str]) -> Codes:
+    """Positions of `keys` among `classes`, with a last entry of -1 for missing rows to index."""
+    position = {key: index for index, key in enumerate(classes)}
+    return np.array([*(position.get(key, -1) for key in keys), -1], dtype=np.int32)

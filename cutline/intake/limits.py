@@ -1,0 +1,27 @@
+"""The largest input that Cutline takes. Each is checked before the memory is spent."""
+
+from cutline.messages import CutlineError
+
+MEGABYTE = 2**20
+FILE_BYTES = 1024 * MEGABYTE
+UNPACKED_BYTES = 1024 * MEGABYTE
+# JSON and workbook cells become Python objects on the way, which take about ten times the room.
+JSON_BYTES = 256 * MEGABYTE
+SHEET_CELLS = 30_000_000
+ROWS = 50_000_000
+COLUMNS = 5_000
+CELLS = 500_000_000
+CLASSES = 1_000
+MODELS = 20
+
+
+def require_bytes(size: int, limit: int, code: str) -> None:
+    if size > limit:
+        raise CutlineError(code, limit=limit // MEGABYTE)
+
+
+def require_shape(rows: int, columns: int, cells: int | None = None) -> None:
+    sizes = {"rows": (rows, ROWS), "columns": (columns, COLUMNS), "cells": (rows * columns, cells or CELLS)}
+    for what, (size, limit) in sizes.items():
+        if size > limit:
+            raise CutlineError(f"too_many_{what}", count=size, limit=limit)

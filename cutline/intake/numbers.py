@@ -1,0 +1,77 @@
+"""Numbers as people write them: decimal commas, grouped digits, percentages, currencies and units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from metrics_core.inputs import Bools, Floats
+
+DecimalMark = Literal[".", ","]
+
+_RESPELLINGS = (
+    (r"[−–]", "-"),
+    (r"^[*']|[$€£¥]\s*|\s*[$€£¥]|^\+", ""),  # Weka stars the largest probability
+    (r"^\((.*)\)$|^(.*\d)-$", r"-\1\2"),
+    (r"(\d)[ '](\d{3})", r"\1\2"),
+    (r"(\d)[ '](\d{3})", r"\1\2"),
+    (r"∞|infinity", "inf"),
+    (r"\s*%$", "e-2"),  # an exponent, because dividing by 100 would round
+)
+_NUMBER = r"^-?(([1-9]\d{{0,2}}({group}\d{{3}})+|\d+)({mark}\d*)?|{mark}\d+)(e[+-]?\d+)?$|^-?inf$"
+_WITH_POINT = _NUMBER.format(group=",", mark=r"\.")
+_WITH_COMMA = _NUMBER.format(group=r"\.", mark=",")
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    values: Floats
+    """NaN where the text is not a number."""
+    mark: DecimalMark | None
+    """The decimal mark, if the text itself shows it."""
+    ambiguous: str | None
+    """A value such as 1,234 that nothing settles."""
+
+
+def parse_numbers(texts: "Sequence[str] | pd.Index[str]", mark: DecimalMark | None = None) -> Parsed:
+    """Read one column. `mark` settles values that can be read both ways, unless the column shows its own.
+
+    >>> parse_numbers(["7%", "1.234,5", "2.500", "oops"]).values.tolist()
+    [0.07, 1234.5, 2500.0, nan]
+    """
+    text = pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(pa.array(texts, pa.large_string()), "NFKC")))
+    for pattern, replacement in _RESPELLINGS:
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    text = _without_shared_unit(text)
+    point, comma = _matches(text, _WITH_POINT), _matches(text, _WITH_COMMA)
+    shows_point, shows_comma = (point & ~comma).any(), (comma & ~point).any()
+    shown: DecimalMark | None = None if shows_point == shows_comma else "." if shows_point else ","
+    unsettled = np.flatnonzero(point & comma & _matches(text, ",")) if not (shown or mark) else np.empty(0)
+
+    from_comma = pc.replace_substring(pc.replace_substring(text, ".", ""), ",", ".")
+    plain = pc.if_else(comma & (~point | ((shown or mark) == ",")), from_comma, pc.replace_substring(text, ",", ""))
+    values = pc.if_else(point | comma, plain, None).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return Parsed(values, shown, texts[int(unsettled[0])] if len(unsettled) else None)
+
+
+def _without_shared_unit(text: pa.Array) -> pa.Array:
+    """Drop a unit such as "kg" if every number has the same one."""
+    has_digits = _matches(text, r"\d")
+    units = pc.unique(pc.replace_substring_regex(text.filter(has_digits), r"^-?[\d.,]+\s*", "")).to_pylist()
+    if len(units) == 1 and units[0].replace("/", "").replace("°", "").isalpha() and has_digits.sum() > 1:
+        return pc.replace_substring_regex(text, r"(\d)\s*\D+$", r"\1")
+    return text
+
+
+def _matches(text: pa.Array, pattern: str) -> Bools:
+    return np.asarray(pc.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def as_printed(values: "pd.Series[float]") -> Floats:
+    """float32 values as the decimals that they print as, so that 0.7 stays 0.7."""
+    printed = pa.array(values.to_numpy(np.float32, na_value=np.nan)).cast(pa.large_string())
+    return np.asarray(printed.cast(pa.float64()).to_numpy(zero_copy_only=False))

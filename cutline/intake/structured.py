@@ -1,0 +1,78 @@
+"""Formats that name their own columns: Parquet, JSON and JSON Lines."""
+
+import json
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from cutline.intake import limits
+from cutline.intake.table import Table
+from cutline.messages import CutlineError
+
+
+def read_parquet(data: bytes) -> Table:
+    try:
+        file = pq.ParquetFile(pa.BufferReader(data))
+        metadata = file.metadata
+        limits.require_shape(metadata.num_rows, metadata.num_columns)
+        groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+        # Lists hold more values than there are rows.
+        values = sum(group.column(index).num_values for group in groups for index in range(group.num_columns))
+        limits.require_shape(metadata.num_rows, values // max(metadata.num_rows, 1))
+        limits.require_bytes(
+            sum(each.total_byte_size for each in groups), 4 * limits.UNPACKED_BYTES, "unpacked_too_large"
+        )
+        # Repeated text stays a dictionary, so a small file cannot unpack into a huge one.
+        text = [each.name for each in file.schema_arrow if each.type in (pa.string(), pa.large_string())]
+        arrow = pq.ParquetFile(pa.BufferReader(data), read_dictionary=text).read().flatten()
+        frame = arrow.to_pandas(ignore_metadata=True)
+    except CutlineError:
+        raise
+    except (pa.ArrowException, OSError, ValueError):
+        raise CutlineError("bad_parquet") from None
+    # Spark stores a vector as a struct, whose `values` are all that matter.
+    vectors = [name.removesuffix(".values") for name in frame.columns if name.endswith(".values")]
+    parts = [f"{vector}.{part}" for vector in vectors for part in ("type", "size", "indices")]
+    frame = frame.drop(columns=parts, errors="ignore").rename(columns={f"{name}.values": name for name in vectors})
+    return numbered(frame)
+
+
+def read_json(data: bytes, encoding: str) -> Table:
+    limits.require_bytes(len(data), limits.JSON_BYTES, "json_too_large")
+    text, decoder, documents, at = data.decode(encoding).strip(), json.JSONDecoder(), [], 0
+    try:
+        # One document is JSON, and several are JSON Lines.
+        while at < len(text):
+            document, at = decoder.raw_decode(text, at)
+            documents.append(document)
+            while at < len(text) and text[at].isspace():
+                at += 1
+    except json.JSONDecodeError as error:
+        raise CutlineError("bad_json", row=str(error.lineno)) from None
+    except (ValueError, RecursionError):
+        raise CutlineError("json_shape") from None
+    try:
+        return numbered(_frame(documents[0] if len(documents) == 1 else documents))
+    except CutlineError:
+        raise
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        raise CutlineError("json_shape") from None
+
+
+def _frame(document: Any) -> pd.DataFrame:
+    if isinstance(document, list):
+        if not all(isinstance(record, dict) for record in document):
+            raise CutlineError("json_shape")
+        limits.require_shape(len(document), len({key for record in document for key in record}), limits.SHEET_CELLS)
+        return pd.json_normalize(document)
+    if {"columns", "data"} <= document.keys():
+        return pd.DataFrame(document["data"], columns=document["columns"])
+    records = [value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+    return _frame(records[0]) if len(records) == 1 else pd.DataFrame(document)
+
+
+def numbered(frame: pd.DataFrame) -> Table:
+    limits.require_shape(*frame.shape)
+    return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1)))

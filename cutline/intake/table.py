@@ -1,0 +1,47 @@
+"""A table as it was read, before anything is known about its columns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from cutline.intake import vocabulary
+from cutline.intake.column import Column
+from cutline.intake.numbers import DecimalMark
+from cutline.messages import CutlineError, Note
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    sha256: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    frame: pd.DataFrame
+    """Indexed by row number in the file, as a spreadsheet would show it."""
+    source: Source = Source("")
+    notes: tuple[Note, ...] = ()
+    decimal: DecimalMark | None = None
+    has_header: bool = True
+    rows_dropped: int = 0
+    truth_source: Source | None = None
+    """The second file of a join, which gave `truth_columns`."""
+    truth_columns: tuple[str, ...] = ()
+    join_on: tuple[str, ...] = ()
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        return {name: Column(name, self.frame[name], self.decimal) for name in self.frame.columns}
+
+    def column(self, name: str) -> Column:
+        """By exact name, or else regardless of case and spaces."""
+        if name in self.columns:
+            return self.columns[name]
+        alike = [each for each in self.columns.values() if vocabulary.fold(each.name) == vocabulary.fold(name)]
+        if len(alike) != 1:
+            raise CutlineError("unknown_column", column=name, columns=tuple(self.columns))
+        return alike[0]

@@ -1,0 +1,99 @@
+"""The words that column names and labels are made of. Teaching Cutline a tool's habits means adding words here."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+TRUTH = _words("""
+    true truth truths actual actuals observed observation obs ground groundtruth gt gold real reference measured
+    ytrue ytest 真实 实际 实测 观测 真值 金标准
+""")
+LABEL = _words("label labels target targets y 标签 目标")
+# These name the truth only when the whole name is made of known words: `status`, but not `marital_status`.
+OUTCOME = _words("""
+    class classes outcome status response result diagnosis event category churn churned fraud default survived
+    disease spam 类别 结局 结果 诊断 分类 违约 欺诈 是否
+""")
+PREDICTED = _words("""
+    pred preds predict predicted prediction predictions hat yhat ypred forecast estimate estimated fitted
+    assigned output decision scored guess 预测 估计 拟合 输出 预报
+""")
+SCORE = _words("""
+    prob probs proba probas probability probabilities score scores logit logits confidence conf distribution
+    posterior likelihood propensity margin yscore yprob phat 概率 得分 分数 评分 置信度 分值
+""")
+# These name a score only in a name of known words: `p1` and `risk`, but not `p_value` or `risk_group`.
+SHORT_SCORE = _words("p pr s risk rating marker 风险")
+CONFIDENCE = _words("confidence conf 置信度")
+MODEL = _words("""
+    model logistic logreg regression lr glm ridge lasso linear forest rf tree xgb xgboost lgbm lightgbm catboost
+    gbm boosting svm svc knn bayes nb mlp nn cnn lstm bert ensemble baseline 模型 回归 森林
+""")
+FILLER = _words("is has of the test val valid validation oof cv value values name t class classes 值 类 的")
+# Made from the predictions or the split, and so never a truth or a prediction.
+DERIVED = _words("""
+    residual residuals resid error errors err diff difference loss fold folds resample split repeat std sd se
+    stderr variance lower upper lo hi ci correct rank decile threshold cutoff feature features feat shap 残差
+    误差 差值 偏差 损失 折 阈值 特征
+""")
+IDENTIFIER = _words("id ids idx index row rowindex inst instance uuid key unnamed 编号 序号 索引")
+CONTEXT = _words("time timestamp date datetime year month day version latency count weight 时间 日期")
+WEIGHT = _words("weight weights wt w sample case 权重 样本")
+COUNT = _words("count counts n freq frequency 频数 数量 人数 例数")
+
+POSITIVE = _words("""
+    1 yes y t p pos positive + fraud fraudulent spam malignant m abnormal abnorm poor bad sick disease diseased
+    cancer tumor tumour case event dead died death default defaulted churn churned anomaly attack defect
+    defective fail failed failure present high >50k 是 有 真 正 正例 正类 正样本 阳 阳性 欺诈 恶性 异常 违约
+    患病 流失 坏 死亡
+""")
+NEGATIVE = _words("""
+    0 -1 no n f neg negative - legit legitimate genuine ham benign b normal norm good healthy control alive ok
+    absent low <=50k 否 无 假 负 负例 反例 负类 负样本 阴 阴性 正常 良性 健康 好 存活
+""")
+NEGATION = re.compile(r"(not|non|no)[ _-]|non|非|未|不|无")
+
+MISSING = _words("""
+    nan -nan null ? <na> nat . -- — – #n/a #div/0! #value! #num! #ref! #name? #null! \\n 缺失 空
+""") | {""}
+# A class among text labels if the predictions use it too, and otherwise a missing value.
+MAYBE_MISSING = _words("na n/a none missing -")
+TOTALS = re.compile(r"(grand |sub ?)?totals?\b|(sum|mean|average|avg|overall)\W*$|合计|总计|小计|总和|平均|均值|汇总")
+
+ROLE_WORDS = TRUTH | LABEL | PREDICTED | SCORE
+KNOWN = ROLE_WORDS | OUTCOME | SHORT_SCORE | FILLER
+_ALL = KNOWN | MODEL | DERIVED | IDENTIFIER | CONTEXT | WEIGHT | COUNT
+_CHINESE = "|".join(sorted((word for word in _ALL if not word.isascii()), key=lambda word: (-len(word), word)))
+WORD = re.compile(rf"{_CHINESE}|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]")
+
+
+def fold(text: str) -> str:
+    """The form in which names and labels are compared: no case, width or outer spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+@lru_cache(maxsize=20_000)
+def words(name: str) -> tuple[str, ...]:
+    """
+    >>> words("yPred_RF2"), words("预测SOC")
+    (('y', 'pred', 'rf', '2'), ('预测', 'soc'))
+    """
+    return tuple(word.lower() for word in WORD.findall(unicodedata.normalize("NFKC", name[:300])))
+
+
+def stem(name: str) -> str:
+    """What a name is about, without the role words around it.
+
+    >>> stem("true_1dAVb"), stem("Predicted price"), stem("y_pred")
+    ('1dAVb', 'price', '')
+    """
+    parts = list(WORD.finditer(name))
+    own = [part for part in parts if part[0].lower() not in ROLE_WORDS]
+    if len(own) > 1 and own[0] is parts[0] and own[0][0] in ("t", "p", "s") and name[1] in "_. ":
+        own = own[1:]
+    return name[own[0].start() : own[-1].end()] if own else ""

@@ -1,0 +1,90 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+
+from cutline.intake import limits, vocabulary
+from cutline.intake.column import role_by_name
+from cutline.intake.layout import HEAD_ROWS, find_layout
+from cutline.intake.table import Source, Table
+from cutline.messages import CutlineError, QuestionError, note
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_SCAN_BYTES = 4 * limits.MEGABYTE
+
+
+def read_workbook(data: bytes, sheet: str | None) -> Table:
+    try:
+        if data.startswith(b"PK"):
+            _require_bounded(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = tuple(each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet)
+        chosen = _only_plausible(book, sheets) if sheet is None else sheet
+        if chosen not in sheets:
+            raise QuestionError("unknown_sheet", "sheet", sheets, sheet=chosen)
+        rows = book.get_sheet_by_name(chosen).to_python(skip_empty_area=False)
+    except PasswordError:
+        raise CutlineError("password") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
+        raise CutlineError("bad_workbook") from None
+
+    layout = find_layout(_as_text(rows[:HEAD_ROWS]))
+    body = rows[layout.first_row :]
+    frame = pd.DataFrame(body, index=pd.RangeIndex(layout.first_row + 1, len(rows) + 1), dtype=object)
+    if frame.empty:
+        raise CutlineError("no_rows")
+    frame = frame.mask(frame == "").infer_objects()
+    frame.columns = pd.Index(layout.header or [""] * frame.shape[1])
+    notes = (note("sheet_chosen", sheet=chosen, count=len(sheets)),) if sheet is None and len(sheets) > 1 else ()
+    source = Source("", sheet=chosen, sheets=sheets)
+    return Table(frame, source, notes + layout.notes, has_header=layout.header is not None)
+
+
+def _as_text(rows: Sequence[Sequence[object]]) -> list[list[str]]:
+    return [[str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+
+
+def _only_plausible(book: CalamineWorkbook, sheets: tuple[str, ...]) -> str:
+    """The one sheet that holds a table, or else the one whose header names predictions."""
+    headers: dict[str, list[str]] = {}
+    for name in sheets:
+        head = _as_text(book.get_sheet_by_name(name).to_python(nrows=HEAD_ROWS))
+        if len(head) > 1 and len(head[0]) > 1:
+            headers[name] = find_layout(head).header or []
+    if not headers:
+        raise CutlineError("no_rows")
+    named = [name for name, header in headers.items() if sum(map(_names_a_role, header)) > 1]
+    plausible = named or list(headers)
+    if len(plausible) > 1:
+        raise QuestionError("which_sheet", "sheet", plausible)
+    return plausible[0]
+
+
+def _names_a_role(name: str) -> bool:
+    return role_by_name(name) not in ("unknown", "ignored") and len(vocabulary.words(name)) < 6
+
+
+def _require_bounded(data: bytes) -> None:
+    """A sheet is held as a full rectangle, so one stray cell far out can ask for gigabytes."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        limits.require_bytes(sum(each.file_size for each in members), limits.UNPACKED_BYTES, "unpacked_too_large")
+        for member in members:
+            if "worksheets/" in member.filename and member.filename.endswith(".xml"):
+                rows = columns = 0
+                with archive.open(member) as stream:
+                    while chunk := stream.read(_SCAN_BYTES):
+                        if cells := _FILLED_CELL.findall(chunk):
+                            rows = max(rows, int(cells[-1][1]))
+                            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+                            limits.require_shape(rows, columns, limits.SHEET_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

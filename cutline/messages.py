@@ -1,0 +1,60 @@
+"""What Cutline has to say about data: a code and its values, worded later in the reader's language."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from cutline.text import Translator
+
+# Notes that cast doubt on the numbers; the others only say how the file was read.
+_WARNINGS = frozenset(
+    {
+        "auc_below_half",
+        "constraints_unmet",
+        "duplicate_ids",
+        "hard_labels",
+        "looks_like_confidence",
+        "one_class",
+        "perfect",
+        "rows_left_out",
+        "scores_unmatched",
+        "stray_text",
+        "unmatched_ids",
+        "weight_unused",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Note:
+    code: str
+    values: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def is_warning(self) -> bool:
+        return self.code in _WARNINGS
+
+    def text(self, t: Translator) -> str:
+        return t(f"note.{self.code}", **self.values)
+
+
+def note(code: str, **values: object) -> Note:
+    return Note(code, values)
+
+
+class CutlineError(ValueError):
+    """Input that Cutline refuses. `code` names the cause, and `str()` words it in English."""
+
+    def __init__(self, code: str, **values: object) -> None:
+        self.code, self.values = code, values
+        super().__init__(self.text(Translator("en")))
+
+    def text(self, t: Translator) -> str:
+        return t(f"error.{self.code}", **self.values)
+
+
+class QuestionError(CutlineError):
+    """More than one reading is plausible, and `option` settles it."""
+
+    def __init__(self, code: str, option: str, candidates: Sequence[str], **values: object) -> None:
+        self.option, self.candidates = option, tuple(candidates)
+        super().__init__(code, candidates=self.candidates, **values)

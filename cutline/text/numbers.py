@@ -1,0 +1,89 @@
+"""How numbers are written. `web/format.js` does the same while a slider is held."""
+
+import math
+from decimal import ROUND_FLOOR, Decimal
+
+DASH = "—"
+# Typed for "flag nothing" when a score is infinite, so that no number is above it.
+NO_THRESHOLD = "none"
+
+
+def _special(value: float) -> str | None:
+    return DASH if math.isnan(value) else None if math.isfinite(value) else "∞" if value > 0 else "-∞"
+
+
+def count(value: float) -> str:
+    """Whole numbers in full, weighted counts to two decimals."""
+    return _special(value) or (
+        f"{value:,.0f}" if value % 1 == 0 else f"{value:,.2f}" if abs(value) >= 1 else amount(value)
+    )
+
+
+def rate(value: float) -> str:
+    """Three decimals, or more where a rate would otherwise look like 0 or 1."""
+    if special := _special(value):
+        return special
+    if 0 < abs(value) < 0.001:
+        return amount(value, 2)
+    return f"{value:.{_decimals_below_one(value, 3)}f}"
+
+
+def percent(value: float) -> str:
+    if special := _special(value):
+        return special
+    if 0 < abs(value) < 0.01:
+        return f"{amount(100 * value, 2)}%"
+    return f"{100 * value:,.{_decimals_below_one(value, 3) - 2}f}".removesuffix(".0") + "%"
+
+
+def _decimals_below_one(value: float, least: int) -> int:
+    return next((digits for digits in range(least, 10) if value >= 1 or round(value, digits) < 1), least)
+
+
+def amount(value: float, digits: int = 3) -> str:
+    """At least `digits` significant digits, and every digit before the point.
+
+    >>> amount(0.012345), amount(12345.6), amount(2.5), amount(3e-9)
+    ('0.0123', '12,346', '2.5', '3e-9')
+    """
+    if special := _special(value):
+        return special
+    if not value:
+        return "0"
+    if not 1e-6 <= abs(value) < 1e15:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        return f"{float(mantissa):g}e{int(exponent)}"
+    written = f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
+    return written.rstrip("0").rstrip(".") if "." in written else written
+
+
+def p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else rate(value)
+
+
+def exact(value: float) -> str:
+    """Text that reads back as the same number."""
+    if math.isnan(value):
+        return NO_THRESHOLD
+    return (
+        format(Decimal(repr(value)).normalize(), "f") if 1e-7 <= abs(value) < 1e16 else repr(value).removesuffix(".0")
+    )
+
+
+def short_threshold(threshold: float, next_score_below: float) -> str:
+    """The threshold cut to three digits, or to as many as it takes to flag the same rows.
+
+    >>> short_threshold(0.437612, 0.43752), short_threshold(0.437612, 0.12)
+    ('0.4376', '0.437')
+    """
+    if threshold and math.isfinite(threshold):
+        full = Decimal(repr(threshold))
+        for digits in range(3, 17):
+            cut = float(
+                full.quantize(
+                    Decimal(1).scaleb(min(full.adjusted() + 1 - digits, max(full.adjusted() - 15, 0))), ROUND_FLOOR
+                )
+            )
+            if not cut <= next_score_below:
+                return exact(cut)
+    return exact(threshold)
