@@ -1,0 +1,117 @@
+"""How to read a file and how to judge it, as one value that saves to a settings file."""
+
+import json
+import types
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from cutline.analysis.settings import Settings
+from cutline.intake.numbers import DecimalMark
+from cutline.intake.predictions import Roles
+from cutline.messages import CutlineError
+from cutline.text.numbers import NO_THRESHOLD, exact
+
+FORMAT = "cutline-settings"
+VERSION = 1
+MOST_BYTES = 2**20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    sheet: str | None = None
+    decimal: DecimalMark | None = None
+    truth_sheet: str | None = None
+    join_on: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    reading: Reading = field(default_factory=Reading)
+    roles: Roles = field(default_factory=Roles)
+    settings: Settings = field(default_factory=Settings)
+
+    def with_options(self, options: Mapping[str, Any]) -> "Recipe":
+        """Override by the CLI's option names. None leaves a value as it is."""
+        given = {
+            name: value
+            for name, value in options.items()
+            if value is not None and not (isinstance(value, tuple) and not value)
+        }
+        if "threshold" in given and "choose" in given:
+            raise CutlineError("threshold_and_choose")
+        if "threshold" in given or "choose" in given:
+            given = {"threshold": None, "thresholds": {}, "choose": None} | given
+        if "score" in given or "predicted" in given:
+            given = {"score": (), "predicted": (), "score_is": None} | given
+        parts = [getattr(self, each.name) for each in fields(self)]
+        if unknown := given.keys() - {each.name for part in parts for each in fields(part)}:
+            raise CutlineError("unknown_setting", setting=min(unknown))
+        return Recipe(
+            *(_updated(part, {name: given[name] for name in given.keys() & vars(part).keys()}) for part in parts)
+        )
+
+    def to_json(self) -> str:
+        document = {"format": FORMAT, "version": VERSION, **asdict(self)}
+        # JSON has no infinity, and text keeps a threshold's every digit in any reader.
+        threshold = self.settings.threshold
+        document["settings"] = asdict(self.settings) | {
+            "threshold": None if threshold is None else exact(threshold),
+            "thresholds": {name: exact(value) for name, value in self.settings.thresholds.items()},
+        }
+        return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+    @classmethod
+    def from_json(cls, data: bytes) -> "Recipe":
+        try:
+            document = json.loads(data) if len(data) <= MOST_BYTES else None
+        except (ValueError, RecursionError):
+            document = None
+        if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+            raise CutlineError("not_settings")
+        if (version := document.pop("version", None)) != VERSION:
+            raise CutlineError("settings_version", version=str(version), known=VERSION)
+        empty = cls()
+        for name, values in document.items():
+            if name not in vars(empty) or not isinstance(values, dict):
+                raise CutlineError("unknown_setting", setting=name)
+        return cls(*(_updated(part, document.get(name, {})) for name, part in vars(empty).items()))
+
+
+def _updated(part: Any, values: Mapping[str, Any]) -> Any:
+    hints = get_type_hints(type(part))
+    converted = {}
+    for name, value in values.items():
+        if name not in hints:
+            raise CutlineError("unknown_setting", setting=name)
+        try:
+            converted[name] = _convert(value, hints[name])
+        except (TypeError, ValueError, AttributeError, OverflowError):
+            raise CutlineError("bad_setting", setting=name, value=str(value)[:60]) from None
+    return replace(part, **converted)
+
+
+def _convert(value: Any, hint: Any) -> Any:
+    """A value from JSON, a notebook or the command line as the type that its field declares."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin in (Union, types.UnionType):
+        return None if value is None else _convert(value, arguments[0])
+    if origin is Literal:
+        return arguments[arguments.index(value)]
+    if origin is tuple:
+        return tuple(_convert(each, str) for each in (value if isinstance(value, list | tuple) else [value]))
+    if origin is Mapping:
+        return {str(name): _convert(each, float) for name, each in value.items()}
+    if hint is float:
+        return parse_number(value)
+    if value is None or isinstance(value, list | dict):
+        raise TypeError
+    return str(value)
+
+
+def parse_number(value: Any) -> float:
+    """NaN is only ever the threshold that flags nothing, and must be asked for by name."""
+    number = float("nan" if value == NO_THRESHOLD else value)
+    if isinstance(value, bool) or (number != number and value != NO_THRESHOLD):
+        raise ValueError(value)
+    return number
