@@ -8,7 +8,7 @@ from metrics_core.choice import Constraints, Goal, Tally
 from metrics_core.costs import Costs
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Interval
-from metrics_core.points import Points
+from metrics_core.points import OperatingPoint, Points
 from metrics_core.sweep import Sweep
 from metrics_core.undefined import Undefined
 
@@ -50,10 +50,11 @@ def bootstrap_choice(
     *,
     resamples: int = 1000,
     seed: int = 0,
+    chosen: OperatingPoint | None = None,
 ) -> ChoiceBootstrap:
-    """Choose the threshold again in each resample of the rows."""
+    """Choose the threshold again in each resample of the rows. Pass `chosen` if the best point is already known."""
     constraints = constraints or Constraints()
-    chosen = curve.best(goal, costs, prevalence, constraints)
+    chosen = chosen or curve.best(goal, costs, prevalence, constraints)
     if (reason := curve.untestable) is not None:
         return _withheld(reason)
     thresholds = np.append(curve.points(_POINTS).thresholds[1:], curve.positives.scores.dtype.type(chosen.threshold))

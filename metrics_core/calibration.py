@@ -98,7 +98,7 @@ def reliability(curve: Sweep, bins: int = 10, binning: Binning = "width") -> Rel
     shares = np.arange(1, bins) / bins
     if binning == "count":
         points = curve.points(100 * bins)
-        flagged = (points.tp + points.fp) / (points.positives + points.negatives)
+        flagged = points.flagged_share
         shares = np.unique(points.thresholds[np.searchsorted(flagged, shares)]).astype(np.float64)
     edges = np.concatenate([[0.0], shares, [np.inf]])
     (positives, positive_sums), (negatives, negative_sums) = (

@@ -50,6 +50,14 @@ class Points:
         """NaN where nothing is flagged."""
         return _divide(self.tp, self.tp + self.fp)
 
+    @property
+    def flagged_share(self) -> Floats:
+        return (self.tp + self.fp) / (self.positives + self.negatives)
+
+    @property
+    def prevalence(self) -> float:
+        return self.positives / (self.positives + self.negatives)
+
     def at_prevalence(self, prevalence: float | None) -> "Points":
         if prevalence is None:
             return self

@@ -12,7 +12,16 @@ from cutline.intake.draft import side_by_side
 from cutline.intake.predictions import Model
 from cutline.messages import Note, note
 from cutline.text import Phrase
-from metrics_core import Confusion, Undefined, class_matrix, hand_till_auc, label_matrices, multiclass_log_loss
+from metrics_core import (
+    Confusion,
+    Interval,
+    Undefined,
+    class_matrix,
+    hand_till_auc,
+    label_matrices,
+    multiclass_log_loss,
+    wilson,
+)
 from metrics_core.averages import Averages, mean_of_defined
 from metrics_core.multiclass import ClassMatrix
 from metrics_core.points import Points
@@ -51,6 +60,15 @@ class ClassesResult:
     classes: list[ClassResult]
     notes: list[Note]
     matrix: ClassMatrix | None = None
+
+    @property
+    def right_interval(self) -> Interval:
+        """For the share of rows that are wholly right."""
+        counts = [each.counts for each in self.classes]
+        if any(value % 1 for each in counts for value in vars(each).values()):
+            return Interval.undefined("fractional_weights")
+        share = self.metrics["subset_accuracy" if self.matrix is None else "accuracy"]
+        return wilson(round(share * counts[0].total), counts[0].total)
 
 
 def multiclass_result(study: Study, model: Model) -> ClassesResult:

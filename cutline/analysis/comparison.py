@@ -34,6 +34,8 @@ class CostLead:
     low: float
     high: float
     models: tuple[str, ...]
+    width: float
+    """The share of the P(+) axis that this covers."""
 
 
 def scored_problems(study: Study, settings: Settings) -> list[Problem]:
@@ -66,6 +68,7 @@ def cost_leads(problems: Sequence[Problem], settings: Settings) -> list[CostLead
             cost_ratio(lead.start, prevalence),
             cost_ratio(1.0 if lead.end > 1 - 1e-10 else lead.end, prevalence),
             tuple(problems[index].model for index in lead.leaders),
+            lead.end - lead.start,
         )
         for lead in leads(curves)
     ]

@@ -113,7 +113,7 @@ class Decision:
         """A short ladder of thresholds by the share that they flag, with this one among them."""
         points, curve = self.result.problem.chart_points, self.result.problem.curve
         deployed = points.at_prevalence(self.result.prevalence)
-        flagged = (deployed.tp + deployed.fp) / (deployed.positives + deployed.negatives)
+        flagged = deployed.flagged_share
         rungs = points.thresholds[np.minimum(np.searchsorted(flagged, _TABLE_SHARES), len(points) - 1)]
         own = [self.result.point.threshold] if self.result.point.flagged else []
         return curve.points_at(np.unique(np.append(rungs[~np.isnan(rungs)], own))[::-1])

@@ -41,6 +41,11 @@ class Evaluation:
         found = [*self.study.predictions.notes, *(each for model in self.models for each in model.notes)]
         return [each for index, each in enumerate(found) if each not in found[:index]]
 
+    @property
+    def in_focus(self) -> ModelResult:
+        name = self.study.model(self.settings).name
+        return next(each for each in self.models if each.name == name)
+
     def require_feasible(self) -> None:
         """Refuse a choice that its constraints rule out."""
         for model in self.models:

@@ -8,9 +8,9 @@ from cutline.analysis.rows import largest
 from cutline.analysis.study import Study
 from cutline.intake.predictions import Model
 from cutline.messages import Note, note
-from metrics_core import Undefined, regression_errors
+from metrics_core import Interval, Undefined, regression_errors
 from metrics_core.inputs import Floats, Ints
-from metrics_core.regression import exact_mean
+from metrics_core.regression import exact_mean, mean_interval
 
 GRID = 120
 LARGEST_ERRORS = 20
@@ -53,6 +53,13 @@ def baseline_metrics(study: Study) -> dict[str, float]:
         return vars(regression_errors(data.truth, np.full(data.rows, exact_mean(data.truth, data.weight)), data.weight))
 
     return study.memo.get("baseline", compute)
+
+
+def mae_interval(study: Study, model: Model) -> Interval:
+    data = study.predictions
+    return study.memo.get(
+        ("mae", model.name), lambda: mean_interval(np.abs(model.predicted - data.truth), data.weight, 0.0)
+    )
 
 
 def regression_notes(study: Study) -> list[Note]:

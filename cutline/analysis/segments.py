@@ -98,6 +98,11 @@ def _binary_segment(name: SegmentName, curve: Sweep, whole: BinaryResult) -> Seg
     )
 
 
+def whole_estimates(result: BinaryResult) -> dict[str, float]:
+    """What the segments are compared with."""
+    return {"auc": result.problem.curve.auc, "recall": result.point.recall, "fpr": result.point.fpr}
+
+
 def _deployed_prevalence(point: Confusion, whole: BinaryResult) -> float | None:
     """The segment's prevalence once each class is reweighted as it is in the whole file."""
     if whole.prevalence is None or not (point.positives and point.negatives):

@@ -26,29 +26,32 @@ _TEXT_EXTENSIONS = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 
 
 def read_path(path: Path, sheet: str | None = None, decimal: DecimalMark | None = None) -> Table:
+    return read_bytes(read_file(path), path.name, sheet, decimal)
+
+
+def read_file(path: Path) -> bytes:
     try:
         limits.require_bytes(path.stat().st_size, limits.FILE_BYTES, "file_too_large")
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise CutlineError("cannot_open", file=str(path), reason=error.strerror) from None
-    return read_bytes(data, path.name, sheet, decimal)
 
 
 def read_bytes(data: bytes, name: str, sheet: str | None = None, decimal: DecimalMark | None = None) -> Table:
     limits.require_bytes(len(data), limits.FILE_BYTES, "file_too_large")
     try:
         table = _read(_unpacked(data), name, sheet, decimal)
-        source = replace(table.source, name=name, sha256=hashlib.sha256(data).hexdigest())
+        source = replace(table.source, name=name, sha256=hashlib.sha256(data).hexdigest(), decimal=decimal)
         return tidy(replace(table, source=source, decimal=decimal or table.decimal))
     except MemoryError:
         raise CutlineError("out_of_memory") from None
 
 
-def read_frame(frame: pd.DataFrame, name: str) -> Table:
+def read_frame(frame: pd.DataFrame, name: str, decimal: DecimalMark | None = None) -> Table:
     """A DataFrame, whose index is kept as columns if it has names."""
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    return tidy(replace(numbered(frame), source=Source(name)))
+    return tidy(replace(numbered(frame), source=Source(name, decimal=decimal), decimal=decimal))
 
 
 def _read(data: bytes, name: str, sheet: str | None, decimal: DecimalMark | None) -> Table:

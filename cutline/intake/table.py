@@ -17,6 +17,8 @@ class Source:
     sha256: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    decimal: DecimalMark | None = None
+    """As the user gave it; the table has the one that was used."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,182 @@
+"""The `cutline` command."""
+
+import io
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cutline import exports, review
+from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.settings import PERIODS
+from cutline.intake.predictions import SCORE_MEANINGS, TASKS
+from cutline.messages import CutlineError, QuestionError
+from cutline.recipe import Recipe
+from cutline.report.document import report_html
+from cutline.report.provenance import ReportOptions
+from cutline.terminal import print_evaluation, printable
+from cutline.text import LANGUAGES, Language, Translator
+from metrics_core.choice import GOALS
+
+REFUSED = 2
+_PATH = click.Path(path_type=Path)
+_COLUMNS = {"multiple": True, "metavar": "COLUMN"}
+_NUMBER = {"type": float, "metavar": "NUMBER"}
+_SHARE = {"type": float, "metavar": "FRACTION"}
+
+_SHARED_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "--truth": ("The true values; repeat for multilabel data. Roles that are left out are guessed.", _COLUMNS),
+    "--score": ("Scores or probabilities; repeat for several models or classes.", _COLUMNS),
+    "--predicted": ("Predicted labels or numbers; can repeat.", _COLUMNS),
+    "--weight": ("How many cases each row stands for.", {"metavar": "COLUMN"}),
+    "--group": ("Give results for each segment of this column.", {"metavar": "COLUMN"}),
+    "--task": ("Override the guess.", {"type": click.Choice(TASKS)}),
+    "--positive": ("The positive class.", {"metavar": "LABEL"}),
+    "--score-is": (
+        "The score is for the positive class, or for the predicted one.",
+        {"type": click.Choice(SCORE_MEANINGS)},
+    ),
+    "--threshold": ("Flag rows with a score of at least this.", {"metavar": "NUMBER"}),
+    "--threshold-for": (
+        "The threshold of one model or label; can repeat.",
+        {"multiple": True, "metavar": "NAME=NUMBER"},
+    ),
+    "--choose": ("Use the best threshold by this goal.", {"type": click.Choice(GOALS)}),
+    "--cost-fn": ("Cost of a miss, c01 (default 1).", _NUMBER),
+    "--cost-fp": ("Cost of a false alarm, c10 (default 1).", _NUMBER),
+    "--cost-tp": ("Cost of a hit, c00 (default 0).", _NUMBER),
+    "--cost-tn": ("Cost of a correct rejection, c11 (default 0).", _NUMBER),
+    "--unit": ("The currency or unit of the costs.", {}),
+    "--prevalence": ("The share of positives in deployment.", _SHARE),
+    "--volume": ("Cases per period in deployment.", _NUMBER),
+    "--period": ("The period of --volume (default month).", {"type": click.Choice(PERIODS)}),
+    "--min-recall": ("A constraint on --choose.", _SHARE),
+    "--min-precision": ("A constraint on --choose.", _SHARE),
+    "--min-specificity": ("A constraint on --choose.", _SHARE),
+    "--max-flagged": ("A constraint on --choose.", _SHARE),
+    "--max-flagged-count": ("The same as a number of cases per period.", _NUMBER),
+    "--beta": ("For F-beta (default 1).", _NUMBER),
+    "--max-fpr": ("The false-alarm limit of the partial AUC.", _SHARE),
+    "--model": ("The model that a report or the app starts on (default the first).", {"metavar": "NAME"}),
+    "--sheet": ("The sheet of a workbook.", {"metavar": "NAME"}),
+    "--decimal": ("The decimal mark, where the file leaves it open.", {"type": click.Choice([".", ","])}),
+    "--truth-file": ("A second file with the truth, joined on an id column.", {"type": _PATH, "metavar": "FILE"}),
+    "--truth-sheet": ("The sheet of --truth-file.", {"metavar": "NAME"}),
+    "--join-on": ("The id column; repeat if --truth-file names it differently.", _COLUMNS),
+    "--settings": ("A settings file; other options override it.", {"type": _PATH, "metavar": "FILE"}),
+    "--save-settings": ("Write the roles and settings that were used.", {"type": _PATH, "metavar": "FILE"}),
+}
+_language_option = click.option(
+    "--lang", type=click.Choice(LANGUAGES), default="en", help="The language of the output."
+)
+
+
+def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    for flag, (summary, details) in reversed(_SHARED_OPTIONS.items()):
+        command = click.option(flag, help=summary, **details)(command)
+    return command
+
+
+class _ServeByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_explicit = bool(args) and args[0] in (*self.commands, "--help", "-h", "--version")
+        return super().parse_args(ctx, args if is_explicit else ["serve", *args])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (CutlineError, MemoryError) as error:
+            refusal = error if isinstance(error, CutlineError) else CutlineError("out_of_memory")
+            click.echo(_explain(refusal, Translator(ctx.meta.get("language", "en"))), err=True)
+            ctx.exit(REFUSED)
+
+
+def _explain(error: CutlineError, t: Translator) -> str:
+    option = (
+        error.option
+        if isinstance(error, QuestionError)
+        else {"no_truth": "truth", "no_prediction": "score"}.get(error.code)
+    )
+    advice = t("cli.pass_option", option=f"--{option.replace('_', '-')}") if option else ""
+    return printable(t.sentences(error.text(t), advice))
+
+
+@click.group(cls=_ServeByDefault, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="cutline")
+def cutline() -> None:
+    """Turn a file of predictions into a decision. Without a command, open the dashboard."""
+
+
+@cutline.command()
+@click.argument("file", type=_PATH, required=False)
+@_shared_options
+@click.option("--port", type=click.IntRange(1, 65535), help="The port (default 8501, or the next free one).")
+@click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="The address to listen on.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(file: Path | None, port: int | None, host: str, no_browser: bool, **options: Any) -> None:
+    """Open the dashboard, on FILE if one is given."""
+    from cutline.ui.launch import launch  # Streamlit takes a second to import, and only this command needs it
+
+    if file is None and any(value not in (None, ()) for value in options.values()):
+        raise CutlineError("options_without_file")
+    launch(None if file is None else _run(file, "en", options), host, port, open_browser=not no_browser)
+
+
+@cutline.command()
+@click.argument("file", type=_PATH)
+@_shared_options
+@_language_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def evaluate(file: Path, lang: Language, as_json: bool, **options: Any) -> None:
+    """Print every metric of FILE."""
+    results, _ = _run(file, lang, options)
+    if as_json:
+        click.echo(exports.json_text(results.to_dict(Translator(lang))), nl=False)
+    else:
+        print_evaluation(results, Translator(lang))
+
+
+@cutline.command()
+@click.argument("file", type=_PATH)
+@click.option("-o", "--output", type=_PATH, required=True, metavar="FILE", help="The HTML file to write.")
+@_shared_options
+@_language_option
+@click.option("--title", default="", help="The report's title.")
+@click.option("--notes", default="", help="The author's notes, shown under the title.")
+@click.option("--include-rows", is_flag=True, help="Add the worst mistakes, with their other columns.")
+def report(
+    file: Path, output: Path, lang: Language, title: str, notes: str, include_rows: bool, **options: Any
+) -> None:
+    """Write a review of FILE as one HTML file."""
+    _require_not_input(output, [file, options["truth_file"], options["settings"]])
+    results, _ = _run(file, lang, options)
+    t = Translator(lang)
+    exports.write_whole(output, report_html(results, ReportOptions(title, notes, include_rows), t).encode())
+    click.echo(t("cli.wrote", file=str(output)))
+
+
+def _run(file: Path, language: Language, options: dict[str, Any]) -> tuple[Evaluation, Recipe]:
+    click.get_current_context().meta["language"] = language
+    truth_file, settings, save_to = (options.pop(name) for name in ("truth_file", "settings", "save_settings"))
+    if pairs := options.pop("threshold_for"):
+        options["thresholds"] = dict(each.rpartition("=")[::2] for each in pairs)
+    if save_to:
+        _require_not_input(save_to, [file, truth_file])
+    results, recipe = review.run(file, truth_file, settings, options)
+    if save_to:
+        exports.write_whole(save_to, recipe.to_json().encode())
+    return results, recipe
+
+
+def _require_not_input(output: Path, inputs: Sequence[Path | None]) -> None:
+    if output.exists() and any(each and each.exists() and output.samefile(each) for each in inputs):
+        raise CutlineError("output_is_input", file=str(output))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows would lose Chinese names
+    cutline()

@@ -1,0 +1,65 @@
+"""The parts of the explorer's charts that stand still."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis.problem import Problem
+from cutline.analysis.score_axis import ScoreAxis, live_points, score_axis
+from cutline.figures.curves import chance_line, cost_axes, precision_recall_axes, roc_axes
+from cutline.figures.theme import ACCENT, Figure, axis, line, live_figure, short, translucent
+from cutline.text import Translator, numbers
+
+# The browser draws these ticks, because the range moves with the costs.
+_MOVING = {"showticklabels": False, "ticks": ""}
+
+
+def backdrops(problem: Problem, class_names: tuple[str, str], t: Translator) -> dict[str, Figure]:
+    """Only the charts that this data has."""
+    has_both = problem.curve.missing_class is None
+    found: dict[str, Figure] = {}
+    if has_both:
+        points = live_points(problem)
+        curve = line(points.fpr, points.tpr, fill="tozeroy", fillcolor=translucent(ACCENT, 0.08))
+        found["roc"] = live_figure([chance_line(), *[curve] * problem.has_scores], *roc_axes(t), square=True)
+    if problem.has_scores:
+        scores = score_axis(problem)
+        if problem.curve.positives.total:
+            found["precisionRecall"] = live_figure([], *precision_recall_axes(t), square=True)
+        threshold_axis = _score_axis(scores, t("metric.threshold.name"), t)
+        found["costByThreshold"] = live_figure([], threshold_axis, _moving(axis(t("metric.cost_per_row.name"), (0, 1))))
+        sides = axis(
+            "",
+            (-1.3, 1.3),
+            tickvals=[0.65, -0.65],
+            ticktext=[short(each, 14) for each in class_names],
+            tickangle=-90,
+            ticks="",
+        )
+        found["histogram"] = live_figure([], _score_axis(scores, t("role.score"), t), sides | {"showline": False})
+        found["histogram"]["layout"]["margin"]["l"] = 26
+    if has_both:
+        x, y = cost_axes(t)
+        found["costCurve"] = live_figure([], x, _moving(y))
+    return found
+
+
+def _moving(y: dict[str, Any]) -> dict[str, Any]:
+    return y | _MOVING | {"title": y["title"] | {"standoff": 40}}
+
+
+def _score_axis(scores: ScoreAxis, title: str, t: Translator) -> dict[str, Any]:
+    """Scores stand at their places from 0 to 1, which the ticks name."""
+    if scores.is_log:
+        powers = np.arange(math.ceil(math.log10(scores.low)), math.floor(math.log10(scores.high)) + 1)
+        ticks = 10.0 ** powers[:: -(-len(powers) // 5)]
+    else:
+        rough = (scores.high - scores.low) / 5
+        step = next(
+            each for each in 10.0 ** math.floor(math.log10(rough)) * np.array([1, 2, 5, 10, 20]) if each >= rough * 0.99
+        )
+        ticks = np.arange(math.ceil(scores.low / step), math.floor(scores.high / step + 1e-9) + 1) * step
+    labels = [numbers.exact(float(f"{each:.15g}")) for each in ticks]
+    title = t("explorer.log_scale", title=title) if scores.is_log else title
+    return axis(title, (0, 1), tickvals=scores.position(ticks).tolist(), ticktext=labels, tickangle=0)

@@ -1,0 +1,78 @@
+"""Tables as CSV and JSON, and files written whole or not at all."""
+
+import json
+import os
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cutline.analysis.binary import BinaryResult
+from cutline.analysis.evaluation import Evaluation, json_safe
+from cutline.messages import CutlineError
+
+# A spreadsheet holds about a million rows; a finer table than this tells a reader nothing more.
+THRESHOLD_ROWS = 100_000
+_FORMULA = r"^(?=\s*[=+\-@＝＋－＠]|[\t\r])(?!\s*[+-]?[\d.,]+([eE][+-]?\d+)?%?\s*$)"
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """With a byte-order mark, so that Excel reads UTF-8, and an apostrophe before text that it would run."""
+
+    def as_text(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+        if cells.dtype.kind in "iufbMm":
+            return cells
+        return cells.astype(str).astype(object).str.replace(_FORMULA, "'", regex=True)
+
+    safe = pd.DataFrame({index: as_text(frame.iloc[:, index]) for index in range(frame.shape[1])})
+    header = as_text(pd.Series(list(frame.columns), dtype=str)).tolist()
+    return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
+
+
+def json_text(document: Mapping[str, Any] | list[Any]) -> str:
+    return json.dumps(json_safe(document), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def metrics_frame(evaluation: Evaluation) -> pd.DataFrame:
+    """One row per model, with the JSON's keys as columns."""
+    return pd.DataFrame([{"model": each.name, **each.metrics} for each in evaluation.models])
+
+
+def threshold_frame(result: BinaryResult) -> pd.DataFrame:
+    """Counts are the file's own; the rest is at the deployment prevalence."""
+    points = result.problem.curve.points(THRESHOLD_ROWS)
+    deployed = points.at_prevalence(result.prevalence)
+    with np.errstate(invalid="ignore"):
+        f1 = 2 * deployed.tp / (deployed.positives + deployed.tp + deployed.fp)
+    counts = {"tp": points.tp, "fp": points.fp, "fn": points.positives - points.tp, "tn": points.negatives - points.fp}
+    return pd.DataFrame(
+        {
+            "threshold": points.thresholds,
+            **{cell: each.astype(np.int64) if result.problem.curve.counted else each for cell, each in counts.items()},
+            "recall": points.tpr,
+            "fpr": points.fpr,
+            "precision": deployed.precision,
+            "f1": f1,
+            "flagged_share": deployed.flagged_share,
+            "cost_per_row": deployed.cost_per_row(result.settings.costs),
+        }
+    )
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write beside the target and rename, so that a failure leaves an existing file untouched."""
+    temporary = path.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        with temporary.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    except OSError as error:
+        raise CutlineError("cannot_write", file=str(path), reason=error.strerror) from None
+    finally:
+        if temporary.parent.is_dir():
+            temporary.unlink(missing_ok=True)

@@ -1,0 +1,71 @@
+"""The reliability diagram and the decision curve."""
+
+from itertools import pairwise
+
+from cutline.analysis.calibration import DecisionCurve
+from cutline.figures.theme import (
+    ACCENT,
+    MUTED,
+    Figure,
+    axis,
+    dots,
+    error_bars,
+    figure,
+    guide,
+    line,
+    translucent,
+    values,
+)
+from cutline.text import Translator, numbers
+from metrics_core.calibration import Reliability
+
+
+def reliability_figure(reliability: Reliability, t: Translator) -> Figure:
+    bins = reliability.bins
+    predicted, observed = [each.mean_score for each in bins], [each.observed for each in bins]
+    highs = [each.interval.high for each in bins]
+    top = min(1.0, 1.1 * max(*predicted, *observed, *highs)) or 1.0
+    points = dots(predicted, observed, t("chart.observed")) | {
+        "mode": "lines+markers",
+        "line": {"color": ACCENT, "width": 1.2},
+        "error_y": error_bars(observed, [each.interval.low for each in bins], highs),
+    }
+    counts = {
+        "type": "bar",
+        "x": values(predicted),
+        "y": values([each.rows for each in bins]),
+        "text": [numbers.count(each.rows) for each in bins],
+        "textposition": "outside",
+        "constraintext": "none",
+        "cliponaxis": False,
+        "width": top / 40,
+        "yaxis": "y2",
+        "marker": {"color": translucent(MUTED, 0.6)},
+        "showlegend": False,
+        "hoverinfo": "y",
+    }
+    if any(right - left < top / 16 for left, right in pairwise(predicted)):
+        counts["textposition"] = "none"  # crowded bins are counted in the table
+    span = (-0.04 * top, 1.04 * top)
+    rows_axis = axis(
+        t("column.rows"), (0, 1.35 * max(each.rows for each in bins)), domain=[0, 0.17], showticklabels=False, ticks=""
+    )
+    traces = [guide([0, top], [0, top], t("chart.calibrated")), points, counts]
+    return figure(
+        traces,
+        axis(t("axis.predicted_probability"), span, anchor="y2"),
+        axis(t("axis.observed"), span, domain=[0.22, 1]),
+        yaxis2=rows_axis,
+    )
+
+
+def decision_curve_figure(curve: DecisionCurve, t: Translator) -> Figure:
+    top = float(curve.flag_all[0]) or 1.0
+    traces = [
+        guide(curve.thresholds, curve.flag_all, t("chart.flag_all"), "dash"),
+        guide(curve.thresholds[[0, -1]], [0, 0], t("chart.flag_nothing")),
+        line(curve.thresholds, curve.model, t("chart.the_model")),
+    ]
+    return figure(
+        traces, axis(t("metric.threshold.name")), axis(t("metric.net_benefit.name"), (-0.2 * top, 1.08 * top))
+    )

@@ -1,0 +1,136 @@
+"""ROC, P-R and cost curves, for one model or several."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from cutline.figures.theme import (
+    MUTED,
+    UNIT_RANGE,
+    Figure,
+    Trace,
+    axis,
+    figure,
+    guide,
+    line,
+    literal,
+    series_style,
+    translucent,
+    values,
+)
+from cutline.text import Translator
+from metrics_core.bootstrap import Band
+from metrics_core.cost_curve import CostCurve
+from metrics_core.points import Points
+
+Axes = tuple[dict[str, Any], dict[str, Any]]
+_QUARTERS = {"tickvals": [0, 0.25, 0.5, 0.75, 1], "ticktext": ["0", "0.25", "0.5", "0.75", "1"]}
+
+
+def roc_axes(t: Translator) -> Axes:
+    return axis(t("axis.fpr"), UNIT_RANGE, **_QUARTERS), axis(t("axis.tpr"), UNIT_RANGE, **_QUARTERS)
+
+
+def precision_recall_axes(t: Translator) -> Axes:
+    return axis(t("metric.recall.name"), UNIT_RANGE, **_QUARTERS), axis(
+        t("metric.precision.name"), UNIT_RANGE, **_QUARTERS
+    )
+
+
+def cost_axes(t: Translator, top: float = 1) -> Axes:
+    x = axis(t("metric.probability_cost.name"), (0, 1), **_QUARTERS)
+    return x, axis(t("metric.normalized_cost.name"), (0, top))
+
+
+def chance_line() -> Trace:
+    return guide([0, 1], [0, 1])
+
+
+def roc_figure(curves: Mapping[str, Points], t: Translator, bands: Sequence[Band] = ()) -> Figure:
+    lines = [line(each.fpr, each.tpr, name, **series_style(index)) for index, (name, each) in enumerate(curves.items())]
+    return figure([*_bands(bands), chance_line(), *lines], *roc_axes(t), square=True)
+
+
+def precision_recall_figure(curves: Mapping[str, Points], t: Translator, chance: float | None = None) -> Figure:
+    lines = [
+        line(each.tpr[each.tp > 0], each.precision[each.tp > 0], name, shape="vh", **series_style(index))
+        for index, (name, each) in enumerate(curves.items())
+    ]
+    guides = [] if chance is None else [guide([0, 1], [chance, chance])]
+    return figure([*guides, *lines], *precision_recall_axes(t), square=True)
+
+
+def cost_figure(curves: Mapping[str, CostCurve], now: float, t: Translator, bands: Sequence[Band] = ()) -> Figure:
+    heights = [each.normalized_cost.max() for each in curves.values()] + [each.high.max() for each in bands]
+    top = min(0.55, 1.3 * float(max(heights)) or 0.55)
+    lines = [
+        line(each.probability_cost, each.normalized_cost, name, **series_style(index))
+        for index, (name, each) in enumerate(curves.items())
+    ]
+    guides = [guide([0, 0.5, 1], [0, 0.5, 0]), guide([now, now], [0, top], dash="dash")]
+    return figure(
+        [*_bands(bands), *guides, *lines], *cost_axes(t, top), annotations=[_label(now, top, t("chart.your_costs"))]
+    )
+
+
+def cost_by_share_figure(
+    points: Points, costs: np.ndarray, own: tuple[float, float], y_title: str, t: Translator
+) -> Figure:
+    """Total cost against the share flagged, near the chosen point."""
+    flagged = points.flagged_share
+    reach = min(1.0, max(4 * own[0], 3 * float(flagged[costs.argmin()]), 2 * points.prevalence) or 1.0)
+    shown = slice(int(np.searchsorted(flagged, reach)) + 1)
+    nothing = guide([0, reach], [costs[0], costs[0]], t("chart.flag_nothing"))
+    traces = [nothing, line(flagged[shown], costs[shown]), ring(*own, t("chart.this_threshold"))]
+    x = axis(t("metric.flagged_share.name"), (-0.02 * reach, 1.02 * reach), tickformat=".2~%")
+    return figure(traces, x, axis(y_title, rangemode="tozero", tickformat=",~r"))
+
+
+def gain_figure(points: Points, own: tuple[float, float], t: Translator) -> Figure:
+    flagged = points.flagged_share
+    perfect = guide([0, points.prevalence, 1], [0, 1, 1], t("chart.perfect"), "dash")
+    traces = [
+        guide([0, 1], [0, 1], t("chart.chance")),
+        perfect,
+        line(flagged, points.tpr),
+        ring(*own, t("chart.this_threshold")),
+    ]
+    x, y = (axis(t(key), UNIT_RANGE, tickformat=".0%") for key in ("metric.flagged_share.name", "axis.caught"))
+    return figure(traces, x, y)
+
+
+def lift_figure(points: Points, t: Translator) -> Figure:
+    flagged = points.flagged_share[1:]
+    traces = [guide([0, 1], [1, 1], t("chart.chance")), line(flagged, points.tpr[1:] / flagged)]
+    return figure(
+        traces,
+        axis(t("metric.flagged_share.name"), UNIT_RANGE, tickformat=".0%"),
+        axis(t("metric.lift.name"), rangemode="tozero"),
+    )
+
+
+def ring(x: float, y: float, name: str) -> Trace:
+    marker = {"symbol": "circle-open-dot", "size": 14, "color": "#d55e00", "line": {"width": 2.5}}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": values([x]),
+        "y": values([y]),
+        "marker": marker,
+        "name": literal(name),
+        "cliponaxis": False,
+    }
+
+
+def _label(x: float, y: float, text: str) -> dict[str, Any]:
+    side = {"xanchor": "left", "xshift": 4} if x < 0.6 else {"xanchor": "right", "xshift": -4}
+    return {"x": x, "y": y, "text": literal(text), "showarrow": False, "yanchor": "top", **side}
+
+
+def _bands(bands: Sequence[Band]) -> list[Trace]:
+    return [
+        line(np.append(each.x, each.x[::-1]), np.append(each.high, each.low[::-1]), fill="toself", hoverinfo="skip")
+        | {"fillcolor": translucent(series_style(index)["color"], 0.16), "line": {"width": 0, "color": MUTED}}
+        for index, each in enumerate(bands)
+    ]

@@ -1,0 +1,55 @@
+"""Results as text for a terminal."""
+
+import re
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from cutline.analysis.evaluation import Evaluation
+from cutline.text import Translator
+from cutline.views.blocks import Cell, Table, as_cell
+from cutline.views.classes import class_table
+from cutline.views.compare import tests_table
+from cutline.views.segments import segment_table
+from cutline.views.summary import metrics_table, reading_facts
+
+
+def printable(text: str) -> str:
+    """Control characters in a user's names would steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def print_evaluation(evaluation: Evaluation, t: Translator) -> None:
+    console, settings = Console(highlight=False), evaluation.settings
+    if not console.is_terminal:
+        console.width = 1000  # a file or a pipe has no edge to wrap at
+    for label, value in reading_facts(evaluation.study.predictions, t):
+        console.print(Text(printable(t("format.labelled", label=label, value=value))))
+    tables = [("", metrics_table(evaluation, t))]
+    if evaluation.comparisons:
+        tables.append((t("compare.tests"), tests_table(evaluation.comparisons, t)))
+    for model in evaluation.models:
+        if model.classes:
+            tables.append((model.name, class_table(model.classes, settings.beta, t)))
+        if model.segments and settings.group:
+            tables.append((model.name, segment_table(model.segments, settings.group, t)))
+    for title, table in tables:
+        console.print(_as_rich(title, table, t))
+    for note in evaluation.notes:
+        console.print(Text(f"• {printable(note.text(t))}", style="yellow" if note.is_warning else ""))
+
+
+def _as_rich(title: str, table: Table, t: Translator) -> RichTable:
+    def text(value: Cell | str) -> Text:
+        cell = as_cell(value)
+        written = t("format.with_range", value=cell.text, range=cell.detail) if cell.detail else cell.text
+        return Text(printable(written), style="bold" if cell.strong else "")
+
+    rich = RichTable(box=box.SIMPLE_HEAD, title=Text(printable(title)) if title else None, title_justify="left")
+    for index, heading in enumerate(table.header):
+        rich.add_column(text(heading), justify="left" if index in table.text_columns else "right", overflow="fold")
+    for row in table.rows:
+        rich.add_row(*map(text, row))
+    return rich

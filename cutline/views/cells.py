@@ -1,0 +1,95 @@
+"""Metrics, intervals, amounts and notes, worded the same way on every page."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from cutline.analysis.settings import Settings
+from cutline.messages import Note
+from cutline.text import Translator, numbers
+from cutline.text.glossary import METRICS, metric_name, metric_tip
+from cutline.views.blocks import Cell, Paragraph, Stat, Stats, Table
+from metrics_core import Interval, Undefined
+
+_CURRENCY_SIGNS = ("$", "€", "£", "¥", "￥", "₹", "₩")
+_MOST_COLUMNS = 12
+
+
+def reason(value: float, t: Translator) -> str:
+    return t(f"reason.{value.reason}") if isinstance(value, Undefined) else ""
+
+
+def span(interval: Interval, write: Callable[[float], str], t: Translator) -> str:
+    """Empty when the interval is withheld."""
+    return "" if math.isnan(interval.low) else t("format.range", low=write(interval.low), high=write(interval.high))
+
+
+def metric_cell(key: str, value: float, t: Translator, interval: Interval | None = None) -> Cell:
+    """The value with its interval, or a dash with the reason."""
+    write = METRICS[key].write
+    if isinstance(value, Undefined):
+        return Cell(numbers.DASH, reason(value, t))
+    if interval is None:
+        return Cell(write(value))
+    return Cell(write(value), span(interval, write, t) or t("phrase.no_interval", reason=reason(interval.low, t)))
+
+
+def metric_label(key: str, t: Translator) -> Cell:
+    return Cell(metric_name(key, t), tip=metric_tip(key, t))
+
+
+def metric_stats(keys: Iterable[str], metrics: Mapping[str, float], t: Translator) -> Stats:
+    return Stats(
+        [Stat(metric_name(key, t), replace(metric_cell(key, metrics[key], t), tip=metric_tip(key, t))) for key in keys]
+    )
+
+
+def best_marked(key: str, values: Sequence[float], cells: Sequence[Cell]) -> list[Cell]:
+    """Bold for the best of several models, unless they all agree."""
+    merit: dict[str, Callable[[float], float]] = {
+        "higher": float,
+        "lower": lambda each: -each,
+        "zero": lambda each: -abs(each),
+    }
+    judge, defined = merit.get(METRICS[key].direction), {each for each in values if not math.isnan(each)}
+    if judge is None or len(defined) < 2:
+        return list(cells)
+    best = max(defined, key=judge)
+    return [replace(cell, strong=value == best) for value, cell in zip(values, cells, strict=True)]
+
+
+def money_pattern(settings: Settings) -> str:
+    """Where the unit stands: before the digits for a currency sign, after them for a word."""
+    unit = settings.unit.strip()
+    return unit + "#" if unit in _CURRENCY_SIGNS else f"# {unit}".strip()
+
+
+def money(value: float, settings: Settings) -> str:
+    sign = "-" if value < 0 else ""
+    return sign + money_pattern(settings).replace("#", numbers.amount(abs(value)), 1)
+
+
+def scope(settings: Settings, cases: float, t: Translator) -> str:
+    """What totals are totals over."""
+    return t(f"scope.{settings.period}") if settings.volume else t("scope.file", count=cases)
+
+
+def notices(notes: Iterable[Note], t: Translator) -> list[Paragraph]:
+    return [Paragraph(each.text(t), "warning" if each.is_warning else "info") for each in notes]
+
+
+def rows_table(rows: pd.DataFrame, t: Translator, extra: Mapping[str, Sequence[str]] | None = None) -> Table:
+    """Rows of the user's file, under their row numbers."""
+    extra, rows = extra or {}, rows.iloc[:, :_MOST_COLUMNS]
+    columns = [[_cell_text(value) for value in rows[name]] for name in rows.columns]
+    body = list(zip(map(str, rows.index), *extra.values(), *columns, strict=True))
+    texts = [index for index, dtype in enumerate(rows.dtypes, 1 + len(extra)) if dtype.kind not in "iuf"]
+    return Table([t("column.row"), *extra, *rows.columns], body, [0, *texts])
+
+
+def _cell_text(value: object) -> str:
+    if value is None or value is pd.NA or value != value:
+        return ""
+    return f"{value:.10g}" if isinstance(value, float) else str(value)[:200]

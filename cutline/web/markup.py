@@ -1,0 +1,27 @@
+"""Blocks as HTML. Autoescaping here is what keeps users' text as text on every page and in the report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from cutline.text import Translator
+from cutline.views.blocks import Block, as_cell
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {"as_cell": as_cell, "kind": lambda block: type(block).__name__}
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
+
+
+def render(template: str, t: Translator, **values: object) -> str:
+    return _TEMPLATES.get_template(f"{template}.html.j2").render(t=t, **values)
+
+
+def render_blocks(blocks: Sequence[Block], t: Translator) -> str:
+    return render("page", t, blocks=blocks)

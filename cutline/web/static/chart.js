@@ -1,0 +1,97 @@
+// A Plotly figure in a `.cl-chart` element: drawn when it has room, in the page's colours, with downloads.
+
+/** @typedef {{data: object[], layout: Record<string, any>}} Figure */
+/** @typedef {{ink: string, font: string, size: number}} Look */
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: false, showTips: false };
+/** @type {Look} */
+const PAPER_LOOK = {
+  ink: "rgb(20, 24, 31)",
+  font: 'Helvetica, Arial, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif',
+  size: 14,
+};
+const PNG_SCALE = 4;
+
+/** @param {string} color As `rgb(...)`. @param {number} opacity @returns {string} */
+export function faded(color, opacity) {
+  return `rgba(${color.match(/[\d.]+/g).slice(0, 3)}, ${opacity})`;
+}
+
+/** Text as Plotly must get it to show it as typed. @param {string} text @returns {string} */
+export function literal(text) {
+  return text.replace(/[&<>$]|(?<=%)\{/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+export class Chart {
+  /** @param {any} plotly @param {HTMLElement} element @param {Figure} figure */
+  constructor(plotly, element, figure) {
+    this.plotly = plotly;
+    this.figure = figure;
+    this.title = element.querySelector(".cl-chart-title").textContent;
+    /** @type {HTMLElement} */
+    this.frame = element.querySelector(".cl-plot");
+    this.plot = this.frame.appendChild(document.createElement("div"));
+    this.drawnAs = "";
+    this.observer = new ResizeObserver(() => this.refresh());
+    this.observer.observe(this.frame);
+    for (const button of element.querySelectorAll("[data-save]")) {
+      button.addEventListener("click", () => this.save(button.dataset.save));
+    }
+  }
+
+  /** Draw again if the size or the theme has changed. @returns {boolean} Whether it drew. */
+  refresh() {
+    const { clientWidth: width, clientHeight: height } = this.frame;
+    const style = getComputedStyle(this.frame);
+    const state = [width, height, style.color].join();
+    if (!width || !height || state === this.drawnAs) return false;
+    this.drawnAs = state;
+    /** @type {Look} */
+    this.look = { ink: style.color, font: style.fontFamily, size: Number.parseFloat(style.fontSize) };
+    const layout = this.layout(this.look, width, height);
+    this.plotly.react(this.plot, structuredClone(this.figure.data), layout, { ...CONFIG, ...this.config() });
+    return true;
+  }
+
+  /** @returns {object} */
+  config() {
+    return {};
+  }
+
+  /** @param {Look} look @param {number} width @param {number} height @returns {Record<string, any>} */
+  layout(look, width, height) {
+    const layout = structuredClone(this.figure.layout);
+    const rule = faded(look.ink, 0.35);
+    for (const [name, axis] of Object.entries(layout)) {
+      if (!/^[xy]axis/.test(name)) continue;
+      Object.assign(axis, { linecolor: rule, tickcolor: rule, gridcolor: faded(look.ink, 0.1) });
+      axis.title.font = { size: look.size };
+    }
+    const font = { color: look.ink, family: look.font, size: look.size };
+    return { ...layout, width, height, font, paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)" };
+  }
+
+  /** The figure as it is downloaded: dark on white, whatever the page's theme. @returns {Figure} */
+  forPaper() {
+    const height = Math.max(this.frame.clientHeight, 460);
+    const isSquare = this.figure.layout.meta?.square || this.figure.layout.yaxis.scaleanchor;
+    const layout = this.layout(PAPER_LOOK, isSquare ? height + 20 : 680, height);
+    return { data: structuredClone(this.figure.data), layout: { ...layout, paper_bgcolor: "white" } };
+  }
+
+  /** @param {"svg" | "png"} format */
+  async save(format) {
+    const figure = this.forPaper();
+    const { width, height } = figure.layout;
+    const scale = format === "png" ? PNG_SCALE : 1;
+    const link = document.createElement("a");
+    link.href = await this.plotly.toImage({ ...figure, config: CONFIG }, { format, width, height, scale });
+    link.download = `${this.title}.${format}`;
+    link.click();
+  }
+
+  destroy() {
+    this.observer.disconnect();
+    this.plotly.purge(this.plot);
+  }
+}

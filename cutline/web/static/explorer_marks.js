@@ -1,0 +1,160 @@
+// The moving marks of the explorer's five charts, and the point that a click on each one picks.
+
+import { nearest } from "./explorer_model.js";
+import { rate } from "./format.js";
+
+/** @typedef {import("./live_chart.js").Mark} Mark */
+/** @typedef {import("./explorer_model.js").Model} Model */
+/** @typedef {{marks: Mark[], yRange?: number[]}} Scene */
+/** @typedef {{draw: (model: Model, data: any) => Scene, pick: (model: Model, x: number, y: number) => number}} View */
+
+/** @param {number} x @param {number} y @returns {Mark} */
+const ring = (x, y) => ({ kind: "dots", x: [x], y: [y], symbol: "ring", size: 15 });
+/** @param {number} x @param {number} y @param {any} data @returns {Mark} */
+const diamond = (x, y, data) => ({ kind: "dots", x: [x], y: [y], symbol: "diamond", size: 9, color: data.colors.second });
+/** @param {number[]} x @param {number[]} y @param {Partial<Mark>} [style] @returns {Mark} */
+const guide = (x, y, style) => ({ kind: "line", x, y, size: 1.3, dash: "dot", opacity: 0.55, ...style });
+/** @param {number} x @param {number} y @param {string} text @param {number[]} anchor @returns {Mark} */
+const label = (x, y, text, anchor) => ({ kind: "text", x: [x], y: [y], text, anchor, opacity: 0.8 });
+
+/** @param {Model} model @param {number} x @returns {number} */
+const pickByScore = ({ points }, x) => (x > 1 ? 0 : nearest(points.x.length, (index) => Math.abs(points.x[index] - x)));
+
+/** The bars between two places on the axis, as one outline. @param {number[]} heights @param {number} from @param {number} to */
+function bars(heights, from, to) {
+  const clamp = (/** @type {number} */ x) => Math.min(Math.max(x, from), to);
+  const x = heights.flatMap((_, bin) => [clamp(bin / heights.length), clamp((bin + 1) / heights.length)]);
+  return { x: [from, ...x, to], y: [0, ...heights.flatMap((height) => [height, height]), 0] };
+}
+
+/** @type {View} */
+const histogram = {
+  draw({ state: { x } }, { histogram: { up, down }, colors, text }) {
+    const parts = { fn: bars(up, 0, x), tp: bars(up, x, 1), tn: bars(down, 0, x), fp: bars(down, x, 1) };
+    return {
+      marks: [
+        ...Object.entries(parts).map(([cell, outline]) => ({ kind: "area", ...outline, color: colors[cell], opacity: 0.9 })),
+        guide([0, 1], [0, 0], { dash: undefined, size: 1 }),
+        { kind: "line", x: [x, x], y: [-1.3, 1.3], size: 2 },
+        ...(x > 0.16 ? [label(x, 1.3, `← ${text.missed}`, [-1, -1]), label(x, -1.3, `← ${text.cleared}`, [-1, 1])] : []),
+        ...(x < 0.84 ? [label(x, 1.3, `${text.caught} →`, [1, -1]), label(x, -1.3, `${text.alarms} →`, [1, 1])] : []),
+      ],
+    };
+  },
+  pick: pickByScore,
+};
+
+/** @type {View} */
+const roc = {
+  draw(model, data) {
+    const { fpr, recall } = model.rates(model.state.index);
+    const weight = model.probabilityCost;
+    // Along this line the cost stays the same: it runs P(+) across for each 1 - P(+) up.
+    const isoCost = guide([fpr - 3 * weight, fpr + 3 * weight], [recall - 3 * (1 - weight), recall + 3 * (1 - weight)], {
+      color: data.colors.second,
+      dash: "dash",
+      opacity: 1,
+    });
+    const best = model.rates(model.cheapest());
+    const key = [{ ...isoCost, x: [0.9, 1], y: [0.13, 0.13] }, label(0.9, 0.13, data.text.iso_cost, [-1, 0])];
+    const cheapest = [diamond(best.fpr, best.recall, data), diamond(0.95, 0.04, data), label(0.9, 0.04, data.text.cheapest, [-1, 0])];
+    return { marks: [isoCost, ...key, ...(data.hasScores ? cheapest : []), ring(fpr, recall)] };
+  },
+  pick({ points: { tp, fp, positives, negatives } }, x, y) {
+    return nearest(tp.length, (index) => (fp[index] / negatives - x) ** 2 + (tp[index] / positives - y) ** 2);
+  },
+};
+
+/** @param {Model} model @param {number} index @returns {number} */
+function precisionAt({ points, positiveWeight, negativeWeight }, index) {
+  const hits = points.tp[index] * positiveWeight;
+  return hits / (hits + points.fp[index] * negativeWeight);
+}
+
+/** @type {View} */
+const precisionRecall = {
+  draw(model, data) {
+    const { tp, positives } = model.points;
+    const [x, y] = [[], []];
+    for (let index = 1; index < tp.length; index += 1) {
+      if (!tp[index]) continue;
+      const precision = precisionAt(model, index);
+      x.push(tp[index - 1] / positives, tp[index] / positives);
+      y.push(precision, precision);
+    }
+    const [now, best] = [model.rates(model.state.index), model.rates(model.cheapest())];
+    return {
+      marks: [
+        guide([0, 1], [model.prevalence, model.prevalence]),
+        { kind: "line", x, y, color: data.colors.accent, size: 2.2 },
+        diamond(best.recall, best.precision, data),
+        ring(now.recall, now.precision),
+      ],
+    };
+  },
+  pick(model, x, y) {
+    const { tp, positives } = model.points;
+    return nearest(tp.length, (index) => (tp[index] / positives - x) ** 2 + (precisionAt(model, index) - y) ** 2);
+  },
+};
+
+/** @type {View} */
+const costByThreshold = {
+  draw(model, data) {
+    const { points, state } = model;
+    const costs = points.x.map((_, index) => model.cost(index));
+    // A threshold's cost holds down to just above the next score.
+    const x = points.x.flatMap((own, index) => [own, points.x[index + 1] ?? 0]);
+    const best = model.cheapest();
+    const low = Math.min(0, costs[best]);
+    // One extreme often costs many times the other; it is cut off so that the dip stays readable.
+    const reach = Math.max(2 * (Math.min(costs[0], costs.at(-1)) - low), 1.25 * (costs[state.index] - low));
+    const highest = 1.08 * (Math.max(...costs) - low);
+    const high = low + (Math.min(reach || highest, highest) || 1);
+    return {
+      yRange: [low, high],
+      marks: [
+        guide([0, 1], [costs[0], costs[0]]),
+        label(1, costs[0], data.text.flag_nothing, [-1, costs[0] - low > 0.85 * (high - low) ? -1 : 1]),
+        { kind: "line", x, y: costs.flatMap((cost) => [cost, cost]), color: data.colors.accent, size: 2.2 },
+        guide([state.x, state.x], [low, high], { dash: undefined, size: 1, opacity: 0.35 }),
+        diamond(points.x[best], costs[best], data),
+        ring(state.x, costs[state.index]),
+      ],
+    };
+  },
+  pick: pickByScore,
+};
+
+/** @type {View} */
+const costCurve = {
+  draw(model, data) {
+    const { fpr, recall } = model.rates(model.state.index);
+    const weight = model.probabilityCost;
+    const height = fpr * (1 - weight) + (1 - recall) * weight;
+    const top = height > 0.5 ? 1.02 : 0.56;
+    const { x, y } = data.envelope;
+    const envelope = [
+      { kind: "area", x, y, color: data.colors.accent, opacity: 0.16 },
+      { kind: "line", x, y, color: data.colors.accent, size: 2.2 },
+    ];
+    return {
+      yRange: [0, top],
+      marks: [
+        guide([0, 1], [0, 1]),
+        guide([0, 1], [1, 0]),
+        label(0.36, 0.36, data.text.flag_nothing, [-1, 1]),
+        label(0.64, 0.36, data.text.flag_all, [1, 1]),
+        ...(data.hasScores ? envelope : []),
+        { kind: "line", x: [0, 1], y: [fpr, 1 - recall], size: 1.5 },
+        guide([weight, weight], [0, top], { color: data.colors.second, dash: "dash", opacity: 1 }),
+        label(weight, top, `P(+) = ${rate(weight)}`, [weight < 0.28 || (weight > 0.5 && weight < 0.72) ? 1 : -1, -1]),
+        ring(weight, height),
+      ],
+    };
+  },
+  pick: (model, x) => model.cheapest(Math.min(Math.max(x, 0), 1)),
+};
+
+/** @type {Record<string, View>} */
+export const VIEWS = { histogram, roc, precisionRecall, costByThreshold, costCurve };

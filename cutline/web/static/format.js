@@ -1,0 +1,76 @@
+// How numbers and sentences are written while a slider is held. `text/numbers.py` does the same in Python.
+
+const DASH = "—";
+
+/** @type {Map<number, Intl.NumberFormat>} */
+const formats = new Map();
+
+/** @param {number} value @param {number} decimals @returns {string} */
+function grouped(value, decimals) {
+  if (!formats.has(decimals)) {
+    const options = { maximumFractionDigits: decimals, roundingMode: "halfEven" };
+    formats.set(decimals, new Intl.NumberFormat("en-US", options));
+  }
+  return formats.get(decimals).format(value);
+}
+
+/** @param {number} value @param {number} [digits] @returns {string} */
+export function amount(value, digits = 3) {
+  if (Number.isNaN(value)) return DASH;
+  if (!value) return "0";
+  const size = Math.abs(value);
+  if (size < 1e-6 || size >= 1e15) return Number(value.toPrecision(digits)).toExponential().replace("e+", "e");
+  return grouped(value, Math.max(digits - 1 - Math.floor(Math.log10(size)), 0));
+}
+
+/** Enough decimals that a value below 1 does not look like 1. @param {number} value @returns {number} */
+function decimalsBelowOne(value) {
+  let digits = 3;
+  while (value < 1 && digits < 9 && Number(value.toFixed(digits)) >= 1) digits += 1;
+  return digits;
+}
+
+/** @param {number} value @returns {string} */
+export function rate(value) {
+  if (Number.isNaN(value)) return DASH;
+  if (value && Math.abs(value) < 0.001) return amount(value, 2);
+  const decimals = decimalsBelowOne(value);
+  // toFixed rounds an exact half up, and Python rounds it to even.
+  const isHalf = Number.isInteger(value * 2 ** (decimals + 1));
+  return (isHalf ? Number(grouped(value, decimals)) : value).toFixed(decimals);
+}
+
+/** @param {number} value @returns {string} */
+export function percent(value) {
+  if (Number.isNaN(value)) return DASH;
+  if (value && Math.abs(value) < 0.01) return `${amount(100 * value, 2)}%`;
+  return `${grouped(100 * value, decimalsBelowOne(value) - 2)}%`;
+}
+
+/** @param {number} value @param {string} pattern "#" stands for the digits. @returns {string} */
+export function money(value, pattern) {
+  return (value < 0 ? "-" : "") + pattern.replace("#", () => amount(Math.abs(value)));
+}
+
+/**
+ * Fill a catalogue entry; `{count|row|rows}` picks a form by whether the count is 1.
+ * @param {string} template @param {Record<string, string>} values @returns {string}
+ */
+export function fill(template, values) {
+  return template.replace(/\{(\w+)(?:\|([^|}]*)\|([^}]*))?\}/g, (_, name, one, other) => {
+    if (one === undefined) return values[name];
+    return values[name] === "1" ? one : other;
+  });
+}
+
+/**
+ * A typed number. A comma is a decimal mark unless it groups thousands, as the page itself writes them.
+ * @param {string} text @returns {number} NaN if it is not a number.
+ */
+export function parseTyped(text) {
+  const plain = text.normalize("NFKC").trim().toLowerCase().replace("−", "-").replace("。", ".");
+  if (/^[+-]?(inf|∞)$/.test(plain)) return plain.startsWith("-") ? -Infinity : Infinity;
+  const isGrouped = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(plain);
+  const number = isGrouped ? plain.replaceAll(",", "") : plain.replace(",", ".");
+  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/.test(number) ? Number(number) : Number.NaN;
+}
