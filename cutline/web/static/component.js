@@ -22,7 +22,11 @@ export default function render({ data, parentElement, setStateValue }) {
       data.styles.map(
         (/** @type {string} */ name) =>
           new Promise((resolve) => {
-            const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: base + name, onload: resolve });
+            const link = Object.assign(document.createElement("link"), {
+              rel: "stylesheet",
+              href: base + name,
+              onload: resolve,
+            });
             link.dataset.cutline = "";
             document.head.append(link);
           }),
@@ -34,7 +38,10 @@ export default function render({ data, parentElement, setStateValue }) {
     const root = parentElement.appendChild(document.createElement("div"));
     const send = (/** @type {object} */ change) => setStateValue("change", change);
     const loaded = Promise.all([import(`${base}${data.module}.js`), loadPlotly(base), window.cutlineStyles]);
-    panels.set(parentElement, loaded.then(([module, plotly]) => new module.Panel(plotly, root, send)));
+    panels.set(
+      parentElement,
+      loaded.then(([module, plotly]) => new module.Panel(plotly, root, send)),
+    );
   }
   const panel = panels.get(parentElement);
   panel.then((ready) => ready.update(data.content));

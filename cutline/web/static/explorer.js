@@ -45,7 +45,8 @@ export class Panel {
   prepare({ exact, tp, fp, x, positives, negatives }) {
     this.scores = exact.map(parseTyped);
     // Half by score and half along the ROC curve, so that no stretch of the slider is dead on any kind of score.
-    const along = (/** @type {number} */ index) => (tp[index] / (positives || 1) + fp[index] / (negatives || 1)) / (!!positives + !!negatives);
+    const along = (/** @type {number} */ index) =>
+      (tp[index] / (positives || 1) + fp[index] / (negatives || 1)) / (!!positives + !!negatives);
     const raw = x.map((own, index) => own + 1 - along(index));
     this.stops = raw.map((each) => (SLIDER_LENGTH * (each - raw.at(-1))) / (raw[0] - raw.at(-1)));
   }
@@ -59,13 +60,18 @@ export class Panel {
       const name = element.dataset.chart;
       this.charts[name] = new LiveChart(this.plotly, element, this.data.figures[name]);
       if (!this.data.hasScores) continue;
-      const move = (/** @type {number} */ x, /** @type {number} */ y) => this.moveTo(VIEWS[name].pick(this.model(), x, y));
+      const move = (/** @type {number} */ x, /** @type {number} */ y) =>
+        this.moveTo(VIEWS[name].pick(this.model(), x, y));
       this.charts[name].onDrag(move, () => this.commit());
     }
     if (this.data.hasScores) this.bindThreshold();
     for (const cell of ["fn", "fp", "tp", "tn"]) {
       const setCost = (/** @type {number} */ cost) => this.setCost(cell, cost);
-      this.bind(`cost-${cell}`, (position) => setCost(twoDigits(10 ** position)), (text) => setCost(parseTyped(text)));
+      this.bind(
+        `cost-${cell}`,
+        (position) => setCost(twoDigits(10 ** position)),
+        (text) => setCost(parseTyped(text)),
+      );
     }
     this.bind(
       "prevalence",
@@ -99,7 +105,8 @@ export class Panel {
   }
 
   bindThreshold() {
-    const slide = (/** @type {number} */ position) => this.moveTo(nearest(this.stops.length, (index) => Math.abs(this.stops[index] - position)));
+    const slide = (/** @type {number} */ position) =>
+      this.moveTo(nearest(this.stops.length, (index) => Math.abs(this.stops[index] - position)));
     this.bind("threshold", slide, (text) => this.typeThreshold(text));
     this.input("threshold").addEventListener("keydown", (event) => {
       if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;
@@ -128,7 +135,10 @@ export class Panel {
     const typed = parseTyped(text);
     if (Number.isNaN(typed)) return this.refuse(fill(this.data.text.not_a_number, { text }));
     const threshold = Number.isFinite(typed) ? String(typed) : typed > 0 ? "inf" : "-inf";
-    const index = Math.max(this.scores.findLastIndex((score) => score >= typed), 0);
+    const index = Math.max(
+      this.scores.findLastIndex((score) => score >= typed),
+      0,
+    );
     const next = index + 1;
     const isKnown =
       points.complete ||
@@ -136,7 +146,9 @@ export class Panel {
       (index ? typed >= parseTyped(points.shown[index]) : typed > this.scores[1]) ||
       (points.tp[index] === points.tp[next] && points.fp[index] === points.fp[next]);
     if (isKnown) {
-      const [low, high, value] = [axis.low, axis.high, Math.min(Math.max(typed, axis.low), axis.high)].map(axis.isLog ? Math.log : Number);
+      const [low, high, value] = [axis.low, axis.high, Math.min(Math.max(typed, axis.low), axis.high)].map(
+        axis.isLog ? Math.log : Number,
+      );
       return this.change({ index, threshold, x: (value - low) / (high - low) });
     }
     if (this.send) return this.commit(threshold);
@@ -202,9 +214,15 @@ export class Panel {
     const model = this.model();
     const { index, threshold, costs, prevalence } = this.state;
     this.showControl("threshold", this.stops[index], threshold);
-    for (const [cell, cost] of Object.entries(costs)) this.showControl(`cost-${cell}`, Math.log10(Math.max(cost, 1e-9)), String(cost));
+    for (const [cell, cost] of Object.entries(costs))
+      this.showControl(`cost-${cell}`, Math.log10(Math.max(cost, 1e-9)), String(cost));
     const typed = prevalence === null ? "" : String(Number((100 * prevalence).toPrecision(12)));
-    this.showControl("prevalence", Math.log(model.prevalence / (1 - model.prevalence)), typed, amount(100 * model.prevalence));
+    this.showControl(
+      "prevalence",
+      Math.log(model.prevalence / (1 - model.prevalence)),
+      typed,
+      amount(100 * model.prevalence),
+    );
     showReadout(this.root, model, this.data);
     for (const [name, chart] of Object.entries(this.charts)) {
       const { marks, yRange } = VIEWS[name].draw(model, this.data);

@@ -11,7 +11,14 @@ import { rate } from "./format.js";
 /** @param {number} x @param {number} y @returns {Mark} */
 const ring = (x, y) => ({ kind: "dots", x: [x], y: [y], symbol: "ring", size: 15 });
 /** @param {number} x @param {number} y @param {any} data @returns {Mark} */
-const diamond = (x, y, data) => ({ kind: "dots", x: [x], y: [y], symbol: "diamond", size: 9, color: data.colors.second });
+const diamond = (x, y, data) => ({
+  kind: "dots",
+  x: [x],
+  y: [y],
+  symbol: "diamond",
+  size: 9,
+  color: data.colors.second,
+});
 /** @param {number[]} x @param {number[]} y @param {Partial<Mark>} [style] @returns {Mark} */
 const guide = (x, y, style) => ({ kind: "line", x, y, size: 1.3, dash: "dot", opacity: 0.55, ...style });
 /** @param {number} x @param {number} y @param {string} text @param {number[]} anchor @returns {Mark} */
@@ -33,10 +40,17 @@ const histogram = {
     const parts = { fn: bars(up, 0, x), tp: bars(up, x, 1), tn: bars(down, 0, x), fp: bars(down, x, 1) };
     return {
       marks: [
-        ...Object.entries(parts).map(([cell, outline]) => ({ kind: "area", ...outline, color: colors[cell], opacity: 0.9 })),
+        ...Object.entries(parts).map(([cell, outline]) => ({
+          kind: "area",
+          ...outline,
+          color: colors[cell],
+          opacity: 0.9,
+        })),
         guide([0, 1], [0, 0], { dash: undefined, size: 1 }),
         { kind: "line", x: [x, x], y: [-1.3, 1.3], size: 2 },
-        ...(x > 0.16 ? [label(x, 1.3, `← ${text.missed}`, [-1, -1]), label(x, -1.3, `← ${text.cleared}`, [-1, 1])] : []),
+        ...(x > 0.16
+          ? [label(x, 1.3, `← ${text.missed}`, [-1, -1]), label(x, -1.3, `← ${text.cleared}`, [-1, 1])]
+          : []),
         ...(x < 0.84 ? [label(x, 1.3, `${text.caught} →`, [1, -1]), label(x, -1.3, `${text.alarms} →`, [1, 1])] : []),
       ],
     };
@@ -50,14 +64,22 @@ const roc = {
     const { fpr, recall } = model.rates(model.state.index);
     const weight = model.probabilityCost;
     // Along this line the cost stays the same: it runs P(+) across for each 1 - P(+) up.
-    const isoCost = guide([fpr - 3 * weight, fpr + 3 * weight], [recall - 3 * (1 - weight), recall + 3 * (1 - weight)], {
-      color: data.colors.second,
-      dash: "dash",
-      opacity: 1,
-    });
+    const isoCost = guide(
+      [fpr - 3 * weight, fpr + 3 * weight],
+      [recall - 3 * (1 - weight), recall + 3 * (1 - weight)],
+      {
+        color: data.colors.second,
+        dash: "dash",
+        opacity: 1,
+      },
+    );
     const best = model.rates(model.cheapest());
     const key = [{ ...isoCost, x: [0.9, 1], y: [0.13, 0.13] }, label(0.9, 0.13, data.text.iso_cost, [-1, 0])];
-    const cheapest = [diamond(best.fpr, best.recall, data), diamond(0.95, 0.04, data), label(0.9, 0.04, data.text.cheapest, [-1, 0])];
+    const cheapest = [
+      diamond(best.fpr, best.recall, data),
+      diamond(0.95, 0.04, data),
+      label(0.9, 0.04, data.text.cheapest, [-1, 0]),
+    ];
     return { marks: [isoCost, ...key, ...(data.hasScores ? cheapest : []), ring(fpr, recall)] };
   },
   pick({ points: { tp, fp, positives, negatives } }, x, y) {

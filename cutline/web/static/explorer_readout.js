@@ -28,7 +28,13 @@ function sentence(model, { text, label, hasScores }) {
   const shares = model.shares(index);
   // Rare events need a larger crowd for the false alarms to be a whole number.
   const crowd = [1e3, 1e4, 1e5].find((size) => !shares.fp || shares.fp * size >= 1) ?? 1e6;
-  const values = { threshold, label, recall: percent(model.rates(index).recall), alarms: amount(shares.fp * crowd, 2), crowd: amount(crowd) };
+  const values = {
+    threshold,
+    label,
+    recall: percent(model.rates(index).recall),
+    alarms: amount(shares.fp * crowd, 2),
+    crowd: amount(crowd),
+  };
   if (!model.points.positives) return fill(text.sentence_no_positives, values);
   if (!hasScores) return fill(text.sentence_decisions, values);
   return fill(shares.tp + shares.fp ? text.sentence : text.sentence_nothing, values);
@@ -40,7 +46,12 @@ function showAdvice(root, model, { text, volume, scope, money: pattern, hasScore
   const cost = model.cost(model.state.index) * volume;
   const saving = cost - model.cost(best) * volume;
   const isCheapest = saving <= 1e-12 * Math.abs(cost);
-  const values = { scope, cost: money(cost, pattern), saving: money(saving, pattern), threshold: model.points.shown[best] };
+  const values = {
+    scope,
+    cost: money(cost, pattern),
+    saving: money(saving, pattern),
+    threshold: model.points.shown[best],
+  };
   const key = isCheapest ? "is_cheapest" : best ? "could_save" : "could_save_by_nothing";
   const advice = fill(text[hasScores ? key : "costs"], values);
   part(root, "advice").textContent = hasScores && hasLimits ? fill(text.without_limits, { advice }) : advice;
@@ -68,6 +79,10 @@ function showMatrix(root, model, { text, volume, money: pattern }) {
 
 /** The commas are the style sheet's, so that a copied count is a plain number. @param {Element} element @param {number} count */
 function showCount(element, count) {
-  const groups = String(Number(count.toPrecision(Number.isInteger(count) ? 17 : 10))).split(/(?<!\.\d*)(?=(?:\d{3})+(?:\.|$))/);
-  element.replaceChildren(...groups.map((digits) => Object.assign(document.createElement("span"), { textContent: digits })));
+  const groups = String(Number(count.toPrecision(Number.isInteger(count) ? 17 : 10))).split(
+    /(?<!\.\d*)(?=(?:\d{3})+(?:\.|$))/,
+  );
+  element.replaceChildren(
+    ...groups.map((digits) => Object.assign(document.createElement("span"), { textContent: digits })),
+  );
 }

@@ -59,7 +59,12 @@ export class LiveChart extends Chart {
   refresh() {
     if (!super.refresh()) return false;
     const { width, height, margin } = this.plot.layout;
-    this.area = { left: margin.l, top: margin.t, width: width - margin.l - margin.r, height: height - margin.t - margin.b };
+    this.area = {
+      left: margin.l,
+      top: margin.t,
+      width: width - margin.l - margin.r,
+      height: height - margin.t - margin.b,
+    };
     this.density = Math.max(window.devicePixelRatio, this.frame.closest(".cl-printing") ? 3 : 1);
     this.canvas.width = width * this.density;
     this.canvas.height = height * this.density;
@@ -176,7 +181,12 @@ function paintDots(context, mark, toX, toY) {
     context.beginPath();
     if (mark.symbol === "square") context.rect(x - radius, y - radius, 2 * radius, 2 * radius);
     else if (mark.symbol === "diamond") {
-      for (const [across, down] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) {
+      for (const [across, down] of [
+        [1, 0],
+        [0, 1],
+        [-1, 0],
+        [0, -1],
+      ]) {
         context.lineTo(x + 1.3 * radius * across, y + 1.3 * radius * down);
       }
     } else context.arc(x, y, radius, 0, 2 * Math.PI);
