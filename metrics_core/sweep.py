@@ -264,7 +264,7 @@ class Sweep:
         rivals = self.corners if constraints.active else self.hull
         return stable_cost_ratios(rivals, self.points_at([threshold]), prevalence, constraints)
 
-    def next_score_below(self, thresholds: Floats) -> Floats:
+    def next_score_below(self, thresholds: Scores) -> Floats:
         """The highest score that each threshold leaves unflagged, or NaN."""
         found = np.full(len(thresholds), np.nan)
         for each in (self.positives, self.negatives):

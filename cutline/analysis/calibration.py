@@ -20,9 +20,13 @@ class DecisionCurve:
     flag_all: Floats
 
 
-def reliability_of(problem: Problem, binning: Binning | None = None) -> Reliability:
+def usual_binning(problem: Problem) -> Binning:
     """Rare-event scores would all fall into one bin of equal width, so they get bins of equal count."""
-    chosen: Binning = binning or ("count" if score_axis(problem).is_log else "width")
+    return "count" if score_axis(problem).is_log else "width"
+
+
+def reliability_of(problem: Problem, binning: Binning | None = None) -> Reliability:
+    chosen = binning or usual_binning(problem)
     return problem.memo.get(("reliability", chosen), lambda: reliability(problem.curve, binning=chosen))
 
 

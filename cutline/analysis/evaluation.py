@@ -94,7 +94,7 @@ class Evaluation:
 
 def evaluate(study: Study, settings: Settings) -> Evaluation:
     data = study.predictions
-    if settings.group is not None:
+    if settings.group:
         data.table.column(settings.group)
     models = [_model_result(study, settings, each) for each in data.models]
     comparisons = paired_tests(study, scored_problems(study, settings)) if data.task == "binary" else []

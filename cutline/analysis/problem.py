@@ -11,6 +11,7 @@ from metrics_core import Sweep, probability_losses, sweep
 from metrics_core.calibration import ProbabilityLosses
 from metrics_core.inputs import Bools, Floats
 from metrics_core.points import Points
+from metrics_core.ranked import Scores
 
 # Enough for a smooth drag, and few enough to redraw at every frame.
 LIVE_POINTS = 1_800
@@ -55,7 +56,7 @@ class Problem:
     def chart_points(self) -> Points:
         return self.curve.points(CHART_POINTS)
 
-    def shown_thresholds(self, thresholds: Floats) -> list[str]:
+    def shown_thresholds(self, thresholds: Scores) -> list[str]:
         """Each with enough digits that typing it back flags the same rows."""
         below = self.curve.next_score_below(thresholds)
         return [short_threshold(*pair) for pair in zip(thresholds.tolist(), below.tolist(), strict=True)]

@@ -37,7 +37,9 @@ def backdrops(problem: Problem, class_names: tuple[str, str], t: Translator) -> 
             tickangle=-90,
             ticks="",
         )
-        found["histogram"] = live_figure([], _score_axis(scores, t("role.score"), t), sides | {"showline": False})
+        found["histogram"] = live_figure(
+            [], _score_axis(scores, t("explorer.score_axis"), t), sides | {"showline": False}
+        )
         found["histogram"]["layout"]["margin"]["l"] = 26
     if has_both:
         x, y = cost_axes(t)

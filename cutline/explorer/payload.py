@@ -123,8 +123,8 @@ def _fixed_parts(problem: Problem, can_reset: bool, t: Translator) -> dict[str, 
 
 
 def _heights(shares: np.ndarray, sign: int = 1) -> list[float | None]:
-    """Each class fills its half, and a bin with any row at all stays visible."""
-    return values(sign * np.where(shares > 0, np.maximum(shares / (shares.max() or 1), 0.02), 0), 3)
+    """Each class fills its half. Square roots keep the tails visible, which is where the errors are."""
+    return values(sign * np.where(shares > 0, np.maximum(np.sqrt(shares / (shares.max() or 1)), 0.02), 0), 3)
 
 
 def _ranking_stats(problem: Problem, t: Translator) -> list[Stat]:

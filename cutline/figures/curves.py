@@ -54,11 +54,17 @@ def roc_figure(curves: Mapping[str, Points], t: Translator, bands: Sequence[Band
 
 def precision_recall_figure(curves: Mapping[str, Points], t: Translator, chance: float | None = None) -> Figure:
     lines = [
-        line(each.tpr[each.tp > 0], each.precision[each.tp > 0], name, shape="vh", **series_style(index))
+        line(*_steps(each), name, shape="vh", **series_style(index))
         for index, (name, each) in enumerate(curves.items())
     ]
     guides = [] if chance is None else [guide([0, 1], [chance, chance])]
     return figure([*guides, *lines], *precision_recall_axes(t), square=True)
+
+
+def _steps(points: Points) -> tuple[np.ndarray, np.ndarray]:
+    """Each precision holds from the recall before it, so the first holds from 0."""
+    recall, precision = points.tpr[points.tp > 0], points.precision[points.tp > 0]
+    return np.append(0, recall), np.append(precision[:1], precision)
 
 
 def cost_figure(curves: Mapping[str, CostCurve], now: float, t: Translator, bands: Sequence[Band] = ()) -> Figure:

@@ -74,7 +74,7 @@ def matrix_figure(counts: Floats, totals: Floats, names: Sequence[str], scale: M
                     value=write(shown[row, column]),
                 )
             )
-            for row, column in zip(down, across, strict=True)
+            for row, column in zip(down.tolist(), across.tolist(), strict=True)
         ]
         layers.append(
             {

@@ -76,7 +76,7 @@ def _thresholds(problem: Problem, settings: Settings, t: Translator) -> list[Sta
 
 
 def _bin_table(reliability: Reliability, t: Translator) -> Table:
-    rows = [
+    rows: list[list[Cell | str]] = [
         [
             t("format.range", low=numbers.amount(each.low), high=numbers.amount(each.high)),
             numbers.count(each.rows),

@@ -142,7 +142,7 @@ def class_table(result: ClassesResult, beta: float, t: Translator) -> Table:
         *["f_beta"] * (beta != 1),
         *["auc", "average_precision"] * has_scores,
     ]
-    rows = [
+    rows: list[list[Cell | str]] = [
         [
             each.name,
             *([each.thresholded.shown_threshold] if each.thresholded else []),

@@ -133,7 +133,7 @@ def _model_table(problems: Sequence[Problem], settings: Settings, t: Translator)
 
 def tests_table(tests: Sequence[PairedTest], t: Translator) -> Table:
     adjusted = len(tests) > 1
-    rows = [
+    rows: list[list[Cell | str]] = [
         [
             f"{each.first} − {each.second}",
             Cell(numbers.rate(each.test.difference), span(each.test.interval, numbers.rate, t)),

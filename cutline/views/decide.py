@@ -14,7 +14,7 @@ from cutline.analysis.score_axis import live_points
 from cutline.figures.curves import cost_by_share_figure, gain_figure, lift_figure
 from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
-from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Stack, Stat, Stats, Table
+from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Stat, Stats, Table
 from cutline.views.cells import metric_cell, metric_label, money, reason, scope, span
 from metrics_core import Confusion
 
@@ -22,22 +22,9 @@ _RATES = ("recall", "precision", "specificity", "npv", "flagged_share")
 
 
 def decide_view(decision: Decision, current: BinaryResult, t: Translator) -> list[Block]:
-    return [
-        Row(
-            [
-                Stack(
-                    [
-                        *saving_stats(decision, t, current),
-                        *ranges(decision, t),
-                        *tuning(decision, t),
-                        *cautions(decision, t),
-                    ]
-                ),
-                cost_chart(decision, t),
-            ]
-        ),
-        *decision_details(decision, t),
-    ]
+    how_sure = [Heading(t("report.how_sure")), *ranges(decision, t), *tuning(decision, t), *cautions(decision, t)]
+    chart = [cost_chart(decision, t)] if decision.result.problem.has_scores else []
+    return [*saving_stats(decision, t, current), Row([Stack(how_sure), *chart]), *decision_details(decision, t)]
 
 
 def recommendation(decision: Decision, t: Translator) -> list[Block]:
@@ -157,7 +144,7 @@ def _stability(decision: Decision, t: Translator) -> str:
 def ratio_range(low: float, high: float, t: Translator) -> str:
     """A range of what a miss costs, in false alarms."""
     kind = ("any" if low == 0 else "above") if high == math.inf else "below" if low == 0 else "between"
-    digits = next((each for each in range(2, 8) if numbers.amount(low, each) != numbers.amount(high, each)), 3)
+    digits = next((each for each in range(3, 8) if numbers.amount(low, each) != numbers.amount(high, each)), 3)
     return t(f"ratio.{kind}", low=numbers.amount(low, digits), high=numbers.amount(high, digits))
 
 

@@ -70,7 +70,7 @@ def regression_details(study: Study, model: Model, with_rows: bool, t: Translato
 def _metric_table(study: Study, t: Translator) -> Table:
     models, baseline = study.predictions.models, baseline_metrics(study)
     results = [regression_metrics(study, each) for each in models]
-    rows = []
+    rows: list[list[Cell | str]] = []
     for key in baseline:
         if key == "mape_nonzero_percent" and not math.isnan(baseline["mape_percent"]):
             continue

@@ -52,7 +52,7 @@ def weaknesses(segments: Sequence[Segment], whole: Mapping[str, float], group: s
 
 def segment_table(segments: Sequence[Segment], group: str, t: Translator) -> Table:
     keys = list(segments[0].estimates)
-    rows = [
+    rows: list[list[Cell | str]] = [
         [
             Cell(
                 segment_name(each, t),

@@ -25,6 +25,10 @@ def reading_facts(data: Predictions, t: Translator) -> list[tuple[str, str]]:
     return [*facts, (t("column.rows"), t("phrase.rows_used", used=data.rows, left_out=data.rows_left_out))]
 
 
+def reading_sentence(data: Predictions, t: Translator) -> str:
+    return " · ".join(t("format.labelled", label=label, value=value) for label, value in reading_facts(data, t))
+
+
 def metric_keys(evaluation: Evaluation) -> list[str]:
     """Without the ends of the AUC's interval, which stand beside it, or metrics that were not asked for."""
     settings = evaluation.settings

@@ -22,7 +22,7 @@ const diamond = (x, y, data) => ({
 /** @param {number[]} x @param {number[]} y @param {Partial<Mark>} [style] @returns {Mark} */
 const guide = (x, y, style) => ({ kind: "line", x, y, size: 1.3, dash: "dot", opacity: 0.55, ...style });
 /** @param {number} x @param {number} y @param {string} text @param {number[]} anchor @returns {Mark} */
-const label = (x, y, text, anchor) => ({ kind: "text", x: [x], y: [y], text, anchor, opacity: 0.8 });
+const label = (x, y, text, anchor) => ({ kind: "text", x: [x], y: [y], text, anchor, clears: true });
 
 /** @param {Model} model @param {number} x @returns {number} */
 const pickByScore = ({ points }, x) => (x > 1 ? 0 : nearest(points.x.length, (index) => Math.abs(points.x[index] - x)));
@@ -165,12 +165,12 @@ const costCurve = {
       marks: [
         guide([0, 1], [0, 1]),
         guide([0, 1], [1, 0]),
-        label(0.36, 0.36, data.text.flag_nothing, [-1, 1]),
-        label(0.64, 0.36, data.text.flag_all, [1, 1]),
         ...(data.hasScores ? envelope : []),
         { kind: "line", x: [0, 1], y: [fpr, 1 - recall], size: 1.5 },
         guide([weight, weight], [0, top], { color: data.colors.second, dash: "dash", opacity: 1 }),
         label(weight, top, `P(+) = ${rate(weight)}`, [weight < 0.28 || (weight > 0.5 && weight < 0.72) ? 1 : -1, -1]),
+        label(0.36, 0.36, data.text.flag_nothing, [-1, 1]),
+        label(0.64, 0.36, data.text.flag_all, [1, 1]),
         ring(weight, height),
       ],
     };

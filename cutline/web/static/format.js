@@ -11,7 +11,9 @@ function grouped(value, decimals) {
     const options = { maximumFractionDigits: decimals, roundingMode: "halfEven" };
     formats.set(decimals, new Intl.NumberFormat("en-US", options));
   }
-  return formats.get(decimals).format(value);
+  // Python rounds the binary value and an exact half to even; toFixed does the first, and Intl the second.
+  const isHalf = Number.isInteger(value * 2 ** (decimals + 1));
+  return formats.get(decimals).format(isHalf ? value : Number(value.toFixed(decimals)));
 }
 
 /** @param {number} value @param {number} [digits] @returns {string} */
@@ -35,9 +37,7 @@ export function rate(value) {
   if (Number.isNaN(value)) return DASH;
   if (value && Math.abs(value) < 0.001) return amount(value, 2);
   const decimals = decimalsBelowOne(value);
-  // toFixed rounds an exact half up, and Python rounds it to even.
-  const isHalf = Number.isInteger(value * 2 ** (decimals + 1));
-  return (isHalf ? Number(grouped(value, decimals)) : value).toFixed(decimals);
+  return Number(grouped(value, decimals)).toFixed(decimals);
 }
 
 /** @param {number} value @returns {string} */

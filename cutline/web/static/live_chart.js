@@ -15,6 +15,7 @@ import { amount } from "./format.js";
  * @property {"dot" | "dash"} [dash]
  * @property {"circle" | "ring" | "square" | "diamond"} [symbol]
  * @property {string} [text]
+ * @property {boolean} [clears] Whether the text rubs out the lines under it.
  * @property {number[]} [anchor] Which way the text leans from its point: -1, 0 or 1 across and up.
  */
 
@@ -144,7 +145,14 @@ export class LiveChart extends Chart {
     const start = x + across * TEXT_GAP + ((across - 1) * length) / 2;
     context.textAlign = "left";
     context.textBaseline = ["top", "middle", "bottom"][up + 1];
-    context.fillText(mark.text, Math.max(left, Math.min(start, left + width - length)), y - up * TEXT_GAP, width);
+    const place = [mark.text, Math.max(left, Math.min(start, left + width - length)), y - up * TEXT_GAP, width];
+    if (mark.clears) {
+      context.globalCompositeOperation = "destination-out";
+      context.lineWidth = 7;
+      context.strokeText(...place);
+      context.globalCompositeOperation = "source-over";
+    }
+    context.fillText(...place);
   }
 
   forPaper() {

@@ -1,0 +1,39 @@
+"""Our own HTML and charts on a Streamlit page. Users' text goes through here, never through Streamlit's Markdown."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from cutline.ui.server import ASSETS
+from cutline.ui.state import translator
+from cutline.views.blocks import Block
+from cutline.web import assets
+from cutline.web.markup import render_blocks
+
+# Shadow DOM would break Plotly.
+_COMPONENT = st.components.v2.component("cutline_panel", js=assets.text("component.js"), isolate_styles=False)
+
+
+def panel(
+    module: str, content: dict[str, Any], key: str, on_change: Callable[[dict[str, Any]], None] | None = None
+) -> None:
+    """Mount the Panel of `web/static/<module>.js`. `on_change` gets what it sends, before the next run."""
+
+    def receive() -> None:
+        if on_change and (change := st.session_state[key].get("change")):
+            on_change(change)
+
+    data = {
+        "assets": f"{ASSETS}/{assets.version()}/",
+        "styles": [name for name in assets.files() if name.endswith(".css") and name != "report.css"],
+        "language": "zh-Hans" if translator().language == "zh" else "en",
+        "module": module,
+        "content": content,
+    }
+    _COMPONENT(key=key, data=data, on_change_change=receive)
+
+
+def show(blocks: Sequence[Block], key: str) -> None:
+    if blocks:
+        panel("blocks", {"html": render_blocks(blocks, translator())}, key)

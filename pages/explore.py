@@ -1,0 +1,24 @@
+"""Drag the threshold and the costs, and watch the matrix and the curves follow."""
+
+from cutline.analysis.binary import binary_result
+from cutline.ui import state
+from cutline.ui.live_explorer import explorer
+from cutline.ui.navigation import does_not_fit
+from cutline.ui.panels import show
+from cutline.views.cells import notices
+
+t, workspace = state.translator(), state.workspace()
+study, settings = workspace.dataset.study, workspace.settings
+if not study.has_questions:
+    does_not_fit("explore", "needs_classes")
+
+result = binary_result(study.problem(settings), settings)
+notes = [
+    *(each for each in study.predictions.notes if each.is_warning or each.code == "confidence_score"),
+    *result.notes,
+]
+# What depends on the threshold goes below, so that nothing moves under a held slider.
+moving = [each for each in notes if each.code in ("youden_threshold", "constraints_unmet")]
+show(notices([each for each in notes if each not in moving], t), "notes")
+explorer(result)
+show(notices(moving, t), "threshold_notes")
