@@ -16,6 +16,8 @@ Second = TypeVar("Second")
 
 # Below this many values, starting a thread costs more than it saves.
 _PARALLEL_FROM = 50_000
+_SPLIT_FROM = 80_000
+_PIVOT_SAMPLE = 4_000
 
 
 def both(first: Callable[[], First], second: Callable[[], Second], size: int) -> tuple[First, Second]:
@@ -37,13 +39,32 @@ class Ranked:
 
     @classmethod
     def of(cls, scores: Scores, rows: Bools, weights: Floats | None) -> "Ranked":
-        chosen = np.compress(rows, scores)
+        size = int(np.count_nonzero(rows))
+        ordered, ordered_weights = np.empty(size, scores.dtype), np.empty(0 if weights is None else size)
+
+        # With "clip", `take` writes straight into `out`; the default mode goes through a copy.
+        def sort_into(target: slice, part: Bools) -> None:
+            positions = np.flatnonzero(part)
+            chosen = scores.take(positions, out=ordered[target], mode="clip")
+            if weights is None:
+                chosen.sort()
+            else:
+                order = chosen.argsort()
+                chosen[:] = chosen[order]
+                weights[positions].take(order, out=ordered_weights[target], mode="clip")
+
+        if size < _SPLIT_FROM:
+            sort_into(slice(None), rows)
+        else:
+            # The halves either side of a pivot sort side by side and need no merging.
+            lower = rows & (scores < _rough_median(scores, rows))
+            cut = int(np.count_nonzero(lower))
+            both(lambda: sort_into(slice(cut), lower), lambda: sort_into(slice(cut, None), rows ^ lower), size)
         if weights is None:
-            chosen.sort()
-            return cls(chosen)
-        order = chosen.argsort()
-        sorted_weights = np.compress(rows, weights)[order]
-        return cls(chosen[order], sorted_weights, np.append(sorted_weights[::-1].cumsum()[::-1], 0.0))
+            return cls(ordered)
+        tail = np.zeros(size + 1)
+        ordered_weights[::-1].cumsum(out=tail[:-1][::-1])
+        return cls(ordered, ordered_weights, tail)
 
     @property
     def total(self) -> float:
@@ -80,3 +101,12 @@ class Ranked:
     def sum_of(self, values: Scores) -> float:
         """The weighted sum of one value per sorted row."""
         return float(np.sum(values if self.weights is None else values * self.weights, dtype=np.float64))
+
+
+def _rough_median(scores: Scores, rows: Bools) -> np.floating[Any]:
+    """The middle of a sample of the rows' scores. A poor pivot costs time, never exactness."""
+    # An odd stride does not fall into step with classes that alternate.
+    stride = int(np.count_nonzero(rows)) // _PIVOT_SAMPLE | 1
+    sample = np.sort(scores[::stride][rows[::stride]])
+    pivot: np.floating[Any] = sample[len(sample) // 2] if len(sample) else scores[0]
+    return pivot
