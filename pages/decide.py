@@ -9,7 +9,7 @@ from cutline.ui.decide_form import decide_form, use_recommended
 from cutline.ui.downloads import threshold_downloads
 from cutline.ui.navigation import does_not_fit
 from cutline.ui.panels import show
-from cutline.views.decide import decide_view, recommendation
+from cutline.views.decide import decide_view, recommendation, rival_hint
 
 t, workspace = state.translator(), state.workspace()
 study, settings = workspace.dataset.study, workspace.settings
@@ -22,7 +22,7 @@ if problem.curve.missing_class is not None:
 current, decision = binary_result(problem, settings), recommend(problem, settings)
 answer, inputs = st.columns([2.3, 1], gap="large")
 with answer:
-    show(recommendation(decision, t), "answer")
+    show([*recommendation(decision, t), *rival_hint(decision, study.problems(settings), t)], "answer")
     if problem.has_scores:
         in_use = current.origin == "chosen"
         st.button(

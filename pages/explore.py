@@ -5,6 +5,7 @@ from cutline.ui import state
 from cutline.ui.live_explorer import explorer
 from cutline.ui.navigation import does_not_fit
 from cutline.ui.panels import show
+from cutline.views.blocks import Paragraph
 from cutline.views.cells import notices
 
 t, workspace = state.translator(), state.workspace()
@@ -13,12 +14,11 @@ if not study.has_questions:
     does_not_fit("explore", "needs_classes")
 
 result = binary_result(study.problem(settings), settings)
-notes = [
-    *(each for each in study.predictions.notes if each.is_warning or each.code == "confidence_score"),
-    *result.notes,
-]
+read = [each for each in study.predictions.notes if each.is_warning or each.code == "confidence_score"]
 # What depends on the threshold goes below, so that nothing moves under a held slider.
-moving = [each for each in notes if each.code in ("youden_threshold", "constraints_unmet")]
-show(notices([each for each in notes if each not in moving], t), "notes")
+unmet = [each for each in result.notes if each.code == "constraints_unmet"]
+notes = [each for each in (*read, *result.notes) if each not in unmet]
+remarks = t.sentences(*(each.text(t) for each in notes if not each.is_warning))
+show([*notices([each for each in notes if each.is_warning], t), *[Paragraph(remarks, "info")] * bool(remarks)], "notes")
 explorer(result)
-show(notices(moving, t), "threshold_notes")
+show(notices(unmet, t), "unmet")

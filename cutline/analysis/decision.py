@@ -1,6 +1,7 @@
 """What a threshold means in use: its totals, what it saves, and how sure that is."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -117,6 +118,16 @@ class Decision:
         rungs = points.thresholds[np.minimum(np.searchsorted(flagged, _TABLE_SHARES), len(points) - 1)]
         own = [self.result.point.threshold] if self.result.point.flagged else []
         return curve.points_at(np.unique(np.append(rungs[~np.isnan(rungs)], own))[::-1])
+
+
+def cheaper_rival(decision: Decision, problems: Sequence[Problem]) -> Decision | None:
+    """The other model that costs least under the same settings, if that is clearly less than this one can."""
+    settings = replace(decision.result.settings.recommended(), choose="cost")
+    own = decision.result.problem
+    rivals = [Decision(binary_result(each, settings)) for each in problems if each is not own]
+    best = min((each for each in rivals if not each.result.unmet), key=Decision.cost, default=None)
+    least = decision.cost(decision.cheapest)
+    return best if best is not None and best.cost() < least - 0.01 * abs(least) else None
 
 
 def recommend(problem: Problem, settings: Settings) -> Decision:

@@ -62,7 +62,7 @@ def _fit_axis(problem: Problem) -> ScoreAxis:
 
 
 def histogram(problem: Problem) -> Histogram:
-    bins = int(np.clip(round(2 * np.sqrt(problem.cases) / 10) * 10, 20, 50))
+    bins = int(np.clip(round(2 * np.sqrt(problem.cases) / 10) * 10, 30, 50))
     edges = score_axis(problem).spread(bins + 1)
     inner = problem.curve.points_at(edges[1:-1])
     shares = (

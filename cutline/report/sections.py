@@ -62,6 +62,7 @@ def _binary(evaluation: Evaluation, result: BinaryResult, with_rows: bool, t: Tr
         *decide.ranges(decision, t),
     ]
     cautions = [*decide.cautions(decision, t), *decide.tuning(decision, t, "warning"), *_cheaper_elsewhere(decision, t)]
+    cautions += decide.rival_hint(decision, evaluation.study.problems(settings), t)
     explorer = explorer_payload(result, t, can_reset=True)
     details = [
         Section(t("report.try_it"), [Paragraph(t("report.try_it_hint"), "caption")], explorer),

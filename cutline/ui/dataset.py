@@ -6,6 +6,7 @@ from functools import cached_property
 
 from cutline.analysis.study import Study
 from cutline.intake.build import build_predictions
+from cutline.intake.guess_truth import guess_truth
 from cutline.intake.join import join
 from cutline.intake.predictions import Roles
 from cutline.intake.read import read_bytes
@@ -113,10 +114,15 @@ class Pending:
 
     @property
     def roles(self) -> Roles:
-        """The user's, with the truth filled in if the question shows that it was found."""
-        roles, values = self.intake.roles, self.error.values
-        found = values.get("column") if getattr(self.error, "option", None) == "positive" else values.get("truth")
-        return replace(roles, truth=(found,)) if not roles.truth and isinstance(found, str) else roles
+        """The user's, with the truth filled in if that much is clear."""
+        roles = self.intake.roles
+        if roles.truth or self.table is None:
+            return roles
+        try:
+            truths, _ = guess_truth(list(self.table.columns.values()), [])
+        except CutlineError:
+            return roles
+        return replace(roles, truth=tuple(each.name for each in truths))
 
 
 def attempt(intake: Intake) -> Dataset | Pending:

@@ -1,6 +1,7 @@
 """A threshold in plain words: what it does, what it saves, and how sure that is."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -8,8 +9,9 @@ from typing import Literal
 import numpy as np
 
 from cutline.analysis.binary import BinaryResult
-from cutline.analysis.decision import FEW_POSITIVES, Decision
+from cutline.analysis.decision import FEW_POSITIVES, Decision, cheaper_rival
 from cutline.analysis.evaluation import conflict_values
+from cutline.analysis.problem import Problem
 from cutline.analysis.score_axis import live_points
 from cutline.figures.curves import cost_by_share_figure, gain_figure, lift_figure
 from cutline.text import Translator, numbers
@@ -158,6 +160,13 @@ def cautions(decision: Decision, t: Translator) -> list[Block]:
     if not few and 0 < point.flagged < FEW_POSITIVES and decision.result.problem.curve.counted:
         few = [("few_flagged", point.flagged)]
     return [Paragraph(t(f"decide.{key}", count=rows), "warning") for key, rows in few]
+
+
+def rival_hint(decision: Decision, problems: Sequence[Problem], t: Translator) -> list[Block]:
+    if (rival := cheaper_rival(decision, problems)) is None:
+        return []
+    cost = money(rival.cost(), rival.result.settings)
+    return [Paragraph(t("decide.cheaper_rival", model=rival.result.problem.model, cost=cost), "warning")]
 
 
 def cost_chart(decision: Decision, t: Translator) -> Chart:

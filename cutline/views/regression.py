@@ -17,6 +17,7 @@ from cutline.views.cells import best_marked, metric_cell, metric_stats, rows_tab
 
 def regression_answer(study: Study, model: Model, t: Translator) -> list[Block]:
     metrics, models = regression_metrics(study, model), study.predictions.models
+    has_zeros = math.isnan(metrics["mape_percent"])
     rae, bias = metrics["rae"], metrics["mbe"]
     against_mean = (
         ""
@@ -37,7 +38,7 @@ def regression_answer(study: Study, model: Model, t: Translator) -> list[Block]:
     return [
         Paragraph(t.sentences(lead, against_mean), "lead"),
         Paragraph(t.sentences(t(f"regression.{leaning}", bias=numbers.amount(abs(bias))), ranking)),
-        metric_stats(("mae", "rmse", "mbe", "r2", "mape_percent"), metrics, t),
+        metric_stats(("mae", "rmse", "mbe", "r2", "mape_percent", *["mape_nonzero_percent"] * has_zeros), metrics, t),
     ]
 
 

@@ -43,14 +43,25 @@ export class Chart {
   refresh() {
     const { clientWidth: width, clientHeight: height } = this.frame;
     const style = getComputedStyle(this.frame);
-    const state = [width, height, style.color].join();
+    const state = [width, height, style.color, this.isPrinting()].join();
     if (!width || !height || state === this.drawnAs) return false;
     this.drawnAs = state;
     /** @type {Look} */
     this.look = { ink: style.color, font: style.fontFamily, size: Number.parseFloat(style.fontSize) };
     const layout = this.layout(this.look, width, height);
-    this.plotly.react(this.plot, structuredClone(this.figure.data), layout, { ...CONFIG, ...this.config() });
+    const figure = this.isPrinting() ? this.whole(layout) : { data: structuredClone(this.figure.data), layout };
+    this.plotly.react(this.plot, figure.data, figure.layout, { ...CONFIG, ...this.config() });
     return true;
+  }
+
+  /** @returns {boolean} */
+  isPrinting() {
+    return document.documentElement.classList.contains("cl-printing");
+  }
+
+  /** All that is shown, as one Plotly figure. @param {Record<string, any>} layout @returns {Figure} */
+  whole(layout) {
+    return { data: structuredClone(this.figure.data), layout };
   }
 
   /** @returns {object} */
@@ -76,7 +87,7 @@ export class Chart {
     const height = Math.max(this.frame.clientHeight, 460);
     const isSquare = this.figure.layout.meta?.square || this.figure.layout.yaxis.scaleanchor;
     const layout = this.layout(PAPER_LOOK, isSquare ? height + 20 : 680, height);
-    return { data: structuredClone(this.figure.data), layout: { ...layout, paper_bgcolor: "white" } };
+    return this.whole({ ...layout, paper_bgcolor: "white" });
   }
 
   /** @param {"svg" | "png"} format */

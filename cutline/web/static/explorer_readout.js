@@ -68,8 +68,8 @@ function showMatrix(root, model, { text, volume, money: pattern }) {
     const element = root.querySelector(`[data-cell="${cell}"]`);
     const cost = shares[cell] * costs[cell];
     showCount(element.querySelector(".cl-cell-count"), counts[cell]);
-    const detail = { share: percent(shares[cell]), cost: money(cost * volume, pattern) };
-    element.querySelector(".cl-cell-detail").textContent = fill(text.cell_detail, detail);
+    const costLine = fill(text.cell_cost, { cost: money(cost * volume, pattern) });
+    element.querySelector(".cl-cell-detail").textContent = `${percent(shares[cell])}\n${costLine}`;
     element.style.setProperty("--cl-heat", String(most > 0 ? Math.max(cost, 0) / most : 0));
     element.classList.toggle("cl-costliest", most > 0 && cost === most);
   }

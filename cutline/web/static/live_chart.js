@@ -59,6 +59,7 @@ export class LiveChart extends Chart {
 
   refresh() {
     if (!super.refresh()) return false;
+    if (this.isPrinting()) return true;
     const { width, height, margin } = this.plot.layout;
     this.area = {
       left: margin.l,
@@ -66,7 +67,7 @@ export class LiveChart extends Chart {
       width: width - margin.l - margin.r,
       height: height - margin.t - margin.b,
     };
-    this.density = Math.max(window.devicePixelRatio, this.frame.closest(".cl-printing") ? 3 : 1);
+    this.density = window.devicePixelRatio;
     this.canvas.width = width * this.density;
     this.canvas.height = height * this.density;
     this.paint();
@@ -155,8 +156,9 @@ export class LiveChart extends Chart {
     context.fillText(...place);
   }
 
-  forPaper() {
-    const { data, layout } = super.forPaper();
+  /** @param {Record<string, any>} layout */
+  whole(layout) {
+    const { data } = super.whole(layout);
     if (this.yRange) Object.assign(layout.yaxis, { range: this.yRange, showticklabels: true, ticks: "outside" });
     return { data: [...data, ...this.marks.map((mark) => asTrace(mark, layout.font.color))], layout };
   }
@@ -208,7 +210,7 @@ function paintDots(context, mark, toX, toY) {
   }
 }
 
-/** The same mark for Plotly, so that a download is all vectors. @param {Mark} mark @param {string} ink */
+/** The same mark for Plotly, so that a download or a print is all vectors. @param {Mark} mark @param {string} ink */
 function asTrace(mark, ink) {
   const color = !mark.color || mark.color === "ink" ? ink : mark.color;
   const trace = { type: "scatter", x: Array.from(mark.x), y: Array.from(mark.y), opacity: mark.opacity ?? 1 };

@@ -1,0 +1,57 @@
+import re
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cutline.text import Translator, language_for, numbers
+from cutline.text.catalogue import PLACEHOLDER, catalogue
+from cutline.text.glossary import METRICS
+from metrics_core.undefined import Reason
+
+ROOT = Path(__file__).parents[2]
+
+
+def placeholders(language):
+    return {key: {match[1] for match in PLACEHOLDER.finditer(text)} for key, text in catalogue(language).items()}
+
+
+def test_both_catalogues_have_the_same_keys_and_placeholders():
+    assert placeholders("en") == placeholders("zh")
+
+
+def test_every_key_that_the_source_names_exists():
+    sources = [*ROOT.glob("cutline/**/*.py"), *ROOT.glob("cutline/**/*.j2"), *ROOT.glob("pages/*.py")]
+    text = "\n".join(path.read_text(encoding="utf-8") for path in sources)
+    calls = {"": r"\b(?:t|Phrase)", "error.": r"\b(?:Cutline|Question)Error", "note.": r"\b(?:note|remark)"}
+    named = {
+        prefix + key for prefix, call in calls.items() for key in re.findall(call + r'\(\s*"([\w.]+)"\s*[,)]', text)
+    }
+    named |= {f"reason.{reason}" for reason in get_args(Reason)}
+    named |= {f"metric.{key}.{part}" for key in METRICS for part in ("name", "meaning", "helps", "misleads")}
+    assert len(named) > 500
+    assert named - catalogue("en").keys() == set()
+
+
+def test_a_users_braces_are_not_filled_and_plurals_follow_the_count():
+    assert Translator("en")("app.loaded", file="{rows}.csv", rows=1) == "{rows}.csv · 1 row"
+    assert Translator("en")("app.loaded", file="a", rows=1200) == "a · 1,200 rows"
+
+
+@pytest.mark.parametrize(("locale", "language"), [("zh-CN", "zh"), ("zh", "zh"), ("de-DE", "en"), (None, "en")])
+def test_the_browsers_language_picks_the_catalogue(locale, language):
+    assert language_for(locale) == language
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False), st.floats(allow_nan=False))
+def test_a_shown_threshold_flags_the_same_rows(threshold, other):
+    for below in (min(other, float(np.nextafter(threshold, -np.inf))), float(np.nextafter(threshold, -np.inf))):
+        assert below < float(numbers.short_threshold(threshold, below)) <= threshold
+
+
+def test_a_rate_never_rounds_to_a_certainty():
+    assert [numbers.rate(each) for each in (0.99996, 0.00004, 1, 0.7314)] == ["0.99996", "0.00004", "1.000", "0.731"]
+    assert [numbers.percent(each) for each in (0.99996, 0.0004, 0.5)] == ["99.996%", "0.04%", "50%"]
