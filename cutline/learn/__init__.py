@@ -1,0 +1,1 @@
+"""The lessons of the Learn page: data, figures and words, with no Streamlit."""
