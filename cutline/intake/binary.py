@@ -10,7 +10,7 @@ from cutline.intake.class_columns import ClassColumns, distributions, named_clas
 from cutline.intake.column import Column
 from cutline.intake.confidence import as_positive_score, is_confidence, separates
 from cutline.intake.draft import Draft
-from cutline.intake.guess_outputs import decision_columns
+from cutline.intake.guess_outputs import decision_columns, spare_labels
 from cutline.intake.labels import is_whole, label_key, polarity, usual_positive
 from cutline.intake.predictions import Model, Predictions
 from cutline.messages import CutlineError, QuestionError
@@ -171,7 +171,9 @@ def _scored_models(
     singles = [each for each in scores if each not in taken]
     for column in singles:
         models[column.name] = Model(column.name, _single_score(draft, truth, column, classes, decisions))
-    draft.roles = replace(draft.roles, score_is=draft.roles.score_is or "positive")
+    # A confidence among other scores has no one meaning to record, and is found again.
+    if all(each.code != "confidence_score" for each in draft.notes):
+        draft.roles = replace(draft.roles, score_is=draft.roles.score_is or "positive")
     return [models[each.name] for each in scores if each.name in models]
 
 
@@ -230,7 +232,5 @@ def _single_score(draft: Draft, truth: Column, column: Column, classes: list[str
 
 
 def _unused_decisions(draft: Draft, truth: Column) -> list[Column]:
-    """PyCaret 2 calls its decisions `Label`, so a spare column of that name counts too."""
     free = [each for each in draft.table.columns.values() if each is not truth and each.name not in draft.roles.score]
-    spare_labels = [each for each in free if each.words == {"label"} and each.is_two_valued]
-    return decision_columns(truth, free) + spare_labels
+    return decision_columns(truth, free) + spare_labels(truth, free)

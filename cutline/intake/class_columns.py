@@ -90,8 +90,8 @@ def distributions(columns: Sequence[Column]) -> list[list[Column]]:
     while start < len(columns):
         total, end = 0.0, start
         # A run's means sum to 1, which finds its end without trying every length.
-        while end < len(columns) and columns[end].is_probability and total + _mean(columns[end]) < 1.01:
-            total, end = total + _mean(columns[end]), end + 1
+        while end < len(columns) and columns[end].is_probability and total + columns[end].rough_mean < 1.01:
+            total, end = total + columns[end].rough_mean, end + 1
         run = list(columns[start:end])
         if total > 0.9 and any(each.is_continuous for each in run) and sum_to_one(run):
             runs.append(run)
@@ -101,9 +101,10 @@ def distributions(columns: Sequence[Column]) -> list[list[Column]]:
     return runs
 
 
-def _mean(column: Column) -> float:
-    values = column.sample.numbers
-    return float(np.nansum(values)) / max(int(np.count_nonzero(~np.isnan(values))), 1)
+def are_numbered(columns: Sequence[Column]) -> bool:
+    """Whether the names differ only in a number that may count classes: `logit_0`, but not `model_1`."""
+    patterns = {re.sub(r"\d+", "*", each.name) for each in columns}
+    return len(columns) > 1 and len(patterns) == 1 and columns[0].words.isdisjoint(vocabulary.MODEL)
 
 
 def by_position(columns: Sequence[Column], keys: Sequence[str]) -> ClassColumns | None:

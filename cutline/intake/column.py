@@ -1,7 +1,7 @@
 """One column of a table: its values as numbers or labels, and what its name and values suggest it is."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -11,7 +11,7 @@ from cutline.intake import limits, vocabulary
 from cutline.intake.labels import Labels
 from cutline.intake.numbers import DecimalMark, Parsed, as_printed, parse_numbers
 from cutline.messages import CutlineError, QuestionError
-from metrics_core.inputs import Bools, Floats
+from metrics_core.inputs import Bools, Floats, Ints
 
 Role = Literal["truth", "label", "outcome", "predicted", "score", "model", "ignored", "unknown"]
 
@@ -30,8 +30,7 @@ class Column:
         """The same rows of every column, so that judging a column does not mean parsing all of it."""
         if len(self.cells) <= _SAMPLE_ROWS:
             return self
-        rows = np.sort(np.random.default_rng(0).choice(len(self.cells), _SAMPLE_ROWS, replace=False))
-        return Column(self.name, self.cells.iloc[rows], self.decimal)
+        return Column(self.name, self.cells.iloc[_sample_rows(len(self.cells))], self.decimal)
 
     @property
     def _is_typed_number(self) -> bool:
@@ -39,7 +38,7 @@ class Column:
 
     @cached_property
     def _parsed(self) -> Parsed:
-        if str(self.cells.dtype).lower() in ("float32", "float16"):
+        if self.cells.dtype.kind == "f" and self.cells.head(0).to_numpy().itemsize < 8:
             return Parsed(as_printed(self.cells), None, None)
         if self._is_typed_number:
             return Parsed(self.cells.to_numpy(np.float64, na_value=np.nan), None, None)
@@ -105,7 +104,7 @@ class Column:
     @cached_property
     def is_continuous(self) -> bool:
         """Numbers that are not all whole."""
-        if not self.is_numeric:
+        if self.cells.dtype.kind in "iub" or not self.is_numeric:
             return False
         return any(bool((np.floor(each.numbers) < each.numbers).any()) for each in (self.sample, self))
 
@@ -121,7 +120,17 @@ class Column:
     @cached_property
     def is_probability(self) -> bool:
         """From 0 to 1 throughout."""
-        return self.is_numeric and not ((self.numbers < 0) | (self.numbers > 1)).any()
+        return self.is_numeric and not any(
+            np.nanmin(each.numbers, initial=0) < 0 or np.nanmax(each.numbers, initial=1) > 1
+            for each in (self.sample, self)
+        )
+
+    @cached_property
+    def rough_mean(self) -> float:
+        """The mean of the sample."""
+        values = self.sample.numbers
+        with np.errstate(all="ignore"):
+            return float(np.nansum(values)) / max(int(np.count_nonzero(~np.isnan(values))), 1)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -141,7 +150,8 @@ class Column:
     def _counts_the_rows(self) -> bool:
         if len(self.cells) < 3 or not self.is_numeric or self.sample.is_continuous:
             return False
-        return bool((np.diff(self.numbers[:1000]) == 1).all())
+        first = Column(self.name, self.cells.head(1000), self.decimal).numbers
+        return bool((first[:-1] + 1 == first[1:]).all())
 
     def share_labelled(self, keys: frozenset[str]) -> float:
         """The share of the filled cells that hold one of these labels."""
@@ -149,6 +159,11 @@ class Column:
             return 0.0
         counts = self.labels.counts
         return sum(count for key, count in counts.items() if key in keys) / sum(counts.values())
+
+
+@lru_cache(maxsize=4)
+def _sample_rows(rows: int) -> Ints:
+    return np.sort(np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False))
 
 
 def role_by_name(name: str) -> Role:

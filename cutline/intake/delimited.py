@@ -33,7 +33,7 @@ def read_delimited(data: bytes, encoding: str, decimal: DecimalMark | None) -> T
     if not body:
         raise CutlineError("no_rows")
     width = max(map(len, [*body, layout.header or []]))
-    limits.require_shape(max(data.count(b"\n"), data.count(b"\r")) - layout.first_row, width)
+    limits.require_shape(max(data.count(end) if end in data else 0 for end in (b"\n", b"\r")) - layout.first_row, width)
 
     decimal = decimal or _decimal_mark(body)
     numeric = {index for index in range(width) if _holds_numbers([row[index] for row in body if index < len(row)])}
@@ -66,6 +66,7 @@ def _first_lines(data: bytes, encoding: str) -> list[str]:
 def _split(lines: list[str], separator: str) -> list[list[str]]:
     if separator == " ":
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
+    csv.field_size_limit(max(csv.field_size_limit(), _HEAD_BYTES))  # a cell may hold a whole document
     try:
         return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
     except csv.Error:

@@ -30,8 +30,8 @@ class Draft:
 
     def numbers(self, column: Column, finite: bool = False) -> Floats:
         values = column.checked_numbers()
-        if finite and np.isinf(values).any():
-            raise CutlineError("infinite_value", column=column.name, **column.cell(int(np.isinf(values).argmax())))
+        if finite and (huge := (values > limits.AMOUNT) | (values < -limits.AMOUNT)).any():
+            raise CutlineError("infinite_value", column=column.name, **column.cell(int(huge.argmax())))
         self._require(column, np.isnan(values))
         return values
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cutline.intake import limits, vocabulary
-from cutline.intake.class_columns import distributions, named_classes, sum_to_one
+from cutline.intake.class_columns import are_numbered, distributions, named_classes, sum_to_one
 from cutline.intake.column import Column, role_by_name
 from cutline.intake.confidence import explains_decisions
 from cutline.intake.guess_truth import OUTPUT_ROLES
@@ -25,21 +25,40 @@ class Outputs:
 def guess_outputs(truth: Column, free: Sequence[Column], task: Task | None, has_header: bool) -> Outputs:
     usable = [each for each in free if each.role != "ignored" and not (each.words & vocabulary.CONTEXT) - truth.words]
     if task == "regression" or not truth.is_discrete:
-        return Outputs([], _numeric_predictions(truth, usable))
+        return _numeric_predictions(truth, usable)
     decisions = decision_columns(truth, usable)
     if class_scores := _class_scores(truth, [each for each in free if each not in decisions]):
         return Outputs(class_scores, decisions)
     numeric = [each for each in usable if each.is_numeric and each not in decisions]
-    if not truth.is_two_valued and task != "binary":
+    named = [each for each in numeric if each.role in OUTPUT_ROLES]
+    is_binary = truth.is_two_valued or task == "binary"
+    if not (decisions or (is_binary and named)) and (spare := spare_labels(truth, usable)):
+        return Outputs([], spare[:1], [note("prediction_guessed", column=spare[0].name), *_passed_over(named)])
+    if not is_binary:
         if decisions:
-            return Outputs([], decisions)
+            return Outputs([], decisions, _passed_over(named))
         if truth.is_numeric and not any(each.role == "score" and each.is_probability for each in numeric):
-            return Outputs([], _numeric_predictions(truth, usable))
-    if named := [each for each in numeric if each.role in OUTPUT_ROLES]:
+            return _numeric_predictions(truth, usable)
+    if named:
         scores = _best_named(named, decisions)
-        passed_over = tuple(each.name for each in named if each not in scores)
-        return Outputs(scores, decisions, [note("other_scores", columns=passed_over)] if passed_over else [])
+        return Outputs(scores, decisions, _passed_over([each for each in named if each not in scores]))
     return _by_values(truth, [each for each in usable if each.role == "unknown"], decisions, has_header)
+
+
+def _passed_over(columns: Sequence[Column]) -> list[Note]:
+    return [note("other_scores", columns=tuple(each.name for each in columns))] if columns else []
+
+
+def spare_labels(truth: Column, free: Sequence[Column]) -> list[Column]:
+    """PyCaret 2 calls its decisions `Label`. A copy of the truth under that name is not one."""
+    keys = truth.labels.keys
+    return [
+        each
+        for each in free
+        if each.words == {"label"}
+        and each.share_labelled(frozenset(keys)) > 0.5
+        and ((each.labels.indices_in(keys) != truth.labels.codes) & ~each.is_missing() & ~truth.is_missing()).any()
+    ]
 
 
 def decision_columns(truth: Column, free: Sequence[Column]) -> list[Column]:
@@ -84,7 +103,8 @@ def _best_named(named: list[Column], decisions: list[Column]) -> list[Column]:
     """Probabilities before raw scores, and `score` before `credit_score`."""
     graded = [each for each in named if not each.is_two_valued] or named
     probabilities = [each for each in graded if each.is_probability]
-    found = probabilities or graded
+    models = [each for each in graded if each.role != "model" and each.words & vocabulary.MODEL]
+    found = [each for each in graded if not probabilities or each in probabilities + models]
     sure = [each for each in found if _is_surely_an_output(each, bool(probabilities))]
     if sure or (len(found) == 1 and not decisions):
         return sure or found
@@ -125,7 +145,7 @@ def _by_values(truth: Column, unnamed: list[Column], decisions: list[Column], ha
     raise CutlineError("no_prediction", truth=truth.name)
 
 
-def _numeric_predictions(truth: Column, usable: list[Column]) -> list[Column]:
+def _numeric_predictions(truth: Column, usable: list[Column]) -> Outputs:
     if not (truth.is_numeric or truth.is_discrete):
         raise CutlineError("too_many_classes", column=truth.name, limit=limits.CLASSES)
     numeric = [each for each in usable if each.is_numeric and each.role != "truth"]
@@ -139,8 +159,11 @@ def _numeric_predictions(truth: Column, usable: list[Column]) -> list[Column]:
     # With several targets in one file, keep the predictions of this one.
     other_subjects = {vocabulary.stem(each.name).lower() for each in usable if each.role == "truth"} - {""}
     named = [each for each in named if vocabulary.stem(each.name).lower() not in other_subjects]
-    if named or (len(numeric) == 1 and _same_scale(truth, numeric[0])):
-        return named or numeric
+    if named:
+        return Outputs([], named)
+    likely = [each for each in numeric if each.words == {"label"} and not each.cells.equals(truth.cells)] or numeric
+    if len(likely) == 1 and _same_scale(truth, likely[0]):
+        return Outputs([], likely, [note("prediction_guessed", column=likely[0].name)])
     if not numeric:
         raise CutlineError("no_prediction", truth=truth.name)
     raise QuestionError("which_prediction", "predicted", [each.name for each in numeric])
@@ -149,7 +172,7 @@ def _numeric_predictions(truth: Column, usable: list[Column]) -> list[Column]:
 def _same_scale(truth: Column, other: Column) -> bool:
     with np.errstate(all="ignore"):
         actual, errors = truth.sample.numbers, other.sample.numbers - truth.sample.numbers
-        return bool(np.nansum(errors**2) <= np.nansum((actual - np.nansum(actual) / len(actual)) ** 2))
+        return bool(np.nansum(errors**2) <= np.nansum((actual - truth.rough_mean) ** 2))
 
 
 def guess_task(truth: Column, outputs: Outputs, positive: str | None) -> tuple[Task, list[Note]]:
@@ -161,12 +184,12 @@ def guess_task(truth: Column, outputs: Outputs, positive: str | None) -> tuple[T
     classes = truth.labels.classes(used)
     groups = [each for each in named_classes(scores, truth.labels.keys) if sum_to_one(each.columns) or len(classes) > 2]
     widest = max(map(len, [each.columns for each in groups] + distributions(scores)), default=0)
-    if widest > 2 or 2 < len(classes) <= len(scores):
+    if widest > 2 or (2 < len(classes) <= len(scores) and are_numbered(scores)):
         return "multiclass", []
     if len(classes) <= 2:
         return _task_for_two_classes(truth, classes, outputs), []
     if not truth.is_numeric:
-        return ("multiclass" if decisions or (len(scores) > 1 and positive is None) else "binary"), []
+        return ("multiclass" if decisions else "binary"), []
     if len(decisions) == len(predicted) and decisions:
         return _task_for_whole_numbers(truth, decisions[0])
     # A probability against a truth with a stray third value is not a regression.

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutline.intake import vocabulary
-from cutline.intake.class_columns import distributions, named_classes
+from cutline.intake.class_columns import are_numbered, distributions, named_classes
 from cutline.intake.column import Column
 from cutline.messages import CutlineError, Note, QuestionError, note
 
 OUTPUT_ROLES = ("predicted", "score", "model")
+
+_ENOUGH_TO_RELATE = 30
 
 
 def guess_truth(free: Sequence[Column], given_outputs: Sequence[Column]) -> tuple[list[Column], list[Note]]:
@@ -18,7 +20,8 @@ def guess_truth(free: Sequence[Column], given_outputs: Sequence[Column]) -> tupl
     outputs = list(given_outputs) or [each for each in free if each.role in OUTPUT_ROLES or each in probabilities]
     candidates = [each for each in free if each.role != "ignored" and each not in probabilities]
     if len(labels := _paired_labels(candidates, outputs)) > 1:
-        return labels, []
+        unused = tuple(each.name for each in candidates if each.role == "truth" and each not in labels)
+        return labels, [note("labels_unused", columns=unused)] if unused else []
 
     for role in ("truth", "label", "outcome"):
         named = [each for each in candidates if each.role == role]
@@ -33,18 +36,29 @@ def guess_truth(free: Sequence[Column], given_outputs: Sequence[Column]) -> tupl
     if len(found := [each for each in candidates if each.words and each.words in subjects]) == 1:
         return found, []
 
+    return _by_values(free, candidates, outputs)
+
+
+def _by_values(
+    free: Sequence[Column], candidates: Sequence[Column], outputs: Sequence[Column]
+) -> tuple[list[Column], list[Note]]:
+    """No name settles it, so take a column only if it is the one that the outputs predict."""
     unnamed = [each for each in candidates if each not in outputs]
-    fitting = [each for each in unnamed if _fits(each, outputs)]
+    decisions = [each for each in outputs if each.role == "predicted" and each.is_two_valued]
+    fitting = [each for each in unnamed if _fits(each, outputs) and (not decisions or _is_decided(each, decisions))]
     related = [each for each in fitting if any(_is_related(each, output) for output in outputs)]
     if not outputs:
         related = fitting = [each for each in unnamed if each.is_two_valued] or unnamed
-    elif len(unnamed) == 1:
+    elif len(unnamed) == 1 and (len(unnamed[0].cells) < _ENOUGH_TO_RELATE or _has_a_class_each(unnamed[0], outputs)):
         related = fitting
     if len(related) == 1 and not _is_a_decision(related[0], outputs):
         return related, [note("truth_guessed", column=related[0].name)]
-    if not fitting:
-        raise CutlineError("no_truth", columns=tuple(each.name for each in free))
-    raise QuestionError("which_truth", "truth", [each.name for each in related or fitting])
+    if fitting:
+        raise QuestionError("which_truth", "truth", [each.name for each in related or fitting])
+    # The outputs do not fit this one either, but building on it tells the user why.
+    if labels := [each for each in unnamed if each.role == "label"]:
+        return [_only(labels, candidates, ())], []
+    raise CutlineError("no_truth", columns=tuple(each.name for each in free))
 
 
 def _paired_labels(candidates: Sequence[Column], outputs: Sequence[Column]) -> list[Column]:
@@ -73,6 +87,16 @@ def _only(found: list[Column], candidates: Sequence[Column], outputs: Sequence[C
             for each in candidates
             if each not in (*found, *outputs) and each.share_labelled(keys) > 0.9 and not _same_information(first, each)
         ]
+    elif first.words == {"label"} and not outputs:
+        # PyCaret 2 appends its predictions to the data as `Label`.
+        keys = frozenset(first.labels.keys if first.is_discrete else ())
+        rivals += [
+            each
+            for each in candidates[: candidates.index(first)]
+            if each not in found
+            and (first.is_continuous or each.share_labelled(keys) > 0.9)
+            and _is_related(each, first)
+        ]
     if rivals:
         raise QuestionError("which_truth", "truth", [each.name for each in (first, *rivals)])
     return first
@@ -82,8 +106,25 @@ def _same_information(first: Column, second: Column) -> bool:
     """Such as a class's number and its name."""
     if not (first.is_discrete and second.is_discrete):
         return first.cells.equals(second.cells)
-    pairs = set(zip(first.sample.labels.codes.tolist(), second.sample.labels.codes.tolist(), strict=True))
-    return len(pairs) == len({own for own, _ in pairs}) == len({other for _, other in pairs})
+    # All rows count, because a sample may hold none of a rare class.
+    width = len(second.labels.keys) + 1
+    own, other = np.divmod(
+        np.flatnonzero(np.bincount((first.labels.codes + 1) * width + second.labels.codes + 1)), width
+    )
+    return len(own) == len(set(own)) == len(set(other))
+
+
+def _has_a_class_each(truth: Column, outputs: Sequence[Column]) -> bool:
+    return truth.is_discrete and any(2 < len(run) == len(truth.labels.classes()) for run in distributions(outputs))
+
+
+def _is_decided(truth: Column, decisions: Sequence[Column]) -> bool:
+    """Whether some column of decisions uses this column's labels."""
+    return truth.is_discrete and any(
+        each.share_labelled(frozenset(truth.labels.keys)) > 0.5
+        and truth.share_labelled(frozenset(each.labels.keys)) > 0.3
+        for each in decisions
+    )
 
 
 def _fits(truth: Column, outputs: Sequence[Column]) -> bool:
@@ -91,16 +132,12 @@ def _fits(truth: Column, outputs: Sequence[Column]) -> bool:
     if not outputs:
         return truth.is_discrete or truth.is_numeric
     if truth.is_discrete:
-        keys = frozenset(truth.labels.keys)
-        decisions = [each for each in outputs if each.is_discrete and each.role != "score"]
-        if any(
-            each.share_labelled(keys) > 0.5 and truth.share_labelled(frozenset(each.labels.keys)) > 0.3
-            for each in decisions
-        ):
+        if _is_decided(truth, [each for each in outputs if each.is_discrete and each.role != "score"]):
             return True
         if truth.is_two_valued and any(each.is_numeric for each in outputs):
             return True
-        if sum(each.is_probability for each in outputs) >= len(truth.labels.classes()):
+        class_scores = outputs if are_numbered(outputs) else [each for each in outputs if each.is_probability]
+        if len(class_scores) >= len(truth.labels.classes()):
             return True
         if any(len(group.by_class) > 1 for group in named_classes(outputs, truth.labels.keys)):
             return True

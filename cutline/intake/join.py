@@ -37,10 +37,12 @@ def join(predictions: Table, truth: Table, on: Sequence[str] = ()) -> Table:
 
     frame = predictions.frame[position >= 0]
     added = truth.frame.loc[right.index[position[position >= 0]]].drop(columns=right_id.name).set_axis(frame.index)
-    for name in frame.columns.intersection(added.columns):
+    true_names = {vocabulary.fold(name): name for name in added.columns}
+    for name in frame.columns:
         # A submission often names its prediction after the truth.
-        same = frame[name].equals(added[name])
-        frame = frame.drop(columns=name) if same else frame.rename(columns={name: _free_name(name, frame, added)})
+        if twin := name if name in added.columns else true_names.get(vocabulary.fold(name)):
+            same = frame[name].equals(added[twin])
+            frame = frame.drop(columns=name) if same else frame.rename(columns={name: _free_name(twin, frame, added)})
     return replace(
         predictions,
         frame=pd.concat([frame, added], axis=1),

@@ -86,9 +86,14 @@ class Labels:
             if key:
                 names.setdefault(key, label_name(spelling))
         keys = tuple(in_natural_order(names))
-        merged = _lookup(spelled_keys, keys)[codes]
-        counts = np.bincount(merged + 1, minlength=len(keys) + 1)[1:]
-        return cls(merged, keys, names, dict(zip(keys, counts.tolist(), strict=True)))
+        lookup = _lookup(spelled_keys, keys)
+        # Counting the spellings, not the merged codes, spares two copies of a long column.
+        rows = np.bincount(codes if codes.min(initial=0) >= 0 else codes[codes >= 0], minlength=len(spellings))
+        counts = dict.fromkeys(keys, 0)
+        for key, count in zip(spelled_keys, rows.tolist(), strict=True):
+            if key:
+                counts[key] += count
+        return cls(lookup[codes], keys, names, counts)
 
     def indices_in(self, classes: Sequence[str]) -> Codes:
         """Each row's position among `classes`, or -1."""

@@ -54,7 +54,8 @@ def find_layout(head: Sequence[Sequence[str]]) -> Layout:
     if not candidates:
         return Layout(None, wide[0], _skipped(filled, wide[0]))
 
-    header = max(candidates, key=lambda index: (*_header_merit(rows[index]), index))
+    # Among equals, the one nearest to the numbers; in a table of words, any later one may be data.
+    header = max(candidates[:: -1 if kinds.is_numeric.any() else 1], key=lambda index: _header_merit(rows[index]))
     notes, first_row = _skipped(filled, header), header + 1
     below = next((index for index in filled if index > header), None)
     if below is not None and below != filled[-1] and kinds.is_units(below):
@@ -96,14 +97,14 @@ class _CellKinds:
     def could_be_header(self, index: int) -> bool:
         row, numbers = self.rows[index], self.numbers[index]
         if not self.is_numeric.any():
-            recurs = self.row_uses[tuple(row)] > 1 or all(self.uses[vocabulary.fold(cell)] > 1 for cell in row if cell)
-            return not recurs or _role_words(row) > 1
+            recurs = all(self.uses[vocabulary.fold(cell)] > 1 for cell in row if cell)
+            return not recurs and (self.row_uses[tuple(row)] == 1 or _role_words(row) > 1)
         named = numbers[self.is_numeric & ~np.isnan(numbers)]
         if not len(named):
             return bool((self.is_value[index] & self.is_numeric).any())
         # Probability columns are often named for their classes: label,0,1,2.
         has_words = (np.isnan(numbers) & self.is_value[index] & self.is_numeric).any() or _role_words(row) > 0
-        in_sequence = len(named) > 1 and bool((named % 1 == 0).all() and (np.diff(named) > 0).all())
+        in_sequence = len(named) > 1 and bool((np.floor(named) == named).all() and (named[:-1] < named[1:]).all())
         unlike_data = bool(self.is_fractional[self.is_numeric & ~np.isnan(numbers)].all())
         bare_indices = index == 0 and self.is_fractional.any() and row in _index_headers(len(row))
         return bool(

@@ -13,7 +13,7 @@ import pandas as pd
 from cutline.intake import limits
 from cutline.intake.delimited import read_delimited
 from cutline.intake.numbers import DecimalMark
-from cutline.intake.structured import numbered, read_json, read_parquet
+from cutline.intake.structured import is_json, numbered, read_json, read_parquet
 from cutline.intake.table import Source, Table
 from cutline.intake.tidy import tidy
 from cutline.intake.workbook import read_workbook
@@ -77,8 +77,7 @@ def _read_text(data: bytes, decimal: DecimalMark | None) -> Table:
     if start.startswith(("%PDF", "<!", "<html", "<?xml")):
         raise CutlineError("not_a_table")
     try:
-        is_json = start.startswith("{") or (start.startswith("[") and start[1:].lstrip()[:1] in ("{", "[", "]", ""))
-        return read_json(data, encoding) if is_json else read_delimited(data, encoding, decimal)
+        return read_json(data, encoding) if is_json(start) else read_delimited(data, encoding, decimal)
     except UnicodeError:
         raise CutlineError("bad_encoding", encoding=encoding) from None
 

@@ -1,6 +1,7 @@
 """Formats that name their own columns: Parquet, JSON and JSON Lines."""
 
 import json
+import re
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,10 @@ from cutline.intake import limits
 from cutline.intake.table import Table
 from cutline.messages import CutlineError
 
+# A code fence or a comment, as around JSON that was copied from a page.
+_WRAPPING = re.compile(r"^(```|//).*", re.MULTILINE)
+_VISIBLE = re.compile(r"\S")
+
 
 def read_parquet(data: bytes) -> Table:
     try:
@@ -20,7 +25,8 @@ def read_parquet(data: bytes) -> Table:
         groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
         # Lists hold more values than there are rows.
         values = sum(group.column(index).num_values for group in groups for index in range(group.num_columns))
-        limits.require_shape(metadata.num_rows, values // max(metadata.num_rows, 1))
+        if values > limits.CELLS:
+            raise CutlineError("too_many_cells", count=values, limit=limits.CELLS)
         limits.require_bytes(
             sum(each.total_byte_size for each in groups), 4 * limits.UNPACKED_BYTES, "unpacked_too_large"
         )
@@ -39,16 +45,19 @@ def read_parquet(data: bytes) -> Table:
     return numbered(frame)
 
 
+def is_json(start: str) -> bool:
+    """By the first characters of a text. A table may start with a vector such as [0.8, 0.2]."""
+    return re.match(r"\s*(\{|\[\s*([{\[\]]|$))", _WRAPPING.sub("", start)) is not None
+
+
 def read_json(data: bytes, encoding: str) -> Table:
     limits.require_bytes(len(data), limits.JSON_BYTES, "json_too_large")
-    text, decoder, documents, at = data.decode(encoding).strip(), json.JSONDecoder(), [], 0
+    text, decoder, documents, at = _WRAPPING.sub("", data.decode(encoding)), json.JSONDecoder(), [], 0
     try:
         # One document is JSON, and several are JSON Lines.
-        while at < len(text):
-            document, at = decoder.raw_decode(text, at)
+        while start := _VISIBLE.search(text, at):
+            document, at = decoder.raw_decode(text, start.start())
             documents.append(document)
-            while at < len(text) and text[at].isspace():
-                at += 1
     except json.JSONDecodeError as error:
         raise CutlineError("bad_json", row=str(error.lineno)) from None
     except (ValueError, RecursionError):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.intake import limits, vocabulary
-from cutline.intake.column import Column
+from cutline.intake.column import Column, role_by_name
 from cutline.intake.table import Table
 from cutline.messages import CutlineError, Note, note
 
@@ -65,7 +65,8 @@ def _one_value_a_cell(name: str, cells: "pd.Series[Any]") -> Iterator[tuple[str,
     if cells.dtype == object:
         cells = cells.map(_as_text, na_action="ignore").astype("str")
     head = cells.head(50).dropna().astype(str).str.strip()
-    if len(head) and head.str.fullmatch(_VECTOR).mean() > 0.8:
+    # Feature vectors can be thousands wide, and are never evaluated.
+    if len(head) and role_by_name(name) != "ignored" and head.str.fullmatch(_VECTOR).mean() > 0.8:
         inner = cells.astype(str).str.strip("[] \n").str.replace(r"[,\s]+", ",", regex=True)
         limits.require_shape(len(cells), int(inner.str.count(",").max()) + 1)
         parts = inner.str.split(",", expand=True)
@@ -131,11 +132,16 @@ def _summed_column(frame: pd.DataFrame, table: Table) -> str | None:
         last = Column(name, frame[name].tail(1), table.decimal).numbers[0]
         if np.isnan(last):
             continue
-        above = Column(name, frame[name].iloc[:-1], table.decimal).numbers
-        with np.errstate(all="ignore"):
-            if np.count_nonzero(np.nan_to_num(above[:1000])) < 3 or not np.isclose(
-                np.nansum(above), last, rtol=1e-4, atol=0
-            ):
-                return None
+        if not _is_sum(last, frame[name].iloc[:-1], table):
+            return None
         summed.append(name)
     return summed[0] if len(summed) > 1 or (summed and frame.iloc[-1].isna().any()) else None
+
+
+def _is_sum(total: float, cells: "pd.Series[Any]", table: Table) -> bool:
+    start = np.nan_to_num(Column("", cells.head(1000), table.decimal).numbers)
+    with np.errstate(all="ignore"):
+        # The first rows mostly settle it, which spares parsing a long column.
+        if np.count_nonzero(start) < 3 or (start.min() >= 0 and start.sum() > 1.01 * total):
+            return False
+        return bool(np.isclose(np.nansum(Column("", cells, table.decimal).numbers), total, rtol=1e-4, atol=0))

@@ -63,7 +63,9 @@ MISSING = _words("""
 """) | {""}
 # A class among text labels if the predictions use it too, and otherwise a missing value.
 MAYBE_MISSING = _words("na n/a none missing -")
-TOTALS = re.compile(r"(grand |sub ?)?totals?\b|(sum|mean|average|avg|overall)\W*$|合计|总计|小计|总和|平均|均值|汇总")
+TOTALS = re.compile(
+    r"((grand |sub ?)?totals?\b.{0,10}|sum|mean|average|avg|overall|(合计|总计|小计|总和|平均|均值|汇总).{0,2})\W*$"
+)
 
 ROLE_WORDS = TRUTH | LABEL | PREDICTED | SCORE
 KNOWN = ROLE_WORDS | OUTCOME | SHORT_SCORE | FILLER

@@ -1,10 +1,11 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel workbooks: .xlsx, .xlsm and .xls."""
 
 import io
 import re
 import zipfile
 import zlib
 from collections.abc import Sequence
+from typing import IO
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
@@ -15,7 +16,7 @@ from cutline.intake.layout import HEAD_ROWS, find_layout
 from cutline.intake.table import Source, Table
 from cutline.messages import CutlineError, QuestionError, note
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]{0,99}?\s)??r=["']([A-Za-z]{1,9})(\d{1,12})[^<>]*(?<!/)>""")
 _SCAN_BYTES = 4 * limits.MEGABYTE
 
 
@@ -31,7 +32,9 @@ def read_workbook(data: bytes, sheet: str | None) -> Table:
         rows = book.get_sheet_by_name(chosen).to_python(skip_empty_area=False)
     except PasswordError:
         raise CutlineError("password") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
+    except CutlineError:
+        raise
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
         raise CutlineError("bad_workbook") from None
 
     layout = find_layout(_as_text(rows[:HEAD_ROWS]))
@@ -75,15 +78,23 @@ def _require_bounded(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         limits.require_bytes(sum(each.file_size for each in members), limits.UNPACKED_BYTES, "unpacked_too_large")
+        # The same check cannot be made on .xlsb or .ods.
+        if not any(each.filename.endswith("workbook.xml") for each in members):
+            raise CutlineError("not_xlsx")
         for member in members:
-            if "worksheets/" in member.filename and member.filename.endswith(".xml"):
-                rows = columns = 0
+            if member.filename.endswith(".xml"):
                 with archive.open(member) as stream:
-                    while chunk := stream.read(_SCAN_BYTES):
-                        if cells := _FILLED_CELL.findall(chunk):
-                            rows = max(rows, int(cells[-1][1]))
-                            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
-                            limits.require_shape(rows, columns, limits.SHEET_CELLS)
+                    _require_small_sheet(stream)
+
+
+def _require_small_sheet(stream: IO[bytes]) -> None:
+    rows, columns, chunk = 0, 0, b""
+    while more := stream.read(_SCAN_BYTES):
+        chunk = chunk[-256:] + more  # a tag may span two reads
+        if cells := _FILLED_CELL.findall(chunk):
+            rows = max(rows, *map(int, {digits for _, digits in cells}))
+            columns = max(columns, *map(_column_number, {letters.upper() for letters, _ in cells}))
+            limits.require_shape(rows, columns, limits.SHEET_CELLS)
 
 
 def _column_number(letters: bytes) -> int:
