@@ -3,8 +3,10 @@
 Between two steps the curve only runs right, so every area and every best threshold follows from the steps alone.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -85,20 +87,30 @@ class Steps:
     def area_until(self, fp_limit: float) -> float:
         """The area under the curve, in pairs, left of this many false alarms."""
         area = 0.0
-        for now, before in self._blocks():
+        for (now, before), whole_area in zip(self._blocks(), self._block_areas, strict=True):
             if self.fp_above[now.start] >= fp_limit:
                 break
-            start, width = self.fp_above[now], self.fp[now] - self.fp_above[now]
-            on_slope = np.clip(fp_limit - start, 0, width)
-            under_slope = on_slope**2 / (2 * np.where(width > 0, width, 1))
-            area += float(
-                ((self.tp[now] - self.tp[before]) * (under_slope + np.maximum(fp_limit - start - width, 0))).sum()
-            )
+            end = self.fp[now.stop - 1]
+            if end <= fp_limit:
+                area += whole_area + float((self.tp[now.stop - 1] - self.tp[before.start]) * (fp_limit - end))
+            else:
+                area += self._block_area(now, before, fp_limit)
         return area
+
+    @cached_property
+    def _block_areas(self) -> list[float]:
+        """Each block's area up to its own end, so that a new limit rescans only the block that it cuts."""
+        return [self._block_area(now, before, self.fp[now.stop - 1]) for now, before in self._blocks()]
+
+    def _block_area(self, now: slice, before: slice, fp_limit: float) -> float:
+        start, width = self.fp_above[now], self.fp[now] - self.fp_above[now]
+        on_slope = np.clip(fp_limit - start, 0, width)
+        under_slope = on_slope**2 / (2 * np.where(width > 0, width, 1))
+        return float(((self.tp[now] - self.tp[before]) * (under_slope + np.maximum(fp_limit - start - width, 0))).sum())
 
     def hits_among(self, flagged: float) -> float:
         """The positives among this many top rows, interpolated linearly through a tie."""
-        step = int(np.searchsorted(self.tp + self.fp, flagged))
+        step = bisect_left(range(len(self.tp)), flagged, key=lambda each: self.tp[each] + self.fp[each])
         earlier_tp = self.tp[step - 1]
         ends = [earlier_tp + self.fp_above[step], self.tp[step] + self.fp[step]]
         return float(np.interp(flagged, ends, [earlier_tp, self.tp[step]]))
