@@ -1,0 +1,1 @@
+"""Measurements of Cutline beside its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,65 @@
+"""The one command: `uv run --group bench python -m benchmarks`."""
+
+import asyncio
+import os
+import platform
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+import click
+
+from benchmarks.classroom import run_classroom
+from benchmarks.command_line import compare_command_line
+from benchmarks.curves import compare_curves, time_bootstrap
+from benchmarks.dragging import measure_dragging
+from benchmarks.engine import count_parquet
+from benchmarks.pages import measure_pages
+
+PARTS = ("curves", "bootstrap", "cli", "dragging", "pages", "engine", "classroom")
+_PACKAGES = ("numpy", "pandas", "scikit-learn", "rapidstats", "duckdb", "streamlit")
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option(
+    "--rows",
+    type=click.IntRange(100_000),
+    default=10_000_000,
+    help="The largest size. A tenth and a hundredth are measured too, and ten times as many on DuckDB.",
+)
+@click.option("--visitors", type=click.IntRange(1, 100), default=30, help="The size of the classroom.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8620, help="A free port on loopback.")
+def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
+    """Measure the given parts, or all of them, and print Markdown tables."""
+    packages = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
+    print(f"{_processor()}, {os.cpu_count()} cores; Python {platform.python_version()}, {packages}")
+    sizes = (rows // 100, rows // 10, rows)
+    with tempfile.TemporaryDirectory(prefix="cutline-benchmarks-") as scratch:
+        folder = Path(scratch)
+        runs: dict[str, Callable[[], None]] = {
+            "curves": lambda: compare_curves(sizes),
+            "bootstrap": lambda: time_bootstrap(rows // 10),
+            "cli": lambda: compare_command_line(sizes, folder),
+            "dragging": lambda: asyncio.run(measure_dragging((100, *sizes[1:]), folder, port)),
+            "pages": lambda: measure_pages(rows, folder),
+            "engine": lambda: count_parquet(10 * rows, folder),
+            "classroom": lambda: asyncio.run(run_classroom(visitors, folder, port)),
+        }
+        for part in parts or PARTS:
+            start = time.perf_counter()
+            runs[part]()
+            print(f"\n({part} took {time.perf_counter() - start:.0f} s)", file=sys.stderr)
+
+
+def _processor() -> str:
+    description = Path("/proc/cpuinfo")
+    lines = description.read_text().splitlines() if description.exists() else []
+    return next((each.partition(": ")[2] for each in lines if each.startswith("model name")), platform.processor())
+
+
+if __name__ == "__main__":
+    main()

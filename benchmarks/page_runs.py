@@ -1,0 +1,93 @@
+"""Run one file's pages without a browser, and print their times as JSON. `pages` starts this once per file."""
+
+import itertools
+import json
+import logging
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.measure import require, timed
+from cutline.analysis.settings import Settings
+from cutline.intake.predictions import Task
+from cutline.intake.read import read_path
+from cutline.ui.dataset import Dataset, Intake, Upload, attempt
+from cutline.ui.locations import ROOT
+from cutline.ui.store import STORE, Workspace
+
+# The setting that is committed on each page, if it has one.
+_STEPS: dict[Task, dict[str, tuple[str, ...]]] = {
+    "binary": {
+        "data": (),
+        "explore": ("threshold", "cost_fn", "prevalence"),
+        "decide": ("cost_fn", "min_recall"),
+        "compare": ("cost_fn", "max_fpr"),
+        "calibration": (),
+        "segments": ("threshold",),
+        "report": (),
+    },
+    "multiclass": {"multiclass": ("beta",)},
+    "multilabel": {"multilabel": ("threshold",)},
+    "regression": {"regression": (), "segments": ()},
+}
+_RUNS = 3
+_SORTS = ("sort", "argsort", "partition", "argpartition")
+
+
+def _measure(path: Path) -> dict[str, Any]:
+    load_seconds, dataset = timed(lambda: attempt(Intake(Upload(path.name, read_path(path)))), 1)
+    assert isinstance(dataset, Dataset)
+    steps = _STEPS[dataset.study.predictions.task]
+    start = Settings(group="region" if "segments" in steps else None)
+    workspace = Workspace("benchmark", dataset, start)
+    STORE.put(workspace)
+    # No value comes twice, so that no result is simply remembered.
+    values = (0.9 + step / 1000 for step in itertools.count())
+
+    def commit(page: AppTest, setting: str) -> None:
+        change: dict[str, Any] = {setting: next(values)}
+        workspace.settings = replace(start, **change)
+        _run(page)
+
+    first, again = {"load": load_seconds}, {}
+    for name, settings in steps.items():
+        page = AppTest.from_file(ROOT / "pages" / f"{name}.py", default_timeout=600)
+        page.session_state["owner"] = workspace.owner
+        workspace.settings = start
+        first[name], _ = timed(partial(_run, page), 1)
+        actions = {name: partial(_run, page)} | {f"{name}: {each}": partial(commit, page, each) for each in settings}
+        for label, action in actions.items():
+            longest_sort = _longest_sort(action)
+            again[label] = (timed(action, _RUNS)[0], longest_sort)
+    return {"first": first, "again": again}
+
+
+def _run(page: AppTest) -> None:
+    page.run()
+    require(not page.exception and not page.info, f"the page did not show its results: {[*page.exception, *page.info]}")
+
+
+def _longest_sort(action: Callable[[], None]) -> int:
+    """The size of the largest array that NumPy sorts or partitions. Each page run has a new thread to watch."""
+    sizes = [0]
+
+    def watch(_frame: FrameType, event: str, called: Any) -> None:
+        if event == "c_call" and called.__name__ in _SORTS:
+            sizes.append(getattr(called.__self__, "size", 0))
+
+    threading.setprofile(watch)
+    action()
+    threading.setprofile(None)
+    return max(sizes)
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)  # Streamlit warns that there is no server
+    print(json.dumps(_measure(Path(sys.argv[1]))))
