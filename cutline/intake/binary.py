@@ -96,7 +96,10 @@ def _one_of_two(
     # A lone `p_cat` says whose probability it is; `model_1` and `score_2` only number the models.
     lone = {key for each in named if len(each.by_class) == 1 for key in each.by_class if _names_a_class(each, key)}
     if len(lone) == 1 and len(named) == len(scores):
-        return lone.pop()
+        [own] = lone
+        if usual_positive(classes) not in (None, own):
+            draft.remark("positive_from_name", label=truth.labels.names[own])
+        return own
     if (usual := usual_positive(classes)) is not None:
         return usual
     key = next((next(iter(each.by_class)) for each in named if set(each.by_class) == set(classes)), None)
@@ -190,20 +193,28 @@ def _group_score(draft: Draft, group: ClassColumns, positive: str) -> Floats | N
 
 
 def _by_position(draft: Draft, run: list[Column], classes: list[str], decisions: list[Column]) -> Column:
-    """The positive class's column when the names do not say: the decisions show it, or two conventions agree."""
+    """The positive class's column when the names do not say: the decisions, a word or a convention shows it."""
     found = None
     if len(run) == 2 and decisions and set(decisions[0].labels.classes(classes)) == set(classes):
         found = next((each for each in run if _class_of_high_scores(each, decisions[0], classes) == classes[0]), None)
     elif len(run) == 2 == len(classes):
         last = max(classes, key=lambda key: (int(key), "") if is_whole(key) else (0, key))
-        if usual_positive(classes) in (None, last):
+        usual, leanings = usual_positive(classes), [_leaning(run[0], run[1]), _leaning(run[1], run[0])]
+        if usual is not None and leanings[0] != leanings[1]:
+            found = run[(leanings[1] > leanings[0]) == (usual == classes[0])]
+        elif usual in (None, last):
             found = run[last == classes[0]]
     elif len(run) == 2 and classes == ["1"]:
-        found = run[1]
+        found = run[_leaning(run[1], run[0]) >= _leaning(run[0], run[1])]
     if found is None:
         raise QuestionError("which_class_column", "score", _names(run), label=draft.roles.positive)
     draft.remark("matched_by_position", pairs=(f"{found.name} → {draft.roles.positive}",))
     return found
+
+
+def _leaning(column: Column, other: Column) -> int:
+    """Above 0 if the words that tell two names apart mean "positive", as in `prob_fraud` beside `prob_legit`."""
+    return sum(polarity(word) for word in column.words - other.words if len(word) > 1 and not word.isdigit())
 
 
 def _single_score(draft: Draft, truth: Column, column: Column, classes: list[str], decisions: list[Column]) -> Floats:

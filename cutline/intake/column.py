@@ -98,6 +98,8 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Numbers, but for missing values and the odd stray word."""
+        if self._is_typed_number:
+            return any(not np.isnan(each.numbers).all() for each in (self.sample, self))
         sample = self.sample if not self.sample.is_missing().all() else self
         return bool(np.count_nonzero(~np.isnan(sample.numbers)) > 0.6 * np.count_nonzero(~sample.is_missing()))
 
@@ -135,6 +137,11 @@ class Column:
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(vocabulary.words(self.name))
+
+    @property
+    def is_plainly_named(self) -> bool:
+        """The name says nothing but a role: `true_label`, but not `has_gold_card`."""
+        return all(word in vocabulary.KNOWN or word.isdigit() or len(word) == 1 for word in self.words)
 
     @cached_property
     def role(self) -> Role:

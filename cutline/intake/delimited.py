@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -32,6 +33,8 @@ def read_delimited(data: bytes, encoding: str, decimal: DecimalMark | None) -> T
     body = [row for row in head[layout.first_row :] if any(cell.strip() for cell in row)]
     if not body:
         raise CutlineError("no_rows")
+    if separator == " " and layout.header and layout.header[0] == "#" and len(layout.header) > len(body[0]):
+        layout = replace(layout, header=layout.header[1:])  # NumPy writes the header as a comment
     width = max(map(len, [*body, layout.header or []]))
     limits.require_shape(max(data.count(end) if end in data else 0 for end in (b"\n", b"\r")) - layout.first_row, width)
 

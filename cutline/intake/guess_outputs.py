@@ -121,10 +121,9 @@ def _is_surely_an_output(column: Column, is_probability: bool) -> bool:
     telling = (
         vocabulary.PREDICTED | vocabulary.MODEL | (vocabulary.SCORE - {"score", "scores", "margin", "评分", "得分"})
     )
-    plain = all(word in vocabulary.KNOWN or word.isdigit() or len(word) == 1 for word in words)
     if column.role == "model" and not (is_probability or column.is_continuous):
         return False
-    return plain or words[0] in vocabulary.SCORE or not telling.isdisjoint(words)
+    return column.is_plainly_named or words[0] in vocabulary.SCORE or not telling.isdisjoint(words)
 
 
 def _by_values(truth: Column, unnamed: list[Column], decisions: list[Column], has_header: bool) -> Outputs:
@@ -159,11 +158,18 @@ def _numeric_predictions(truth: Column, usable: list[Column]) -> Outputs:
     # With several targets in one file, keep the predictions of this one.
     other_subjects = {vocabulary.stem(each.name).lower() for each in usable if each.role == "truth"} - {""}
     named = [each for each in named if vocabulary.stem(each.name).lower() not in other_subjects]
-    if named:
-        return Outputs([], named)
+    features = [
+        each
+        for each in named
+        if each.words & vocabulary.LOOSELY_PREDICTED and not (each.is_plainly_named or _same_scale(truth, each))
+    ]
+    if len(features) < len(named):
+        return Outputs([], [each for each in named if each not in features], _passed_over(features))
     likely = [each for each in numeric if each.words == {"label"} and not each.cells.equals(truth.cells)] or numeric
     if len(likely) == 1 and _same_scale(truth, likely[0]):
         return Outputs([], likely, [note("prediction_guessed", column=likely[0].name)])
+    if any(len(run) > limits.CLASSES for run in distributions(numeric)):
+        raise CutlineError("too_many_classes", column=truth.name, limit=limits.CLASSES)
     if not numeric:
         raise CutlineError("no_prediction", truth=truth.name)
     raise QuestionError("which_prediction", "predicted", [each.name for each in numeric])
@@ -178,6 +184,7 @@ def _same_scale(truth: Column, other: Column) -> bool:
 def guess_task(truth: Column, outputs: Outputs, positive: str | None) -> tuple[Task, list[Note]]:
     scores, predicted = outputs.scores, outputs.predicted
     if not truth.is_discrete:
+        _require_no_stray_fraction(truth)
         return ("regression" if truth.is_numeric else "multiclass"), []
     decisions = [each for each in predicted if each.is_discrete]
     used = {key for each in decisions for key in each.labels.keys}
@@ -194,6 +201,16 @@ def guess_task(truth: Column, outputs: Outputs, positive: str | None) -> tuple[T
         return _task_for_whole_numbers(truth, decisions[0])
     # A probability against a truth with a stray third value is not a regression.
     return ("binary" if all(each.is_probability for each in scores + predicted) or positive else "regression"), []
+
+
+def _require_no_stray_fraction(truth: Column) -> None:
+    """A row of means below a 0/1 truth must not turn it into amounts."""
+    if truth.is_probability:
+        values = truth.numbers
+        fractions = np.flatnonzero((values > 0) & (values < 1))
+        if 0 < len(fractions) <= 0.1 * len(values) and (values == 0).any() and (values == 1).any():
+            cell = truth.cell(int(fractions[0]))
+            raise QuestionError("stray_fraction", "task", ("regression",), column=truth.name, **cell)
 
 
 def _task_for_two_classes(truth: Column, classes: list[str], outputs: Outputs) -> Task:

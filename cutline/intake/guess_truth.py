@@ -11,6 +11,7 @@ from cutline.messages import CutlineError, Note, QuestionError, note
 
 OUTPUT_ROLES = ("predicted", "score", "model")
 
+_TRUTH_ROLES = ("truth", "label", "outcome")
 _ENOUGH_TO_RELATE = 30
 
 
@@ -23,13 +24,8 @@ def guess_truth(free: Sequence[Column], given_outputs: Sequence[Column]) -> tupl
         unused = tuple(each.name for each in candidates if each.role == "truth" and each not in labels)
         return labels, [note("labels_unused", columns=unused)] if unused else []
 
-    for role in ("truth", "label", "outcome"):
-        named = [each for each in candidates if each.role == role]
-        fitting = [each for each in named if _fits(each, outputs)]
-        if role == "truth" or fitting:
-            plain = [each for each in fitting or named if not vocabulary.stem(each.name)]
-            if found := plain or fitting or named:
-                return [_only(found, candidates, outputs)], []
+    if named := _by_name(candidates, outputs):
+        return [_only(named, candidates, outputs)], []
 
     # `price` beside `predicted_price`.
     subjects = {each.words - vocabulary.PREDICTED - {"y"} for each in outputs if each.words & vocabulary.PREDICTED}
@@ -37,6 +33,21 @@ def guess_truth(free: Sequence[Column], given_outputs: Sequence[Column]) -> tupl
         return found, []
 
     return _by_values(free, candidates, outputs)
+
+
+def _by_name(candidates: Sequence[Column], outputs: Sequence[Column]) -> list[Column]:
+    """The columns whose names say "truth" most clearly, among those that the outputs could predict."""
+    named = [each for each in candidates if each.role in _TRUTH_ROLES]
+    fitting = [each for each in named if (each.role == "truth" and each.is_plainly_named) or _fits(each, outputs)]
+    fitting = fitting or [each for each in named if each.role == "truth"]
+    if not fitting:
+        return []
+    role = min((each.role for each in fitting), key=_TRUTH_ROLES.index)
+    best = [each for each in fitting if each.role == role]
+    if plain := [each for each in best if each.is_plainly_named]:
+        return [each for each in plain if not vocabulary.stem(each.name)] or plain
+    # `has_gold_card` may be a feature, so a plain `label` or `churn` stays in the running.
+    return best + [each for each in fitting if each.is_plainly_named]
 
 
 def _by_values(

@@ -57,6 +57,11 @@ def find_layout(head: Sequence[Sequence[str]]) -> Layout:
     # Among equals, the one nearest to the numbers; in a table of words, any later one may be data.
     header = max(candidates[:: -1 if kinds.is_numeric.any() else 1], key=lambda index: _header_merit(rows[index]))
     notes, first_row = _skipped(filled, header), header + 1
+    if rows[header] == _index_headers(width)[1]:
+        notes = (
+            *notes,
+            note("numbered_header"),
+        )
     below = next((index for index in filled if index > header), None)
     if below is not None and below != filled[-1] and kinds.is_units(below):
         notes, first_row = (*notes, note("units_row", row=str(below + 1))), below + 1
@@ -106,7 +111,7 @@ class _CellKinds:
         has_words = (np.isnan(numbers) & self.is_value[index] & self.is_numeric).any() or _role_words(row) > 0
         in_sequence = len(named) > 1 and bool((np.floor(named) == named).all() and (named[:-1] < named[1:]).all())
         unlike_data = bool(self.is_fractional[self.is_numeric & ~np.isnan(numbers)].all())
-        bare_indices = index == 0 and self.is_fractional.any() and row in _index_headers(len(row))
+        bare_indices = index == 0 and self.is_fractional[1:].any() and row in _index_headers(len(row))
         return bool(
             bare_indices or (in_sequence and has_words and unlike_data and self.uses[vocabulary.fold(row[0])] < 2)
         )
@@ -126,4 +131,4 @@ class _CellKinds:
 def _index_headers(width: int) -> list[list[str]]:
     """What pandas writes for a frame without column names, with and without its index."""
     indices = [str(index) for index in range(width)]
-    return [["", *indices[:-1]], *([indices] if width > 2 else [])]
+    return [["", *indices[:-1]], indices]

@@ -16,12 +16,14 @@ DecimalMark = Literal[".", ","]
 _RESPELLINGS = (
     (r"[−–]", "-"),
     (r"^[*']|[$€£¥]\s*|\s*[$€£¥]|^\+", ""),  # Weka stars the largest probability
+    (r"^\[\s*([^,\s]+)\s*\]$", r"\1"),  # an array of one
     (r"^\((.*)\)$|^(.*\d)-$", r"-\1\2"),
     (r"(\d)[ '](\d{3})", r"\1\2"),
     (r"(\d)[ '](\d{3})", r"\1\2"),
     (r"∞|infinity", "inf"),
     (r"\s*%$", "e-2"),  # an exponent, because dividing by 100 would round
 )
+_PLAIN = r"^-?[\d.,]+(e-?\d+)?$"
 _NUMBER = r"^-?(([1-9]\d{{0,2}}({group}\d{{3}})+|\d+)({mark}\d*)?|{mark}\d+)(e[+-]?\d+)?$|^-?inf$"
 _WITH_POINT = _NUMBER.format(group=",", mark=r"\.")
 _WITH_COMMA = _NUMBER.format(group=r"\.", mark=",")
@@ -43,10 +45,10 @@ def parse_numbers(texts: "Sequence[str] | pd.Index[str]", mark: DecimalMark | No
     >>> parse_numbers(["7%", "1.234,5", "2.500", "oops"]).values.tolist()
     [0.07, 1234.5, 2500.0, nan]
     """
-    text = pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(pa.array(texts, pa.large_string()), "NFKC")))
-    for pattern, replacement in _RESPELLINGS:
-        text = pc.replace_substring_regex(text, pattern, replacement)
-    text = _without_shared_unit(text)
+    text = pa.chunked_array([pa.array(texts, pa.large_string())]).combine_chunks()
+    # Most cells are plain, and respelling is slow.
+    unusual = ~_matches(text, _PLAIN)
+    text = _without_shared_unit(pc.replace_with_mask(text, pa.array(unusual), _respelled(text.filter(unusual))))
     point, comma = _matches(text, _WITH_POINT), _matches(text, _WITH_COMMA)
     shows_point, shows_comma = (point & ~comma).any(), (comma & ~point).any()
     shown: DecimalMark | None = None if shows_point == shows_comma else "." if shows_point else ","
@@ -58,8 +60,17 @@ def parse_numbers(texts: "Sequence[str] | pd.Index[str]", mark: DecimalMark | No
     return Parsed(values, shown, texts[int(unsettled[0])] if len(unsettled) else None)
 
 
+def _respelled(text: pa.Array) -> pa.Array:
+    text = pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(text, "NFKC")))
+    for pattern, replacement in _RESPELLINGS:
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    return text
+
+
 def _without_shared_unit(text: pa.Array) -> pa.Array:
     """Drop a unit such as "kg" if every number has the same one."""
+    if _matches(text[:100], r"^\d*[.,]?\d+$").any():
+        return text
     has_digits = _matches(text, r"\d")
     units = pc.unique(pc.replace_substring_regex(text.filter(has_digits), r"^-?[\d.,]+\s*", "")).to_pylist()
     if len(units) == 1 and units[0].replace("/", "").replace("°", "").isalpha() and has_digits.sum() > 1:

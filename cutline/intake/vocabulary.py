@@ -19,9 +19,10 @@ OUTCOME = _words("""
     class classes outcome status response result diagnosis event category churn churned fraud default survived
     disease spam 类别 结局 结果 诊断 分类 违约 欺诈 是否
 """)
-PREDICTED = _words("""
-    pred preds predict predicted prediction predictions hat yhat ypred forecast estimate estimated fitted
-    assigned output decision scored guess 预测 估计 拟合 输出 预报
+# Features are called this too: `estimated_salary`.
+LOOSELY_PREDICTED = _words("estimate estimated assigned output decision scored 估计 输出")
+PREDICTED = LOOSELY_PREDICTED | _words("""
+    pred preds predict predicted prediction predictions hat yhat ypred forecast fitted guess 预测 拟合 预报
 """)
 SCORE = _words("""
     prob probs proba probas probability probabilities score scores logit logits confidence conf distribution
@@ -66,6 +67,7 @@ MAYBE_MISSING = _words("na n/a none missing -")
 TOTALS = re.compile(
     r"((grand |sub ?)?totals?\b.{0,10}|sum|mean|average|avg|overall|(合计|总计|小计|总和|平均|均值|汇总).{0,2})\W*$"
 )
+SUBTOTAL = r"total\b|合计|总计|小计"
 
 ROLE_WORDS = TRUTH | LABEL | PREDICTED | SCORE
 KNOWN = ROLE_WORDS | OUTCOME | SHORT_SCORE | FILLER

@@ -38,8 +38,8 @@ def read_workbook(data: bytes, sheet: str | None) -> Table:
         raise CutlineError("bad_workbook") from None
 
     layout = find_layout(_as_text(rows[:HEAD_ROWS]))
-    body = rows[layout.first_row :]
-    frame = pd.DataFrame(body, index=pd.RangeIndex(layout.first_row + 1, len(rows) + 1), dtype=object)
+    body = {at + 1: row for at, row in enumerate(rows) if at >= layout.first_row and row.count("") < len(row)}
+    frame = pd.DataFrame(list(body.values()), index=list(body), dtype=object)
     if frame.empty:
         raise CutlineError("no_rows")
     frame = frame.mask(frame == "").infer_objects()
@@ -55,6 +55,8 @@ def _as_text(rows: Sequence[Sequence[object]]) -> list[list[str]]:
 
 def _only_plausible(book: CalamineWorkbook, sheets: tuple[str, ...]) -> str:
     """The one sheet that holds a table, or else the one whose header names predictions."""
+    if len(sheets) == 1:
+        return sheets[0]
     headers: dict[str, list[str]] = {}
     for name in sheets:
         head = _as_text(book.get_sheet_by_name(name).to_python(nrows=HEAD_ROWS))

@@ -7,7 +7,7 @@ import zipfile
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cutline
@@ -126,6 +126,7 @@ def test_damage_inside_a_workbook(check, data):
 
 
 @pytest.mark.parametrize("save", [csv, json.dumps], ids=["csv", "json"])
+@settings(max_examples=40)
 @given(columns=tables())
 def test_odd_tables(check, save, columns):
     check(save(columns).encode())

@@ -134,6 +134,16 @@ def test_a_row_that_is_not_data_is_left_out_and_named(data, code, row):
     assert (predictions.notes[0].code, predictions.notes[0].values["row"]) == (code, row)
 
 
+def test_totals_among_the_rows_are_left_out_only_if_they_add_up():
+    def with_totals(first, second):
+        return load(
+            f"shop,actual,predicted\nTotal,{first},9\na,1.5,1\nb,2,2\nc,3,4\nSubtotal,{second},7\n" + "d,1,1\n" * 4
+        )
+
+    assert_array_equal(with_totals(10.5, 6.5).truth, [1.5, 2, 3, 1, 1, 1, 1])
+    assert with_totals(4, 5).rows == 9
+
+
 def test_an_infinite_score_is_kept():
     assert load(f"{HEADER}\n1,inf\n{BODY}").models[0].score[0] == np.inf
 

@@ -111,6 +111,12 @@ BINARY = {
     "chinese outcome": ({"年龄": FEATURES["age"], "是否违约": Y, "违约概率": P}, []),
     "no header": (csv({"a": Y, "b": P}, header=False), ["truth_guessed", "prediction_guessed"]),
     "no header, score first": (csv({"b": P, "a": NO_YES}, header=False), ["truth_guessed", "prediction_guessed"]),
+    "the positive class first": ({"y": Y, "prob_fraud": P, "prob_legit": Q}, ["matched_by_position"]),
+    "the positive class last": ({"y": Y, "prob_neg": Q, "prob_pos": P}, ["matched_by_position"]),
+    "a feature that sounds like a truth": ({"actual_weight": AMOUNT, "label": Y, "score": P}, []),
+    "numpy.savetxt": ("# label score\n" + csv({"a": Y, "b": P}, sep=" ", header=False), []),
+    "arrays of one": ({"label": vectors(Y), "score": vectors(P)}, []),
+    "pandas without names": ({0: Y, 1: P}, ["numbered_header", "truth_guessed", "prediction_guessed"]),
     "1 and 2": ({"label": Y + 1, "score": P}, []),
     "-1 and 1": ({"label": 2 * Y - 1, "score": P}, []),
     "booleans": ({"label": Y == 1, "score": P}, []),
@@ -145,6 +151,11 @@ def test_a_confidence_beside_another_model():
 def test_a_model_with_raw_scores_stands_beside_one_with_probabilities():
     predictions = load({"y": Y, "forest_prob": P, "svm_score": LOGIT + FEATURES["utilisation"]})
     assert [model.name for model in predictions.models] == ["forest_prob", "svm_score"]
+
+
+def test_a_lone_score_for_the_usual_negative_class_says_so():
+    predictions = load({"y": Y, "p0": Q})
+    assert (predictions.classes, codes(predictions)) == (("0", "1"), ["positive_from_name"])
 
 
 def test_two_logits_rank_by_their_difference():
@@ -240,6 +251,11 @@ REGRESSION = {
     "prophet": ({"y": AMOUNT, "yhat": ESTIMATE, "yhat_lower": ESTIMATE - 9, "yhat_upper": ESTIMATE + 9}, {}, []),
     "ml.net": ({"Label": AMOUNT, "Score": ESTIMATE}, {}, []),
     "chinese": ({"实际值": AMOUNT, "预测值": ESTIMATE, "误差": ESTIMATE - AMOUNT}, {}, []),
+    "a feature that sounds like a prediction": (
+        {"estimated_salary": ID * 50, "y": AMOUNT, "pred": ESTIMATE},
+        {},
+        ["other_scores"],
+    ),
     "unnamed prediction": ({"actual": AMOUNT, "arima": ESTIMATE}, {}, ["prediction_guessed"]),
 }
 

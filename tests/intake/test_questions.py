@@ -39,6 +39,12 @@ QUESTIONS = {
         "truth",
         ("Label", "species"),
     ),
+    "a feature sounds like a truth": (
+        {"has_gold_card": FEATURES["owns_car"], "label": Y, "score": P},
+        "truth",
+        ("has_gold_card", "label"),
+    ),
+    "a row of means": ({"label": [*Y, Y.mean()], "score": [*P, P.mean()]}, "task", ("regression",)),
     "only a feature fits": ({"owns_car": FEATURES["owns_car"], "score": P}, "truth", ("owns_car",)),
     "only an amount fits": ({**MODELS, "radius": AMOUNT}, "truth", ("radius",)),
     "two amounts, no header": (csv({"a": AMOUNT, "b": ESTIMATE}, header=False), "truth", ("column_1", "column_2")),
