@@ -47,7 +47,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "dragging": lambda: asyncio.run(measure_dragging((100, *sizes[1:]), folder, port)),
             "pages": lambda: measure_pages(rows, folder),
             "engine": lambda: count_parquet(10 * rows, folder),
-            "classroom": lambda: asyncio.run(run_classroom(visitors, folder, port)),
+            "classroom": lambda: run_classroom(visitors, folder, port),
         }
         for part in parts or PARTS:
             start = time.perf_counter()

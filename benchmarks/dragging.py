@@ -7,8 +7,9 @@ from pathlib import Path
 from playwright.async_api import Browser, Page
 
 from benchmarks import data
-from benchmarks.browser import chromium, new_visitor, serving, shown_counts
+from benchmarks.browser import chromium, new_page, shown_counts
 from benchmarks.measure import CUTLINE, require, run_process
+from benchmarks.server import serving
 from benchmarks.tables import heading, row
 
 SLIDERS = ("threshold", "cost-fn", "cost-fp", "prevalence")
@@ -43,7 +44,7 @@ async def measure_dragging(sizes: Sequence[int], folder: Path, port: int) -> Non
 
 
 async def _drag_all(browser: Browser, url: str, rows: int) -> list[int]:
-    async with await new_visitor(browser) as page:
+    async with await new_page(browser) as page:
         await page.goto(url)
         require(sum(await shown_counts(page)) == rows, "the matrix does not hold every row")
         await page.locator(".cl-lower .main-svg").last.wait_for(state="attached")

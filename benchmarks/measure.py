@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 CUTLINE = Path(sys.executable).with_name("cutline")
 MOST_RUNS = 5
-PATIENCE_SECONDS = 2.5
+PATIENCE_SECONDS = 2.0
 
 # A child inherits its parent's peak memory, so a small process stands between the benchmark and the measured one.
 _LAUNCHER = """
