@@ -146,6 +146,9 @@ def confusion(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | N
     """
     truth, flagged = as_flags(y_true, "y_true"), as_flags(y_pred, "y_pred")
     require_same_shape(truth, flagged)
-    cells = truth.astype(np.uint8) * np.uint8(2) + flagged
-    tn, fp, fn, tp = map(float, np.bincount(cells, as_weights(sample_weight, len(truth)), minlength=4))
+    weights = as_weights(sample_weight, len(truth))
+    if weights is None:
+        tp, positives, flags = (float(np.count_nonzero(rows)) for rows in (truth & flagged, truth, flagged))
+        return Confusion(tp, flags - tp, positives - tp, len(truth) - positives - flags + tp)
+    tn, fp, fn, tp = map(float, np.bincount(truth.astype(np.uint8) * np.uint8(2) + flagged, weights, minlength=4))
     return Confusion(tp, fp, fn, tn)

@@ -63,13 +63,11 @@ def leads(curves: Sequence[CostCurve]) -> list[Lead]:
     edges = edges[np.diff(edges, prepend=-1) > 1e-11]
     middles = np.array([curve.at((edges[:-1] + edges[1:]) / 2) for curve in curves])
     is_lowest = middles <= middles.min(axis=0) + _SAME_COST
-    found: list[Lead] = []
-    for (start, end), lowest in zip(pairwise(edges.tolist()), is_lowest.T, strict=True):
-        leaders = tuple(np.flatnonzero(lowest).tolist())
-        if found and found[-1].leaders == leaders:
-            start = found.pop().start
-        found.append(Lead(start, end, leaders))
-    return found
+    starts = np.flatnonzero(np.append(True, (is_lowest[:, 1:] != is_lowest[:, :-1]).any(axis=0)))
+    return [
+        Lead(float(edges[start]), float(edges[end]), tuple(np.flatnonzero(is_lowest[:, start]).tolist()))
+        for start, end in pairwise([*starts, len(edges) - 1])
+    ]
 
 
 def cost_ratio(probability_cost: float, prevalence: float) -> float:

@@ -33,4 +33,6 @@ def label_matrices(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLik
     require_same_shape(truth, predicted, dimensions=2)
     weights = as_weights(sample_weight, len(truth))
     per_label = tuple(confusion(*pair, weights) for pair in zip(truth.T, predicted.T, strict=True))
-    return LabelMatrices(Averages(per_label), float(np.average((truth == predicted).all(axis=1), weights=weights)))
+    all_right = (truth == predicted).all(axis=1)
+    share = np.count_nonzero(all_right) / len(truth) if weights is None else np.average(all_right, weights=weights)
+    return LabelMatrices(Averages(per_label), float(share))

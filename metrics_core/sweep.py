@@ -113,9 +113,10 @@ class Sweep:
     @cached_property
     def _distinct_scores(self) -> int | None:
         """None when either class alone has more than a table or a chart could hold."""
-        starts = [each.run_starts() for each in (self.positives, self.negatives)]
-        if max(map(len, starts)) > 100_000:
+        both_classes = self.positives, self.negatives
+        if any(np.count_nonzero(each.scores[1:] != each.scores[:-1]) > 100_000 for each in both_classes):
             return None
+        starts = [each.run_starts() for each in both_classes]
         return len(np.union1d(self.positives.scores[starts[0]], self.negatives.scores[starts[1]]))
 
     def _sample(self, ranked: Ranked, limit: int | None) -> Scores:

@@ -12,6 +12,8 @@ from cutline.ui.samples import SAMPLES, sample, sample_for
 
 MAIN_PAGES = ("explore", "data", "decide", "compare", "calibration", "segments", "report", "learn", "glossary")
 TASK_PAGES = ("regression", "multiclass", "multilabel")
+# Their links are handed out, so they name no data.
+WITHOUT_DATA = ("learn", "glossary")
 
 
 def page(name: str) -> st.Page:

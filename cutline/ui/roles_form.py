@@ -143,7 +143,7 @@ def _select(
     st.selectbox(
         t(f"role.{role}"),
         list(options),
-        index=0 if value in options else None,
+        index=list(options).index(value) if value in options else None,
         format_func=lambda each: options.get(each, each),
         placeholder=t("data.choose"),
         **binding,

@@ -46,10 +46,11 @@ def open_workspace(dataset: Dataset, settings: Settings) -> Workspace:
     return opened
 
 
-def url_parameters() -> dict[str, str]:
+def url_parameters(with_data: bool = True) -> dict[str, str]:
     if st.query_params.get("lang") in LANGUAGES:
         st.session_state.setdefault("language", st.query_params["lang"])
-    return {"data": workspace().id} | ({"lang": st.session_state["language"]} if "language" in st.session_state else {})
+    language = {"lang": st.session_state["language"]} if "language" in st.session_state else {}
+    return ({"data": workspace().id} if with_data else {}) | language
 
 
 def change_settings(**changes: Any) -> None:

@@ -6,7 +6,6 @@ from cutline.text import LANGUAGES, Translator
 from cutline.ui import navigation, state
 from cutline.ui.widgets import bound, setting_choice
 
-_WITHOUT_DATA = ("learn", "glossary")
 _WITH_MODEL = ("explore", "decide", "calibration", "segments", "report", "regression", "multiclass")
 _WITH_FOCUS = ("explore", "decide", "compare", "calibration", "segments")
 
@@ -15,10 +14,10 @@ def toolbar(page_name: str) -> None:
     t = state.translator()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(t(f"page.{page_name}"), anchor=False, width="content")
-        if page_name not in _WITHOUT_DATA:
+        if page_name not in navigation.WITHOUT_DATA:
             _data_in_focus(page_name, t)
         st.space("stretch")
-        if page_name not in (*_WITHOUT_DATA, "data"):
+        if page_name not in (*navigation.WITHOUT_DATA, "data"):
             navigation.link(
                 "data", t("app.upload"), primary=state.workspace().dataset.is_shared and page_name == "explore"
             )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from cutline.analysis.binary import ranking_metrics, usable_prevalence
-from cutline.analysis.comparison import USUAL_MAX_FPR, PairedTest, bands, cost_leads, least_cost, paired_tests
+from cutline.analysis.comparison import USUAL_MAX_FPR, CostLead, PairedTest, bands, cost_leads, least_cost, paired_tests
 from cutline.analysis.problem import Problem
 from cutline.analysis.settings import Settings
 from cutline.analysis.study import Study
@@ -21,17 +21,20 @@ def compare_view(
     study: Study, problems: Sequence[Problem], settings: Settings, with_bands: bool, t: Translator
 ) -> list[Block]:
     """`problems` have scores and both classes."""
-    tests = paired_tests(study, problems)
+    tests, leads = paired_tests(study, problems), cost_leads(problems, settings)
     blocks: list[Block] = []
     if tests:
-        blocks += [Paragraph(_auc_verdict(problems, tests, t), "lead"), Paragraph(_cost_verdict(problems, settings, t))]
+        blocks += [
+            Paragraph(_auc_verdict(problems, tests, t), "lead"),
+            Paragraph(_cost_verdict(problems, leads, settings, t)),
+        ]
     blocks += [_charts(problems, settings, with_bands, t), _model_table(problems, settings, t)]
     if tests:
         blocks.append(
             Details(t("compare.tests"), [tests_table(tests, t), Paragraph(t("compare.tests_method"), "caption")])
         )
-    if len(leads := _leads(problems, settings, t)) > _MOST_LEADS:
-        blocks.append(Details(t("compare.who_wins"), [Paragraph(each) for each in leads]))
+    if len(leads) > _MOST_LEADS:
+        blocks.append(Details(t("compare.who_wins"), [Paragraph(_lead(each, len(problems), t)) for each in leads]))
     return blocks
 
 
@@ -53,29 +56,21 @@ def _auc_verdict(problems: Sequence[Problem], tests: Sequence[PairedTest], t: Tr
     return t("compare.clear" if pair.p_holm < 0.05 else "compare.unclear", **names, p=evidence)
 
 
-def _leads(problems: Sequence[Problem], settings: Settings, t: Translator) -> list[str]:
-    key = "compare.cheaper" if len(problems) == 2 else "compare.cheapest"
-    return [
-        t(
-            key if len(lead.models) == 1 else "compare.tied",
-            models=lead.models,
-            when=ratio_range(lead.low, lead.high, t),
-        )
-        for lead in cost_leads(problems, settings)
-    ]
+def _lead(lead: CostLead, models: int, t: Translator) -> str:
+    key = "tied" if len(lead.models) > 1 else "cheaper" if models == 2 else "cheapest"
+    return t(f"compare.{key}", models=lead.models, when=ratio_range(lead.low, lead.high, t))
 
 
-def _cost_verdict(problems: Sequence[Problem], settings: Settings, t: Translator) -> str:
+def _cost_verdict(problems: Sequence[Problem], leads: Sequence[CostLead], settings: Settings, t: Translator) -> str:
     costs = {each.model: least_cost(each, settings) for each in problems}
     cheapest = tuple(name for name, cost in costs.items() if math.isclose(cost, min(costs.values()), rel_tol=1e-12))
-    leads = _leads(problems, settings, t)
     now = t("compare.cheapest_now" if len(cheapest) == 1 else "compare.tied_now", models=cheapest)
-    if len(leads) <= _MOST_LEADS:
-        return t.sentences(*leads, now)
     # The widest ranges of P(+) say the most; the rest stand under the details.
-    found = cost_leads(problems, settings)
-    widest = sorted(sorted(range(len(found)), key=lambda index: -found[index].width)[:3])
-    return t.sentences(*(leads[index] for index in widest), t("compare.more_crossings", count=len(leads) - 3), now)
+    widest = sorted(leads, key=lambda each: -each.width)[
+        : _MOST_LEADS if len(leads) <= _MOST_LEADS else _MOST_LEADS - 1
+    ]
+    more = t("compare.more_crossings", count=len(leads) - len(widest)) if len(leads) > len(widest) else ""
+    return t.sentences(*(_lead(each, len(problems), t) for each in leads if each in widest), more, now)
 
 
 def _charts(problems: Sequence[Problem], settings: Settings, with_bands: bool, t: Translator) -> Row:

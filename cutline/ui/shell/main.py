@@ -18,12 +18,12 @@ page = st.navigation(
 )
 st.set_page_config(page_title=f"{page.title} · Cutline")
 
-for name, value in state.url_parameters().items():
+for name, value in state.url_parameters(page.url_path not in navigation.WITHOUT_DATA).items():
     if st.query_params.get(name) != value:
         st.query_params[name] = value
 toolbar(page.url_path or "explore")
 # Always there, so that a message does not move the page's elements and remount them.
 with st.container():
     if message := state.take_message():
-        show([Paragraph(message.text(t), "warning")], "message")
+        show([Paragraph(message.text(t), "warning")], "message_panel")
 page.run()

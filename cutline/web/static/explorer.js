@@ -37,6 +37,7 @@ export class Panel {
       this.prepare(data.points);
       if (isNew) this.mount();
       this.render();
+      this.drawCharts();
     }
     for (const chart of Object.values(this.charts)) chart.refresh();
   }
@@ -224,6 +225,14 @@ export class Panel {
       amount(100 * model.prevalence),
     );
     showReadout(this.root, model, this.data);
+    // A mouse reports several moves a frame, and the charts are the slow part.
+    this.frame ??= requestAnimationFrame(() => this.drawCharts());
+  }
+
+  drawCharts() {
+    cancelAnimationFrame(this.frame);
+    this.frame = undefined;
+    const model = this.model();
     for (const [name, chart] of Object.entries(this.charts)) {
       const { marks, yRange } = VIEWS[name].draw(model, this.data);
       chart.draw(marks, yRange);

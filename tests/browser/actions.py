@@ -1,0 +1,75 @@
+"""What a visitor does."""
+
+from playwright.sync_api import expect
+
+CELLS = ("tp", "fp", "fn", "tn")
+
+
+def settle(page):
+    """Wait until the server has answered and has been quiet for a moment."""
+    page.wait_for_function("""() => {
+        const busy = !document.querySelector("[data-test-script-state=notRunning] h1");
+        if (busy || !window.quietSince) window.quietSince = performance.now();
+        return performance.now() - window.quietSince > 500 && !(window.quietSince = 0);
+    }""")
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def go(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+    expect(page.locator("h1")).to_have_text(name)
+    settle(page)
+
+
+def upload(page, name, content, expected=None, into=0):
+    data = content if isinstance(content, bytes) else content.to_csv(index=False).encode()
+    page.locator("input[type=file]").nth(into).set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+    expect(page.locator(".cl p", has_text=expected or name).first).to_be_visible()
+    settle(page)
+
+
+def explore(page, server, frame, name="scores.csv"):
+    page.goto(f"{server}/data")
+    settle(page)
+    upload(page, name, frame)
+    page.get_by_role("button", name="Open Explore").click()
+    expect(page.get_by_test_id("tp")).not_to_be_empty()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def type_into(page, name, text):
+    page.get_by_test_id(f"{name}-value").fill(text)
+    page.keyboard.press("Enter")
+
+
+def counts(page):
+    return {cell: int(page.get_by_test_id(cell).inner_text()) for cell in CELLS}
+
+
+def threshold(page):
+    return float(page.get_by_test_id("threshold-value").input_value())
+
+
+def hold_and_move(page, target, shares, height=0.5):
+    """Yields at each share of the width, with the button still down."""
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    for index, share in enumerate(shares):
+        page.mouse.move(box["x"] + share * box["width"], box["y"] + height * box["height"])
+        if not index:
+            page.mouse.down()
+        yield
+    page.mouse.up()
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path().read_bytes()

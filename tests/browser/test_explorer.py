@@ -1,0 +1,102 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+import cutline
+from cutline.text import numbers
+from tests.browser.actions import counts, downloaded, explore, go, hold_and_move, settle, threshold, type_into
+from tests.data import binary_frame, counts_at
+
+
+@pytest.mark.parametrize(("rows", "scale"), [(100, 1), (30_000, 1e-4)])
+def test_counts_are_exact_during_a_drag_and_for_a_typed_threshold(page, server, rows, scale):
+    frame = binary_frame(rows)[["label", "score_a"]]
+    frame["score_a"] *= scale
+    explore(page, server, frame)
+    charts = [
+        page.locator(f"[data-chart={name}] canvas")
+        for name in ("histogram", "roc", "precisionRecall", "costByThreshold", "costCurve")
+    ]
+    for target in (page.get_by_test_id("threshold"), *charts):
+        seen = set()
+        for _ in hold_and_move(page, target, (0.25, 0.45, 0.8), height=0.3):
+            assert counts(page) == counts_at(frame, threshold(page))
+            seen.add(threshold(page))
+        assert len(seen) > 1
+    typed = 0.4321 * scale
+    type_into(page, "threshold", repr(typed))
+    settle(page)
+    assert (threshold(page), counts(page)) == (typed, counts_at(frame, typed))
+    page.get_by_test_id("threshold").press("ArrowLeft")
+    assert threshold(page) < typed
+    assert counts(page) == counts_at(frame, threshold(page))
+
+
+def test_the_app_its_downloads_and_the_notebook_call_agree(page, server):
+    frame = binary_frame(3000)
+    explore(page, server, frame)
+    for name, text in (("cost-fn", "12"), ("prevalence", "8")):
+        type_into(page, name, text)
+    page.get_by_text("c00, c11").click()
+    type_into(page, "cost-tp", "0,5")
+    page.get_by_role("button", name="Go to the cheapest").click()
+    wanted = cutline.evaluate(frame, choose="cost", cost_fn=12, cost_tp=0.5, prevalence=0.08).metrics.loc["score_a"]
+    assert counts(page) == {cell: wanted[cell] for cell in ("tp", "fp", "fn", "tn")}
+    for rate in ("recall", "precision", "specificity", "f1", "accuracy"):
+        expect(page.locator(f"[data-rate={rate}]")).to_have_text(numbers.rate(wanted[rate]))
+    expect(page.locator("[data-rate=cost_per_row]")).to_have_text(numbers.amount(wanted["cost_per_row"]))
+    settle(page)
+    go(page, "Report")
+    found = json.loads(downloaded(page, page.get_by_role("button", name="Metrics (JSON)")))["models"][0]["metrics"]
+    assert [found[key] for key in ("tp", "fp", "cost_per_row", "auc")] == wanted[
+        ["tp", "fp", "cost_per_row", "auc"]
+    ].tolist()
+    assert b"Flag a case as" in downloaded(page, page.get_by_role("button", name="Download the report"))
+
+
+def test_cost_sliders_are_logarithmic_take_zero_and_refuse_nonsense(page, server):
+    page.goto(server)
+    slider, box = page.get_by_test_id("cost-fn"), page.get_by_test_id("cost-fn-value")
+    expect(box).to_have_value("10")
+    for position, cost in (("0", "1"), ("3", "1000")):
+        slider.fill(position)
+        expect(box).to_have_value(cost)
+    slider.press("ArrowRight")
+    slider.press("ArrowRight")
+    expect(box).to_have_value("1100")
+    type_into(page, "cost-fn", "0")
+    expect(page.locator("[data-part=advice]")).to_contain_text("Flagging nothing is cheapest")
+    type_into(page, "cost-fp", "0")
+    expect(page.get_by_role("alert")).to_contain_text("At least one kind of error")
+    expect(page.get_by_test_id("cost-fp-value")).to_have_value("1")
+
+
+def test_it_fits_the_window_and_its_charts_download(visitor, server):
+    page = visitor(locale="zh-CN")
+    page.goto(server)
+    expect(page.locator("[data-chart=costCurve] svg").first).to_be_visible()
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
+    svg = downloaded(page, page.locator("[data-chart=costCurve] [data-save=svg]")).decode()
+    assert "归一化代价" in svg
+    assert "P(+) = " in svg
+    png = downloaded(page, page.locator("[data-chart=roc] [data-save=png]"))
+    assert png.startswith(b"\x89PNG")
+    assert int.from_bytes(png[16:20]) > 1800
+
+
+def test_marks_stand_where_plotly_draws_the_same_values(page, server):
+    page.goto(server)
+    expect(page.locator("[data-chart=roc] .scatterlayer path.js-line").first).to_be_attached()
+    diagonal = page.locator("[data-chart=roc] .scatterlayer path.js-line").first.bounding_box()
+    page.get_by_test_id("threshold").press("Home")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    ink = page.locator("[data-chart=roc] canvas").evaluate(
+        """(canvas, [x, y]) => {
+            const box = canvas.getBoundingClientRect();
+            return canvas.getContext("2d").getImageData(x - box.x - 1, y - box.y + 1, 1, 1).data[3];
+        }""",
+        [diagonal["x"] + diagonal["width"], diagonal["y"]],
+    )
+    assert diagonal["width"] == pytest.approx(diagonal["height"], abs=1)
+    assert ink > 200
