@@ -122,6 +122,8 @@ class Column:
     @cached_property
     def is_probability(self) -> bool:
         """From 0 to 1 throughout."""
+        if self.cells.dtype.kind in "iub":  # spares a copy of a long column as floats
+            return self.is_numeric and bool(self.cells.min() >= 0 and self.cells.max() <= 1)
         return self.is_numeric and not any(
             np.nanmin(each.numbers, initial=0) < 0 or np.nanmax(each.numbers, initial=1) > 1
             for each in (self.sample, self)

@@ -35,7 +35,7 @@ def read_delimited(data: bytes, encoding: str, decimal: DecimalMark | None) -> T
         raise CutlineError("no_rows")
     if separator == " " and layout.header and layout.header[0] == "#" and len(layout.header) > len(body[0]):
         layout = replace(layout, header=layout.header[1:])  # NumPy writes the header as a comment
-    width = max(map(len, [*body, layout.header or []]))
+    width = max(map(len, [*head[layout.first_row :], layout.header or []]))
     limits.require_shape(max(data.count(end) if end in data else 0 for end in (b"\n", b"\r")) - layout.first_row, width)
 
     decimal = decimal or _decimal_mark(body)
@@ -103,6 +103,7 @@ def _holds_numbers(cells: list[str]) -> bool:
 def _parse(data: bytes, options: dict[str, Any], numeric: set[int]) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            warnings.simplefilter("error", pd.errors.ParserWarning)  # it means that cells were dropped
             frame: pd.DataFrame = pd.read_csv(
                 io.BytesIO(data),
                 header=None,
@@ -114,7 +115,7 @@ def _parse(data: bytes, options: dict[str, Any], numeric: set[int]) -> pd.DataFr
                 na_values={index: _MISSING_NUMBERS if index in numeric else [""] for index in options["names"]},
                 **options,
             )
-    except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
+    except (pd.errors.ParserError, pd.errors.ParserWarning, pd.errors.EmptyDataError, IndexError) as error:
         if found := re.search(r"Expected (\d+) fields in line (\d+)", str(error)):
             raise CutlineError("ragged_row", row=found[2], columns=int(found[1])) from None
         raise CutlineError("open_quote" if "EOF inside string" in str(error) else "not_a_table") from None

@@ -23,13 +23,15 @@ def read_parquet(data: bytes) -> Table:
         metadata = file.metadata
         limits.require_shape(metadata.num_rows, metadata.num_columns)
         groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+        limits.require_bytes(
+            sum(each.total_byte_size for each in groups), 4 * limits.UNPACKED_BYTES, "unpacked_too_large"
+        )
+        # Damaged column metadata raises an error here, in constant memory. Asked for directly, it ends the process.
+        file.scan_contents()
         # Lists hold more values than there are rows.
         values = sum(group.column(index).num_values for group in groups for index in range(group.num_columns))
         if values > limits.CELLS:
             raise CutlineError("too_many_cells", count=values, limit=limits.CELLS)
-        limits.require_bytes(
-            sum(each.total_byte_size for each in groups), 4 * limits.UNPACKED_BYTES, "unpacked_too_large"
-        )
         # Repeated text stays a dictionary, so a small file cannot unpack into a huge one.
         text = [each.name for each in file.schema_arrow if each.type in (pa.string(), pa.large_string())]
         arrow = pq.ParquetFile(pa.BufferReader(data), read_dictionary=text).read().flatten()

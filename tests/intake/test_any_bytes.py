@@ -7,7 +7,7 @@ import zipfile
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import cutline
@@ -104,6 +104,8 @@ def tables(draw):
 
 
 @given(data=st.binary(max_size=200) | st.text('01.,;\t\n "-e[]{}:ay%', max_size=60).map(str.encode))
+@example(data=b':a\n,\nay":')
+@example(data=b'% y\r\r1,;a"{\t')
 def test_random_bytes(check, data):
     check(data)
 
@@ -112,6 +114,12 @@ def test_random_bytes(check, data):
 @given(data=st.data())
 def test_damaged_files(check, valid, data):
     check(data.draw(mutated(valid)))
+
+
+def test_damaged_parquet_statistics_do_not_end_the_process(check):
+    damaged = VALID["parquet"].replace(b"\x00<)\x06", b"\x00<)-", 1)
+    assert damaged != VALID["parquet"]
+    check(damaged)
 
 
 @given(data=st.data())
