@@ -125,7 +125,8 @@ def _explain_conflict(points: Points, tally: Tally, constraints: Constraints) ->
     )
     # Relative gaps, so that a limit of 1% flagged weighs as much as one of 90% recall.
     distance = np.sum([gaps[name] / max(limit, 1e-6) for name, limit in constraints.active.items()], axis=0)
-    return InfeasibleError(conflict, points[int(distance.argmin())])
+    broken = np.count_nonzero(list(gaps.values()), axis=0)
+    return InfeasibleError(conflict, points[int(np.where(broken == broken.min(), distance, np.inf).argmin())])
 
 
 def stable_cost_ratios(points: Points, chosen: Points, prevalence: float | None, constraints: Constraints) -> Interval:

@@ -90,7 +90,7 @@ class BinaryResult:
             reason: Reason = "not_probabilities" if self.problem.has_scores else "no_scores"
             return dict.fromkeys(("brier", "log_loss", "net_benefit"), Undefined(reason))
         losses = self.problem.losses
-        net_benefit = self.deployed.net_benefit(self.point.threshold)
+        net_benefit = self.point.net_benefit(self.point.threshold)
         return {"brier": losses.brier, "log_loss": losses.log_loss, "net_benefit": net_benefit}
 
     @property

@@ -35,10 +35,10 @@ def implied_threshold(problem: Problem, settings: Settings) -> float:
     return settings.costs.implied_threshold(own, usable_prevalence(problem, settings))
 
 
-def decision_curve(problem: Problem, settings: Settings) -> DecisionCurve:
-    curve, prevalence = problem.curve, usable_prevalence(problem, settings)
-    thresholds = np.linspace(0, min(0.99, 1.05 * curve.score_range[1]) or 0.99, 100)
-    points = curve.points_at(thresholds)
-    everyone = Confusion(points.positives, points.negatives, 0, 0).at_prevalence(prevalence)
-    model = [points[index].at_prevalence(prevalence).net_benefit(each) for index, each in enumerate(thresholds)]
+def decision_curve(problem: Problem) -> DecisionCurve:
+    """At the file's own prevalence: a threshold is a risk only where the scores are calibrated."""
+    thresholds = np.linspace(0, min(0.99, 1.05 * problem.curve.score_range[1]) or 0.99, 100)
+    points = problem.curve.points_at(thresholds)
+    everyone = Confusion(points.positives, points.negatives, 0, 0)
+    model = [points[index].net_benefit(each) for index, each in enumerate(thresholds)]
     return DecisionCurve(thresholds, np.array(model), np.array([everyone.net_benefit(each) for each in thresholds]))

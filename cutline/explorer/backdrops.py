@@ -25,9 +25,13 @@ def backdrops(problem: Problem, class_names: tuple[str, str], t: Translator) -> 
         found["roc"] = live_figure([chance_line(), *[curve] * problem.has_scores], *roc_axes(t), square=True)
     if problem.has_scores:
         scores = score_axis(problem)
+
+        def titled(key: str) -> str:
+            return t("explorer.log_scale", title=t(key)) if scores.is_log else t(key)
+
         if problem.curve.positives.total:
             found["precisionRecall"] = live_figure([], *precision_recall_axes(t), square=True)
-        threshold_axis = _score_axis(scores, t("metric.threshold.name"), t)
+        threshold_axis = _score_axis(scores, titled("metric.threshold.name"))
         found["costByThreshold"] = live_figure([], threshold_axis, _moving(axis(t("metric.cost_per_row.name"), (0, 1))))
         sides = axis(
             "",
@@ -38,7 +42,7 @@ def backdrops(problem: Problem, class_names: tuple[str, str], t: Translator) -> 
             ticks="",
         )
         found["histogram"] = live_figure(
-            [], _score_axis(scores, t("explorer.score_axis"), t), sides | {"showline": False}
+            [], _score_axis(scores, t("explorer.root_heights", title=titled("role.score"))), sides | {"showline": False}
         )
         found["histogram"]["layout"]["margin"]["l"] = 26
     if has_both:
@@ -51,7 +55,7 @@ def _moving(y: dict[str, Any]) -> dict[str, Any]:
     return y | _MOVING | {"title": y["title"] | {"standoff": 40}}
 
 
-def _score_axis(scores: ScoreAxis, title: str, t: Translator) -> dict[str, Any]:
+def _score_axis(scores: ScoreAxis, title: str) -> dict[str, Any]:
     """Scores stand at their places from 0 to 1, which the ticks name."""
     if scores.is_log:
         powers = np.arange(math.ceil(math.log10(scores.low)), math.floor(math.log10(scores.high)) + 1)
@@ -62,6 +66,9 @@ def _score_axis(scores: ScoreAxis, title: str, t: Translator) -> dict[str, Any]:
             each for each in 10.0 ** math.floor(math.log10(rough)) * np.array([1, 2, 5, 10, 20]) if each >= rough * 0.99
         )
         ticks = np.arange(math.ceil(scores.low / step), math.floor(scores.high / step + 1e-9) + 1) * step
-    labels = [numbers.exact(float(f"{each:.15g}")) for each in ticks]
-    title = t("explorer.log_scale", title=title) if scores.is_log else title
+    is_tiny = scores.is_log and scores.low < 1e-4
+    labels = [
+        f"{each:.0e}".replace("e-0", "e-").replace("1e+00", "1") if is_tiny else numbers.exact(float(f"{each:.15g}"))
+        for each in ticks
+    ]
     return axis(title, (0, 1), tickvals=scores.position(ticks).tolist(), ticktext=labels, tickangle=0)

@@ -81,7 +81,7 @@ def cost_figure(curves: Mapping[str, CostCurve], now: float, t: Translator, band
 
 
 def cost_by_share_figure(
-    points: Points, costs: np.ndarray, own: tuple[float, float], y_title: str, t: Translator
+    points: Points, costs: np.ndarray, own: tuple[float, float], capacity: float | None, y_title: str, t: Translator
 ) -> Figure:
     """Total cost against the share flagged, near the chosen point."""
     flagged = points.flagged_share
@@ -89,6 +89,8 @@ def cost_by_share_figure(
     shown = slice(int(np.searchsorted(flagged, reach)) + 1)
     nothing = guide([0, reach], [costs[0], costs[0]], t("chart.flag_nothing"))
     traces = [nothing, line(flagged[shown], costs[shown]), ring(*own, t("chart.this_threshold"))]
+    if capacity is not None and capacity <= reach:
+        traces.insert(1, guide([capacity, capacity], [0, costs[shown].max()], t("chart.capacity"), "dash"))
     x = axis(t("metric.flagged_share.name"), (-0.02 * reach, 1.02 * reach), tickformat=".2~%")
     return figure(traces, x, axis(y_title, rangemode="tozero", tickformat=",~r"))
 

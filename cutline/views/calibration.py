@@ -23,7 +23,7 @@ def calibration_view(problem: Problem, settings: Settings, binning: Binning | No
     diagram = Chart(t("calibration.diagram"), reliability_figure(reliability, t), t("calibration.diagram_caption"), 400)
     benefit = Chart(
         t("calibration.decision_curve"),
-        decision_curve_figure(decision_curve(problem, settings), t),
+        decision_curve_figure(decision_curve(problem), t),
         t("calibration.decision_caption"),
         400,
     )

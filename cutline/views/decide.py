@@ -78,7 +78,7 @@ def saving_stats(decision: Decision, t: Translator, current: BinaryResult | None
         t("decide.against_nothing"): decision.flag_nothing,
         t("decide.against_all"): decision.flag_all,
     }
-    if current is not None and current.problem.has_scores:
+    if current is not None and current.point.flagged != decision.result.point.flagged:
         rivals = {t("decide.against_current", threshold=current.shown_threshold): current.point, **rivals}
     return [
         Stats(
@@ -175,7 +175,11 @@ def cost_chart(decision: Decision, t: Translator) -> Chart:
     costs = points.cost_per_row(result.settings.costs) * decision.volume
     own = result.deployed.flagged_share, decision.cost()
     title = t("decide.cost_axis", scope=_scope(decision, t))
-    return Chart(t("decide.cost_chart"), cost_by_share_figure(points, costs, own, title, t), height=310)
+    return Chart(
+        t("decide.cost_chart"),
+        cost_by_share_figure(points, costs, own, result.constraints.max_flagged, title, t),
+        height=310,
+    )
 
 
 def decision_details(decision: Decision, t: Translator) -> list[Block]:

@@ -63,6 +63,7 @@ def test_options_reach_the_numbers(file):
     assert {cell: own[cell] for cell in counts} == counts
     assert own["cost_per_row"] == approx(0.1 * fnr * 7 + 0.9 * (fpr - (1 - fpr)))
     assert own["precision"] == approx(0.1 * (1 - fnr) / (0.1 * (1 - fnr) + 0.9 * fpr))
+    assert own["net_benefit"] == approx((counts["tp"] - counts["fp"] * 0.4 / 0.6) / len(frame))
     assert own["partial_auc"] == approx(metrics.roc_auc_score(frame.label, frame.score_a, max_fpr=0.2))
     difference = metrics.roc_auc_score(frame.label, frame.score_a) - metrics.roc_auc_score(frame.label, frame.score_b)
     assert found["comparisons"][0]["auc_difference"] == approx(difference)

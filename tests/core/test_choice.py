@@ -60,6 +60,13 @@ def test_a_conflict_names_only_the_constraints_that_clash():
     assert caught.value.nearest.threshold == 4
 
 
+def test_the_nearest_point_breaks_as_few_limits_as_it_can():
+    curve = sweep([1] * 5 + [0] * 5, np.arange(10, 0, -1))
+    with pytest.raises(InfeasibleError) as caught:
+        curve.best("cost", constraints=Constraints(min_recall=0.9, max_flagged=0.39))
+    assert caught.value.nearest.flagged == 5
+
+
 @given(binary_cases(), st.floats(0.1, 10))
 def test_the_choice_stays_cheapest_exactly_within_its_cost_ratios(case, miss):
     curve = sweep(*case)
