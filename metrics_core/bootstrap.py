@@ -9,6 +9,7 @@ from metrics_core.costs import Costs
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Interval
 from metrics_core.points import OperatingPoint, Points
+from metrics_core.rate_intervals import cost_interval
 from metrics_core.sweep import Sweep
 from metrics_core.undefined import Undefined
 
@@ -78,11 +79,23 @@ def bootstrap_choice(
     out_of_bag_cost = float(_cost_per_row(out_of_bag, costs)[feasible, picks].mean())
     # Efron's .632 rule: the tuned cost is too low, and the out-of-bag one, tuned on fewer rows, too high.
     optimism = 0.632 * max(out_of_bag_cost - costs.per_row(chosen.at_prevalence(prevalence)), 0.0)
+    if chosen.flagged in (0, chosen.total):
+        optimism = 0.0  # a rule that ignores the scores owes nothing to them
+    cost = _middle(in_bag_costs[:, own], optimism)
+    saving = _middle(in_bag_costs[:, 0] - in_bag_costs[:, own], -optimism)
+    if 0 < chosen.flagged < chosen.total:
+        # No resample has a false alarm where the sample has none, but Wilson's interval allows for them.
+        worst = cost_interval(chosen, costs, prevalence).high
+        nothing = costs.per_row(points[0].at_prevalence(prevalence))
+        cost, saving = (
+            Interval(cost.low, max(cost.high, worst)),
+            Interval(min(saving.low, nothing - worst), saving.high),
+        )
     lowest, highest = np.quantile(picks, [0.975, 0.025], method="nearest")
     return ChoiceBootstrap(
         threshold=Interval(points[int(lowest)].threshold, points[int(highest)].threshold),
-        cost=_middle(in_bag_costs[:, own], optimism),
-        saving=_middle(in_bag_costs[:, 0] - in_bag_costs[:, own], -optimism),
+        cost=cost,
+        saving=saving,
         out_of_bag_cost=out_of_bag_cost,
         infeasible_share=float(1 - feasible.mean()),
     )

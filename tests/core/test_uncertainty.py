@@ -4,6 +4,7 @@ from collections import Counter
 from statistics import NormalDist
 
 import numpy as np
+import pytest
 from hypothesis import given
 from pytest import approx
 from scipy import stats
@@ -91,3 +92,15 @@ def test_bootstrap_is_seeded_and_withheld_for_fractional_weights():
     assert core.bootstrap_choice(curve, "f1", COSTS) == core.bootstrap_choice(curve, "f1", COSTS)
     withheld = core.bootstrap_choice(core.sweep(truth, scores, np.full(200, 0.5)), "f1", COSTS)
     assert withheld.out_of_bag_cost.reason == "fractional_weights"
+
+
+@pytest.mark.parametrize(("positives", "negatives", "prevalence", "miss"), [(100, 1900, 0.005, 1), (40, 70, 0.01, 5)])
+def test_bootstrap_covers_the_cost_when_the_sample_shows_no_false_alarm(positives, negatives, prevalence, miss):
+    random, costs, covered, trials = np.random.default_rng(4), core.Costs(fn=miss), 0, 150
+    truth = np.arange(positives + negatives) < positives
+    for _ in range(trials):
+        curve = core.sweep(truth, random.normal(SHIFT * truth))
+        result = core.bootstrap_choice(curve, "cost", costs, prevalence, resamples=100)
+        true_cost = costs.per_row(population(curve.cheapest(costs, prevalence).threshold, prevalence))
+        covered += result.cost.low - 1e-12 <= true_cost <= result.cost.high + 1e-12
+    assert covered / trials >= 0.93
