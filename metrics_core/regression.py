@@ -54,7 +54,8 @@ def regression_errors(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: Array
     nonzero = truth != 0
     mape: float = Undefined("zero_truth")
     if nonzero.any():
-        mape = 100 * _mean(np.abs(errors[nonzero] / truth[nonzero]), None if weights is None else weights[nonzero])
+        with np.errstate(over="ignore"):
+            mape = 100 * _mean(np.abs(errors[nonzero] / truth[nonzero]), None if weights is None else weights[nonzero])
     first_quartile, third_quartile = quantiles(truth, np.array([0.25, 0.75]), weights)
     return RegressionErrors(
         mae=mae,

@@ -28,6 +28,8 @@ with sources:
         loading.file_input(t("data.truth_file_label"), "truth", loading.load_truth)
     with st.expander(t("data.settings_file")):
         loading.file_input(t("data.settings_file_label"), "settings", loading.load_settings)
+    if workspace.waiting_recipe:
+        st.info(t("data.settings_loaded"))
     st.header(t("data.samples"), anchor=False)
     for name in SAMPLES:
         if st.button(t(f"sample.{name}"), help=t(f"sample.{name}_about"), width="stretch"):

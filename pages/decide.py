@@ -24,7 +24,7 @@ answer, inputs = st.columns([2.3, 1], gap="large")
 with answer:
     show([*recommendation(decision, t), *rival_hint(decision, study.problems(settings), t)], "answer")
     if problem.has_scores:
-        in_use = current.origin == "chosen"
+        in_use = current.origin in ("chosen", "given") and current.point.flagged == decision.result.point.flagged
         st.button(
             t("app.threshold_in_use" if in_use else "app.use_threshold"),
             type="primary",

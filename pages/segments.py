@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.analysis.binary import binary_result
 from cutline.analysis.regression import regression_metrics
 from cutline.analysis.rows import OUTCOMES, rows_in_cell
-from cutline.analysis.segments import binary_segments, regression_segments, segment_columns, whole_estimates
+from cutline.analysis.segments import binary_segments, is_spare, regression_segments, segment_columns, whole_estimates
 from cutline.ui import state
 from cutline.ui.downloads import cell_download
 from cutline.ui.panels import show
@@ -20,6 +20,10 @@ t, workspace = state.translator(), state.workspace()
 study, settings = workspace.dataset.study, workspace.settings
 columns = segment_columns(study)
 group = settings.group if settings.group in columns else columns[0]
+if not is_spare(study, columns[0]):
+    st.info(t("app.no_spare_column"))
+elif study.predictions.task in ("binary", "regression"):
+    state.change_settings(group=group)  # so that the report has the segments that were looked at
 setting_choice("group", t("app.segment_by"), {each: each for each in columns}, group, width=280)
 
 if not study.has_questions:

@@ -125,6 +125,7 @@ def multilabel_result(study: Study, settings: Settings) -> ClassesResult:
     notes = _left_out(matrices.averages, classes)
     if model.predicted is not None and model.score is not None:
         notes.append(note("decisions_from_columns"))
+    notes += [found for each in results if each for found in each.notes if found.code == "constraints_unmet"]
     if by_youden := tuple(each.problem.positive for each in results if each is not None and each.origin == "youden"):
         notes.append(note("youden_labels", labels=by_youden))
     return ClassesResult(model.name, metrics, classes, notes)

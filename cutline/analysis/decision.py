@@ -58,13 +58,15 @@ class Decision:
     def tuned_for(self) -> Goal | None:
         """The goal that this threshold is best for on these rows, however it came to be set."""
         result = self.result
-        if result.conflict or result.origin in ("default", "decisions"):
+        if (
+            result.conflict
+            or result.origin in ("default", "decisions")
+            or result.problem.curve.missing_class is not None
+        ):
             return None
-        goals: tuple[Goal, ...] = (
-            result.settings.choose or ("youden" if result.origin == "youden" else "cost"),
-            *GOALS,
-        )
-        for goal in goals:
+        if result.origin == "youden":
+            return "youden"
+        for goal in (result.settings.choose or "cost", *GOALS):
             best, conflict = best_point(result.problem, result.settings, goal)
             if not conflict and (best.tp, best.fp) == (result.point.tp, result.point.fp):
                 return goal
@@ -75,7 +77,8 @@ class Decision:
         result = self.result
         if self.tuned_for is None:
             return None
-        arguments = self.tuned_for, result.settings.costs, result.prevalence, result.constraints
+        limits = None if result.origin == "youden" else result.constraints
+        arguments = self.tuned_for, result.settings.costs, result.prevalence, limits
         curve, point = result.problem.curve, result.point
         return result.problem.memo.get(
             ("bootstrap", arguments), lambda: bootstrap_choice(curve, *arguments, chosen=point)

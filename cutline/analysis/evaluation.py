@@ -47,12 +47,12 @@ class Evaluation:
         return next(each for each in self.models if each.name == name)
 
     def require_feasible(self) -> None:
-        """Refuse a choice that its constraints rule out."""
-        for model in self.models:
-            labels = model.classes.classes if model.classes else []
-            for result in (model.binary, *(each.thresholded for each in labels)):
-                if result is not None and result.conflict:
-                    raise CutlineError("infeasible", model=result.problem.name, **conflict_values(result))
+        """Refuse a choice that its constraints rule out. Other models than the one in focus get a note instead."""
+        model = self.in_focus
+        labels = model.classes.classes if model.classes else []
+        for result in (model.binary, *(each.thresholded for each in labels)):
+            if result is not None and result.conflict:
+                raise CutlineError("infeasible", model=result.problem.name, **conflict_values(result))
 
     def to_dict(self, t: Translator) -> dict[str, Any]:
         data = self.study.predictions
@@ -115,6 +115,9 @@ def _model_result(study: Study, settings: Settings, model: Model) -> ModelResult
         return ModelResult(model.name, result.metrics, notes, binary=result, segments=segments)
     classes = multiclass_result(study, model) if task == "multiclass" else multilabel_result(study, settings)
     unused = [note("group_unused")] if group else []
+    operating = settings.threshold, settings.choose, settings.prevalence, *settings.constraints(1).active.values()
+    if task == "multiclass" and (settings.thresholds or any(each is not None for each in operating)):
+        unused.append(note("thresholds_unused"))
     return ModelResult(model.name, classes.metrics, classes.notes + unused, classes=classes)
 
 

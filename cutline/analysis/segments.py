@@ -22,6 +22,7 @@ MOST_SEGMENTS = 30
 SMALL_SEGMENT = 30
 SMALL_CLASS = 10
 _BINS = 5
+_FEWEST_NAMED = 5
 _FEW_NUMBERS = 12
 
 SegmentName = str | Phrase
@@ -46,15 +47,21 @@ class Segment:
 def segment_columns(study: Study) -> list[str]:
     """Columns to offer, those with a few named groups first."""
     data = study.predictions
-    taken = {*data.roles.truth, *data.roles.score, *data.roles.predicted, data.roles.weight}
 
-    def rank(column: Column) -> tuple[bool, bool, bool]:
+    def rank(column: Column) -> tuple[bool, ...]:
         has_few_groups = 1 < column.sample.cells.nunique() <= MOST_SEGMENTS
-        return column.name in taken, not has_few_groups and not column.sample.is_continuous, not has_few_groups
+        is_like_an_id = not has_few_groups and not column.sample.is_continuous
+        return column.name in data.roles.truth, is_like_an_id, not is_spare(study, column.name), not has_few_groups
 
     return study.memo.get(
         "segment_columns", lambda: [each.name for each in sorted(data.table.columns.values(), key=rank)]
     )
+
+
+def is_spare(study: Study, column: str) -> bool:
+    """Whether the column is neither truth, prediction nor weight."""
+    roles = study.predictions.roles
+    return column not in (*roles.truth, *roles.score, *roles.predicted, roles.weight)
 
 
 def binary_segments(study: Study, result: BinaryResult, group: str) -> list[Segment]:
@@ -167,14 +174,26 @@ def _groups(study: Study, group: str) -> tuple[list[SegmentName], Codes]:
 def _binned(values: Floats) -> tuple[list[SegmentName], Codes]:
     """About equal counts, between round edges."""
     finite = values[np.isfinite(values)]
-    cuts = np.unique(np.quantile(finite, np.arange(1, _BINS) / _BINS)) if len(finite) else np.zeros(1)
-    rounded = ([float(f"{cut:.{digits}g}") for cut in cuts] for digits in range(2, 18))
-    slack = 0.1 * np.diff(cuts).min() if len(cuts) > 1 else 0
-    edges = next(each for each in rounded if np.abs(np.subtract(each, cuts)).max() <= slack)
+    edges = _edges(finite) if len(finite) else [0.0]
     shown = [exact(edge) for edge in edges]
     middle = (f"[{low}, {high})" for low, high in pairwise(shown))
     codes = np.where(np.isnan(values), -1, np.searchsorted(edges, values, "right")).astype(np.int32)
     return [f"< {shown[0]}", *middle, f"≥ {shown[-1]}"], codes
+
+
+def _edges(values: Floats) -> list[float]:
+    cuts, repeats = np.unique(np.quantile(values, np.arange(_BINS) / _BINS), return_counts=True)
+    if repeats.max() > 1 and len(rest := values[values > cuts[repeats.argmax()]]):
+        # One value, such as an amount of 0, fills whole bins: it gets one to itself.
+        return list(
+            np.union1d(cuts[cuts <= cuts[repeats.argmax()]], np.quantile(rest, [0, 1 / 3, 2 / 3], method="lower"))[
+                1:
+            ].tolist()
+        )
+    cuts = cuts[len(cuts) > 1 :]
+    slack = 0.1 * np.diff(cuts).min() if len(cuts) > 1 else 0
+    rounded = ([float(f"{cut:.{digits}g}") for cut in cuts] for digits in range(2, 18))
+    return next(each for each in rounded if np.abs(np.subtract(each, cuts)).max() <= slack)
 
 
 def _by_value(column: Column, study: Study) -> tuple[list[SegmentName], Codes]:
@@ -187,6 +206,8 @@ def _by_value(column: Column, study: Study) -> tuple[list[SegmentName], Codes]:
     codes = study.predictions.used(codes)
     sizes = np.bincount(codes[codes >= 0], minlength=len(texts))
     largest = np.argsort(-sizes, kind="stable")[: MOST_SEGMENTS - (len(texts) > MOST_SEGMENTS)]
+    if len(texts) > min(MOST_SEGMENTS, len(codes) / 2):
+        largest = largest[sizes[largest] >= _FEWEST_NAMED]  # these may be ids, which a report must not carry
     by_name = {str(texts[index]): index for index in largest}
     names = in_natural_order(by_name)
     lookup = np.append(np.full(len(texts), len(names)), -1).astype(np.int32)

@@ -45,9 +45,8 @@ class Study:
             negative = data.classes[1] if len(data.classes) > 1 else None
             return Problem(model.name, model.name, positive, negative, data.truth, values, data.weight)
         truth = data.truth[:, index] if data.task == "multilabel" else data.truth == index
-        name = positive if len(data.models) == 1 else f"{model.name}: {positive}"
         values = values[:, index] if values.ndim == 2 else values == index
-        return Problem(name, model.name, positive, None, truth, values, data.weight)
+        return Problem(self._name(model, positive), model.name, positive, None, truth, values, data.weight)
 
     def require_known_names(self, settings: Settings) -> None:
         """A page falls back to the first model, but a script must hear that it named none."""
@@ -55,9 +54,14 @@ class Study:
         models = tuple(each.name for each in data.models)
         if settings.model not in (None, *models):
             raise CutlineError("unknown_model", name=settings.model, names=models)
-        known = {*models, *data.classes, *(f"{model}: {each}" for model in models for each in data.classes)}
-        for name in settings.thresholds.keys() - known:
-            raise CutlineError("unknown_threshold", name=name, names=models if data.task == "binary" else data.classes)
+        known = tuple(dict.fromkeys(self._name(model, each) for model in data.models for each in data.classes))
+        if unknown := settings.thresholds.keys() - set(known):
+            raise CutlineError("unknown_threshold", name=min(unknown), names=known or models)
+
+    def _name(self, model: Model, positive: str) -> str:
+        if self.predictions.task == "binary":
+            return model.name
+        return positive if len(self.predictions.models) == 1 else f"{model.name}: {positive}"
 
     def _focus(self, settings: Settings) -> int:
         classes = self.predictions.classes

@@ -143,7 +143,8 @@ def _regression(evaluation: Evaluation, with_rows: bool, t: Translator) -> Parts
         "mae", mae_interval(study, model), numbers.amount, t
     )
     cautions: list[Block] = []
-    if study.predictions.rows < FEW_POSITIVES:
+    weight = study.predictions.weight
+    if max(study.predictions.rows, 0 if weight is None else weight.sum()) < FEW_POSITIVES:
         cautions.append(Paragraph(t("report.few_rows", count=study.predictions.rows), "warning"))
     return answer, cautions, [Section(t("report.in_detail"), regression.regression_details(study, model, with_rows, t))]
 

@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from cutline.analysis.settings import Settings
 from cutline.analysis.study import Study
 from cutline.intake.build import build_predictions
 from cutline.intake.guess_truth import guess_truth
@@ -59,6 +60,8 @@ class Intake:
     reading: Reading = field(default_factory=Reading)
     roles: Roles = field(default_factory=Roles)
     """What the user set; the rest is guessed."""
+    first_settings: Settings = field(default_factory=Settings)
+    """From a settings file that was loaded before this data."""
 
     def with_reading(self, reading: Reading) -> "Intake":
         truth = self.truth_upload and self.truth_upload.on_sheet(reading.truth_sheet)

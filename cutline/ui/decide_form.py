@@ -1,11 +1,14 @@
 """The inputs of a decision: costs, deployment, goal and limits."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from cutline.analysis.decision import recommend
 from cutline.analysis.settings import PERIODS
+from cutline.recipe import parse_number
 from cutline.text import Translator, numbers
 from cutline.ui import state
 from cutline.ui.widgets import bound, setting_choice, setting_number
@@ -54,5 +57,13 @@ def _set_goal(goal: Goal) -> None:
 
 
 def use_recommended() -> None:
+    """Thresholds that were set for other models, classes or labels stay."""
     workspace = state.workspace()
-    workspace.settings = workspace.settings.recommended()
+    study, settings = workspace.dataset.study, workspace.settings
+    problem = study.problem(settings)
+    if study.predictions.task == "binary":
+        others = {name: value for name, value in settings.thresholds.items() if name != problem.name}
+        workspace.settings = replace(settings.recommended(), thresholds=others)
+    else:
+        shown = recommend(problem, settings).result.shown_threshold
+        workspace.settings = settings.with_threshold(problem.name, parse_number(shown))

@@ -45,10 +45,14 @@ def current_intake() -> Intake:
 def load_predictions(name: str, data: bytes) -> None:
     t, workspace = state.translator(), state.workspace()
     bar = st.progress(0.1, t("data.reading"))
-    recipe = workspace.waiting_recipe or Recipe()
-    intake = Intake(Upload.read(name, data), roles=recipe.roles).with_reading(recipe.reading)
+    upload = Upload.read(name, data)
     bar.progress(0.55, t("data.understanding"))
-    outcome = attempt(intake)
+    recipe, workspace.waiting_recipe = workspace.waiting_recipe or Recipe(), None
+    outcome = attempt(Intake(upload, roles=recipe.roles, first_settings=recipe.settings).with_reading(recipe.reading))
+    # A file that waits for its truth file lacks a column too, and must keep the settings.
+    if isinstance(outcome, Pending) and outcome.error.code == "unknown_column" and not recipe.reading.join_on:
+        state.tell(CutlineError("settings_unused", problem=outcome.error.text(t)))
+        outcome = attempt(Intake(upload))
     if isinstance(outcome, Dataset) and outcome.study.predictions.task == "binary":
         bar.progress(0.8, t("data.sorting"))
         STORE.require_room(outcome.size)
@@ -63,13 +67,14 @@ def load_truth(name: str, data: bytes) -> None:
 
 
 def load_settings(_name: str, data: bytes) -> None:
-    """Applied to the loaded file, or kept for the next if none is loaded or it does not fit."""
-    recipe, workspace = Recipe.from_json(data), state.workspace()
+    """Applied to the loaded file if it fits, and to the next upload."""
+    recipe = Recipe.from_json(data)
     outcome = attempt(replace(current_intake(), roles=recipe.roles).with_reading(recipe.reading))
-    workspace.waiting_recipe = recipe
+    if isinstance(outcome, Dataset):
+        _settle(outcome, recipe.settings)
+    state.workspace().waiting_recipe = recipe
     if isinstance(outcome, Pending):
         raise CutlineError("settings_waiting", problem=outcome.error.text(state.translator()))
-    _settle(outcome)
 
 
 def change_roles(roles: Roles) -> None:
@@ -83,7 +88,7 @@ def change_reading(reading: Reading) -> None:
     guarded(lambda: _settle(attempt(replace(intake, roles=roles).with_reading(reading))))
 
 
-def _settle(outcome: Dataset | Pending) -> None:
+def _settle(outcome: Dataset | Pending, settings: Settings | None = None) -> None:
     workspace = state.workspace()
     if isinstance(outcome, Pending):
         STORE.require_room(workspace.dataset.size + outcome.intake.size)
@@ -92,15 +97,13 @@ def _settle(outcome: Dataset | Pending) -> None:
         return
     STORE.require_room(outcome.size)
     is_same_file = outcome.intake.upload is workspace.dataset.intake.upload
-    settings = Settings()
-    if workspace.waiting_recipe is not None:
-        settings = workspace.waiting_recipe.settings
-    elif is_same_file:
-        # Costs still mean the same, but a threshold belongs to the scores that it was set on.
-        settings = replace(workspace.settings, threshold=None, thresholds={}, model=None, focus=None)
+    if settings is None:
+        # On the same file costs still mean the same, but a threshold belongs to the scores that it was set on.
+        kept = replace(workspace.settings, threshold=None, thresholds={}, model=None, focus=None)
+        settings = kept if is_same_file else outcome.intake.first_settings
     if settings.group not in outcome.study.predictions.table.columns:
         settings = replace(settings, group=None)
-    workspace.pending = workspace.waiting_recipe = None
+    workspace.pending = None
     if is_same_file:
         workspace.dataset, workspace.settings = outcome, settings
         STORE.put(workspace)

@@ -31,7 +31,7 @@ class Workspace:
     settings: Settings
     pending: Pending | None = None
     waiting_recipe: Recipe | None = None
-    """A settings file that came before its data."""
+    """The last settings file, for the next upload."""
     report: ReportOptions = field(default_factory=ReportOptions)
     id: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     last_used: float = 0.0

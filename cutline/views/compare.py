@@ -12,7 +12,7 @@ from cutline.figures.curves import cost_figure, precision_recall_figure, roc_fig
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_label, money, reason, span
-from cutline.views.decide import ratio_range
+from cutline.views.decide import ratio_caveat, ratio_range
 
 _MOST_LEADS = 4
 
@@ -70,7 +70,9 @@ def _cost_verdict(problems: Sequence[Problem], leads: Sequence[CostLead], settin
         : _MOST_LEADS if len(leads) <= _MOST_LEADS else _MOST_LEADS - 1
     ]
     more = t("compare.more_crossings", count=len(leads) - len(widest)) if len(leads) > len(widest) else ""
-    return t.sentences(*(_lead(each, len(problems), t) for each in leads if each in widest), more, now)
+    return t.sentences(
+        *(_lead(each, len(problems), t) for each in leads if each in widest), more, ratio_caveat(settings, t), now
+    )
 
 
 def _charts(problems: Sequence[Problem], settings: Settings, with_bands: bool, t: Translator) -> Row:

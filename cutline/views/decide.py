@@ -13,12 +13,13 @@ from cutline.analysis.decision import FEW_POSITIVES, Decision, cheaper_rival
 from cutline.analysis.evaluation import conflict_values
 from cutline.analysis.problem import Problem
 from cutline.analysis.score_axis import live_points
+from cutline.analysis.settings import Settings
 from cutline.figures.curves import cost_by_share_figure, gain_figure, lift_figure
 from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Stat, Stats, Table
 from cutline.views.cells import metric_cell, metric_label, money, reason, scope, span
-from metrics_core import Confusion
+from metrics_core import Confusion, Interval
 
 _RATES = ("recall", "precision", "specificity", "npv", "flagged_share")
 
@@ -101,9 +102,13 @@ def ranges(decision: Decision, t: Translator) -> list[Block]:
     result, cost, saving = decision.result, decision.cost_interval, decision.saving_interval
     if math.isnan(cost.low):
         return [Paragraph(t("decide.no_certainty", reason=reason(cost.low, t)))]
+    if cost.low == cost.high:
+        return [Paragraph(t.sentences(t("decide.cost_certain"), _stability(decision, t)))]
     amount = partial(money, settings=result.settings)
     sentences = [t("decide.cost_range", range=span(cost, amount, t))]
-    if result.point.flagged:
+    if result.point.flagged and saving.high < 0:
+        sentences.append(t("decide.sure_loss", range=span(Interval(-saving.high, -saving.low), amount, t)))
+    elif result.point.flagged:
         sentences.append(
             t("decide.saving_sure" if saving.low > 0 else "decide.saving_unsure", range=span(saving, amount, t))
         )
@@ -140,7 +145,12 @@ def _stability(decision: Decision, t: Translator) -> str:
     ratios = decision.stable_cost_ratios
     if ratios is None or ratios.low > ratios.high:
         return ""
-    return t("decide.stays_best", when=ratio_range(ratios.low, ratios.high, t))
+    stays = t("decide.stays_best", when=ratio_range(ratios.low, ratios.high, t))
+    return t.sentences(stays, ratio_caveat(decision.result.settings, t))
+
+
+def ratio_caveat(settings: Settings, t: Translator) -> str:
+    return t("ratio.beyond_right_calls") if settings.cost_tp or settings.cost_tn else ""
 
 
 def ratio_range(low: float, high: float, t: Translator) -> str:

@@ -33,8 +33,9 @@ def regression_answer(study: Study, model: Model, t: Translator) -> list[Block]:
         truth=study.predictions.roles.truth[0],
     )
     leaning = "balanced" if abs(bias) <= 0.1 * metrics["mae"] else "too_high" if bias > 0 else "too_low"
-    best = min(models, key=lambda each: regression_metrics(study, each)["rmse"])
-    ranking = t("regression.best", model=best.name, count=len(models)) if len(models) > 1 else ""
+    rmse = {each.name: regression_metrics(study, each)["rmse"] for each in models}
+    best = tuple(name for name, value in rmse.items() if value == min(rmse.values()))
+    ranking = t("regression.best", model=best[0], count=len(models)) if len(models) > 1 == len(best) else ""
     return [
         Paragraph(t.sentences(lead, against_mean), "lead"),
         Paragraph(t.sentences(t(f"regression.{leaning}", bias=numbers.amount(abs(bias))), ranking)),

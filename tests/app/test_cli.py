@@ -187,3 +187,19 @@ def test_a_failed_write_leaves_an_existing_report_untouched(file, monkeypatch):
     assert (result.exit_code, Path("review.html").read_text()) == (2, "last month's")
     assert "No space left" in result.stderr
     assert {path.name for path in Path().iterdir()} == {"scores.csv", "review.html"}
+
+
+def test_a_value_that_fills_most_of_a_column_is_a_segment_of_its_own():
+    frame = binary_frame().assign(refund=[0] * 340 + list(range(1, 61)))
+    segments = cutline.evaluate(frame, group="refund").to_dict()["models"][0]["segments"]
+    assert [each["size"] for each in segments] == [340, 19, 20, 21]
+
+
+def test_settings_that_do_not_take_effect_say_so(file):
+    def codes(*arguments):
+        return [each["code"] for each in evaluated(*arguments)["notes"]]
+
+    assert "thresholds_unused" in codes(SAMPLES / "digits.csv", "--threshold", 0.9)
+    assert "constraints_unmet" in codes(SAMPLES / "synthetic_topics.csv", "--min-recall", 0.99)
+    assert codes(file, "--choose", "cost", "--min-recall", 0.7, "--min-precision", 0.7) == ["constraints_unmet"]
+    assert run("evaluate", file, "--threshold-for", "1=0.9").exit_code == 2

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from cutline.analysis.classes import multilabel_result
 from cutline.analysis.settings import Settings
 from cutline.intake.read import read_frame
 from cutline.recipe import Recipe
@@ -79,3 +80,14 @@ def test_once_loaded_no_page_or_setting_sorts_the_rows_again(shown, monkeypatch)
     monkeypatch.setattr("metrics_core.delong.Placements.of", pytest.fail)
     workspace.settings = replace(workspace.settings, cost_fn=77, prevalence=0.02, choose="cost", min_recall=0.9)
     assert_every_page_speaks(app, shown)
+
+
+def test_using_one_labels_recommendation_leaves_the_other_labels_alone(shown):
+    dataset, _ = sample("synthetic_topics")
+    app, workspace = opened(dataset, Settings(thresholds={"sport": 0.2}, focus="travel", cost_fn=9))
+    next(each for each in visit(app, "decide").button if "Use this threshold" in each.label).click().run()
+    thresholds = [
+        each.thresholded.point.threshold for each in multilabel_result(dataset.study, workspace.settings).classes
+    ]
+    assert thresholds[:4] == [0.5, 0.5, 0.2, 0.5]
+    assert thresholds[4] < 0.3

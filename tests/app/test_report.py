@@ -69,7 +69,7 @@ def test_the_first_screen_warns_of_what_applies_and_nothing_else():
 
     fraud = pd.read_csv(SAMPLES / "synthetic_fraud.csv")
     warnings = (
-        "tuned on the same rows",
+        "best one on the same rows",
         "“phone”",
         "poorly calibrated",
         "positive cases, so",
@@ -98,3 +98,22 @@ def test_csv_opens_in_excel_with_text_as_text_and_numbers_as_numbers():
     assert data.startswith(b"\xef\xbb\xbf")
     assert read["'=name"].tolist() == read["kind"].tolist() == ["'=1+1", "' @SUM(A1)", "'-2+3", "-2.5", "阳性", ""]
     assert read["n"][0] == -1.5
+
+
+def test_segmenting_by_an_id_puts_no_id_in_the_report():
+    for rows in (20, 400):
+        assert "case-0" not in cutline.evaluate(binary_frame(rows), group="id").to_html()
+
+
+@pytest.mark.parametrize(
+    ("options", "sentence"),
+    [
+        ({"threshold": 0.3, "prevalence": 0.001}, "more than doing nothing"),
+        ({"choose": "cost", "prevalence": 1e-6, "score": "score_b"}, "follows from the prevalence alone"),
+        ({"choose": "cost", "cost_fn": 10, "cost_tp": 8}, "beyond the right call"),
+    ],
+)
+def test_how_sure_is_worded_for_the_case_at_hand(options, sentence):
+    frame = binary_frame()
+    frame.loc[frame.label.idxmin(), "score_b"] = 1.0
+    assert sentence in words(cutline.evaluate(frame, **options).to_html())

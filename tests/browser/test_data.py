@@ -99,6 +99,14 @@ def test_a_settings_file_gives_next_months_file_the_same_review(visitor, server)
     go(later, "Explore")
     expect(later.get_by_test_id("cost-fn-value")).to_have_value("42")
 
+    # The same holds when last month's file, which the settings fit, is still open.
+    go(later, "Data")
+    upload(later, "settings.json", settings, "next.csv", into=2)
+    expect(later.get_by_text("A settings file is loaded")).to_be_visible()
+    upload(later, "after.csv", binary_frame(seed=2))
+    go(later, "Explore")
+    expect(later.get_by_test_id("cost-fn-value")).to_have_value("42")
+
 
 def test_awkward_names_appear_as_typed_on_every_page_and_fetch_nothing(page, server):
     frame = binary_frame()
