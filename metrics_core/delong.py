@@ -9,9 +9,12 @@ from numpy.typing import ArrayLike
 
 from metrics_core.inputs import Bools, Floats, as_flags, as_scores, as_weights
 from metrics_core.intervals import Interval
-from metrics_core.ranked import Ranked, Scores, both
+from metrics_core.ranked import Ranked, Scores, both, in_blocks
 from metrics_core.sweep import Sweep, sweep
 from metrics_core.undefined import derived
+
+# Few enough to sort in the processor's cache, and enough for neighbouring searches to share it.
+_SORTED_TOGETHER = 262_144
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,15 @@ class Placements:
 
 def share_above(ranked: Ranked, scores: Scores) -> Floats:
     """The share of `ranked` above each score, ties as half."""
-    # Searching in order is several times faster than jumping about in memory, even counting the sort.
-    order = scores.argsort()
-    ordered = scores[order]
     shares = np.empty(len(scores))
-    shares[order] = (ranked.at_least(ordered) + ranked.above(ordered)) / (2 * ranked.total or 1.0)
+
+    def fill(block: slice) -> None:
+        # Searching in order is several times faster than jumping about in memory, even counting the sort.
+        order = scores[block].argsort()
+        left, right = ranked.bounds(scores[block][order])
+        shares[block][order] = (ranked.weight_from(left) + ranked.weight_from(right)) / (2 * ranked.total or 1.0)
+
+    in_blocks(fill, len(scores), _SORTED_TOGETHER)
     return shares
 
 

@@ -112,9 +112,9 @@ def hand_till_auc(y_true: ArrayLike, y_score: ArrayLike, sample_weight: ArrayLik
         return Undefined("no_negatives")
     total = 0.0
     for own in present:
-        column = np.ascontiguousarray(scores[:, own])
-        outranked = share_above(Ranked.of(column, truth == own, weights), column)
-        by_class = np.bincount(truth, outranked if weights is None else outranked * weights, scores.shape[1])
+        column, rest = np.ascontiguousarray(scores[:, own]), np.flatnonzero(truth != own)
+        outranked = share_above(Ranked.of(column, truth == own, weights), column[rest])
+        by_class = np.bincount(truth[rest], outranked if weights is None else outranked * weights[rest], len(supports))
         others = present[present != own]
         total += float((by_class[others] / supports[others]).sum())
     return total / (len(present) * (len(present) - 1))

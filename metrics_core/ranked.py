@@ -29,6 +29,16 @@ def both(first: Callable[[], First], second: Callable[[], Second], size: int) ->
         return first(), other.result()
 
 
+def in_blocks(work: Callable[[slice], None], size: int, block: int) -> None:
+    """Work through `size` values a block at a time, on two cores when there are many."""
+
+    def every_other(first: int) -> None:
+        for start in range(first, size, 2 * block):
+            work(slice(start, min(start + block, size)))
+
+    both(lambda: every_other(0), lambda: every_other(block), size)
+
+
 @dataclass(frozen=True, eq=False)
 class Ranked:
     scores: Scores
@@ -81,6 +91,15 @@ class Ranked:
 
     def above(self, thresholds: Scores) -> Floats:
         return self.weight_from(self.search(thresholds, "right"))
+
+    def bounds(self, ascending: Scores) -> tuple[Ints, Ints]:
+        """Left and right insertion points. The second search runs only if there are ties."""
+        first, last = np.searchsorted(self.scores, ascending[0]), np.searchsorted(self.scores, ascending[-1], "right")
+        window = self.scores[first:last]
+        left = np.searchsorted(window, ascending)
+        has_ties = len(window) and (window.take(left, mode="clip") == ascending).any()
+        right = np.searchsorted(window, ascending, "right") if has_ties else left
+        return left + first, right + first
 
     def run_starts(self) -> Ints:
         """Where each distinct score first stands."""

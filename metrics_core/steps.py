@@ -10,8 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from metrics_core.inputs import Floats, Ints
-from metrics_core.ranked import Ranked, Scores, both
+from metrics_core.inputs import Floats
+from metrics_core.ranked import Ranked, Scores, in_blocks
 
 # Working in blocks keeps searches and temporaries in the processor's cache.
 _BLOCK = 32_768
@@ -34,19 +34,16 @@ class Steps:
         steps = cls(np.empty(size, positives.scores.dtype), np.zeros(size), np.zeros(size), np.zeros(size))
         steps.thresholds[0] = flag_nothing
 
-        def fill(offsets: range) -> None:
-            for offset in offsets:
-                block = starts[offset : offset + _BLOCK]
-                scores = positives.scores[block]
-                left, right = _bounds(negatives.scores, scores)
-                target = slice(size - 1 - offset, size - 1 - offset - len(block), -1)
-                steps.thresholds[target] = scores
-                steps.tp[target] = positives.weight_from(block)
-                steps.fp[target] = negatives.weight_from(left)
-                steps.fp_above[target] = negatives.weight_from(right)
+        def fill(block: slice) -> None:
+            scores = positives.scores[starts[block]]
+            left, right = negatives.bounds(scores)
+            target = slice(size - 1 - block.start, size - 1 - block.stop, -1)
+            steps.thresholds[target] = scores
+            steps.tp[target] = positives.weight_from(starts[block])
+            steps.fp[target] = negatives.weight_from(left)
+            steps.fp_above[target] = negatives.weight_from(right)
 
-        offsets = range(0, len(starts), _BLOCK)
-        both(lambda: fill(offsets[::2]), lambda: fill(offsets[1::2]), size)
+        in_blocks(fill, len(starts), _BLOCK)
         return steps
 
     def _blocks(self) -> Iterator[tuple[slice, slice]]:
@@ -114,13 +111,3 @@ class Steps:
         earlier_tp = self.tp[step - 1]
         ends = [earlier_tp + self.fp_above[step], self.tp[step] + self.fp[step]]
         return float(np.interp(flagged, ends, [earlier_tp, self.tp[step]]))
-
-
-def _bounds(haystack: Scores, needles: Scores) -> tuple[Ints, Ints]:
-    """Left and right insertion points of ascending needles. The second search runs only if there are ties."""
-    first, last = np.searchsorted(haystack, needles[0]), np.searchsorted(haystack, needles[-1], "right")
-    window = haystack[first:last]
-    left = np.searchsorted(window, needles)
-    has_ties = len(window) and (window.take(left, mode="clip") == needles).any()
-    right = np.searchsorted(window, needles, "right") if has_ties else left
-    return left + first, right + first

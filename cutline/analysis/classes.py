@@ -8,7 +8,6 @@ from cutline.analysis.binary import BinaryResult, binary_result
 from cutline.analysis.problem import Problem
 from cutline.analysis.settings import Settings
 from cutline.analysis.study import Study
-from cutline.intake.draft import side_by_side
 from cutline.intake.predictions import Model
 from cutline.messages import Note, note
 from cutline.text import Phrase
@@ -24,6 +23,7 @@ from metrics_core import (
 )
 from metrics_core.averages import Averages, mean_of_defined
 from metrics_core.multiclass import ClassMatrix
+from metrics_core.multilabel import LabelMatrices, subset_accuracy_at
 from metrics_core.points import Points
 
 _AVERAGED = ("precision", "recall", "f1")
@@ -104,14 +104,18 @@ def multilabel_result(study: Study, settings: Settings) -> ClassesResult:
     data, [model] = study.predictions, study.predictions.models
     problems = [study.problem_of(model, index) for index in range(len(data.classes))]
     results = [binary_result(each, settings) if model.predicted is None else None for each in problems]
-    thresholds = tuple(each.point.threshold for each in results if each is not None)
+    points = [each.point for each in results if each is not None]
+    thresholds = tuple(each.threshold for each in points)
 
-    def decisions() -> np.ndarray:
+    def count() -> LabelMatrices:
         if model.predicted is not None:
-            return model.predicted
-        return side_by_side([each.values >= threshold for each, threshold in zip(problems, thresholds, strict=True)])
+            return label_matrices(data.truth, model.predicted, data.weight)
+        all_right = subset_accuracy_at(data.truth, np.asarray(model.score), thresholds, data.weight)
+        return LabelMatrices(
+            Averages(tuple(Confusion(each.tp, each.fp, each.fn, each.tn) for each in points)), all_right
+        )
 
-    matrices = study.memo.get(("multilabel", thresholds), lambda: label_matrices(data.truth, decisions(), data.weight))
+    matrices = study.memo.get(("multilabel", thresholds), count)
     classes = [
         _ranked(problem, counts, result) if problem.has_scores else ClassResult(problem.positive, counts)
         for problem, counts, result in zip(problems, matrices.averages.per_class, results, strict=True)

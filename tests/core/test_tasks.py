@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,7 +9,8 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 import metrics_core as core
-from tests.core.cases import binary_cases, repeated, seeds
+from metrics_core.multilabel import subset_accuracy_at
+from tests.core.cases import binary_cases, pair_outcomes, repeated, seeds
 
 
 def assert_averages(averages, truth, predicted, weights):
@@ -54,6 +57,27 @@ def test_multilabel_agrees_with_scikit_learn(seed):
     assert_averages(result.averages, truth, predicted, weights)
     assert result.hamming_loss == approx(metrics.hamming_loss(truth, predicted, sample_weight=weights))
     assert result.subset_accuracy == approx(metrics.accuracy_score(truth, predicted, sample_weight=weights))
+
+
+@pytest.mark.parametrize("decimals", [2, 15])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_working_in_blocks_on_two_cores_changes_nothing(monkeypatch, decimals, weighted):
+    for constant in ("delong._SORTED_TOGETHER", "multilabel._BLOCK", "ranked._PARALLEL_FROM"):
+        monkeypatch.setattr(f"metrics_core.{constant}", 7)
+    random = np.random.default_rng(decimals)
+    classes, weights = random.integers(0, 3, 200), random.integers(1, 4, 200) if weighted else None
+    truth = np.eye(3, dtype=bool)[classes]
+    scores = random.normal(truth).round(decimals)
+    all_classes, all_scores = repeated(weights, classes, scores)
+    pairs = [
+        pair_outcomes(all_classes[rows] == own, all_scores[rows, own]).mean()
+        for own, other in permutations(range(3), 2)
+        for rows in [np.isin(all_classes, [own, other])]
+    ]
+    assert core.hand_till_auc(classes, scores, weights) == approx(np.mean(pairs))
+    thresholds = scores[0].tolist()
+    wanted = metrics.accuracy_score(truth, scores >= thresholds, sample_weight=weights)
+    assert subset_accuracy_at(truth, scores, thresholds, weights) == approx(wanted)
 
 
 @given(seeds)
