@@ -28,6 +28,7 @@ def panel(
         "assets": f"{ASSETS}/{assets.version()}/",
         "styles": [name for name in assets.files() if name.endswith(".css") and name != "report.css"],
         "language": "zh-Hans" if translator().language == "zh" else "en",
+        "waiting": translator()("app.working"),
         "module": module,
         "content": content,
     }

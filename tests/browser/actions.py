@@ -8,7 +8,8 @@ CELLS = ("tp", "fp", "fn", "tn")
 def settle(page):
     """Wait until the server has answered and has been quiet for a moment."""
     page.wait_for_function("""() => {
-        const busy = !document.querySelector("[data-test-script-state=notRunning] h1");
+        const answered = document.querySelector("[data-test-script-state=notRunning] h1");
+        const busy = !answered || document.querySelector(".cl-waiting, [data-testid=stSkeleton]");
         if (busy || !window.quietSince) window.quietSince = performance.now();
         return performance.now() - window.quietSince > 500 && !(window.quietSince = 0);
     }""")

@@ -100,3 +100,13 @@ def test_marks_stand_where_plotly_draws_the_same_values(page, server):
     )
     assert diagonal["width"] == pytest.approx(diagonal["height"], abs=1)
     assert ink > 200
+
+
+def test_a_first_visit_is_not_blank_while_the_charts_load(page, server):
+    held = []
+    page.route("**/plotly.min.js", lambda route: held.append(route))
+    page.goto(server)
+    expect(page.get_by_text("Computing…")).to_have_css("opacity", "1")
+    held[0].continue_()
+    expect(page.get_by_test_id("tp")).not_to_be_empty()
+    expect(page.get_by_text("Computing…")).to_have_count(0)

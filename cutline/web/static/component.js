@@ -13,6 +13,13 @@ function loadPlotly(base) {
   return window.cutlinePlotly;
 }
 
+/** A first visit waits for Plotly; later ones end before this fades in. @param {Element} parent @param {string} words */
+function showWaiting(parent, words) {
+  const notice = Object.assign(document.createElement("p"), { textContent: words, className: "cl-waiting" });
+  parent.appendChild(notice).animate({ opacity: [0, 1] }, { delay: 300, duration: 300, fill: "both" });
+  return notice;
+}
+
 /** @param {{data: any, parentElement: Element, setStateValue: (name: string, value: unknown) => void}} component */
 export default function render({ data, parentElement, setStateValue }) {
   const base = new URL(data.assets, document.baseURI).href;
@@ -38,6 +45,8 @@ export default function render({ data, parentElement, setStateValue }) {
     const root = parentElement.appendChild(document.createElement("div"));
     const send = (/** @type {object} */ change) => setStateValue("change", change);
     const loaded = Promise.all([import(`${base}${data.module}.js`), loadPlotly(base), window.cutlineStyles]);
+    const notice = showWaiting(parentElement, data.waiting);
+    loaded.then(() => notice.remove());
     panels.set(
       parentElement,
       loaded.then(([module, plotly]) => new module.Panel(plotly, root, send)),
