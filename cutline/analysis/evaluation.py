@@ -46,13 +46,16 @@ class Evaluation:
         name = self.study.model(self.settings).name
         return next(each for each in self.models if each.name == name)
 
-    def require_feasible(self) -> None:
-        """Refuse a choice that its constraints rule out. Other models than the one in focus get a note instead."""
+    @property
+    def infeasible(self) -> list[BinaryResult]:
+        """Choices that their constraints rule out. Other models than the one in focus get a note instead."""
         model = self.in_focus
         labels = model.classes.classes if model.classes else []
-        for result in (model.binary, *(each.thresholded for each in labels)):
-            if result is not None and result.conflict:
-                raise CutlineError("infeasible", model=result.problem.name, **conflict_values(result))
+        return [each for each in (model.binary, *(label.thresholded for label in labels)) if each and each.conflict]
+
+    def require_feasible(self) -> None:
+        for result in self.infeasible:
+            raise CutlineError("infeasible", model=result.problem.name, **conflict_values(result))
 
     def to_dict(self, t: Translator) -> dict[str, Any]:
         data = self.study.predictions

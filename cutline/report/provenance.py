@@ -1,7 +1,7 @@
 """Where a report's numbers came from, and the command that gives them again."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 
 from cutline.analysis.evaluation import Evaluation
@@ -59,7 +59,9 @@ def command(evaluation: Evaluation, options: ReportOptions, t: Translator) -> st
         else None
     )
     words += [_option(name, value) for name, value in named.items() if value is not None]
-    words += _setting_options(evaluation.settings)
+    # The app settles for the nearest threshold, where the command would refuse to choose.
+    nearest = {each.problem.name: each.point.threshold for each in evaluation.infeasible}
+    words += _setting_options(replace(evaluation.settings, thresholds={**evaluation.settings.thresholds, **nearest}))
     words += [
         _option(name, value)
         for name, value in (("title", options.title), ("notes", options.notes), ("lang", t.language))

@@ -2,6 +2,7 @@ import html
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +12,12 @@ from pytest import approx
 from sklearn import metrics
 
 import cutline
+from cutline.analysis.evaluation import evaluate
+from cutline.analysis.settings import Settings
 from cutline.cli import cutline as command
+from cutline.report.document import report_html
+from cutline.report.provenance import ReportOptions
+from cutline.text import Translator
 from cutline.text.glossary import METRICS
 from tests.data import SAMPLES, binary_frame, counts_at
 
@@ -156,6 +162,10 @@ def test_the_notebook_call_gives_the_commands_results(file):
     assert review.thresholds()["cost_per_row"].min() == approx(review.metrics.loc["score_a", "cost_per_row"])
 
 
+def arguments_in(report):
+    return shlex.split(html.unescape(re.search(r'class="cl-code">(.*?)</p>', report)[1]))[2:]
+
+
 def test_the_command_in_a_report_makes_the_same_report(file):
     options = [
         "--choose",
@@ -172,9 +182,22 @@ def test_the_command_in_a_report_makes_the_same_report(file):
     ]
     assert run("report", file, "-o", "first.html", *options).exit_code == 0
     first = Path("first.html").read_text(encoding="utf-8")
-    words = shlex.split(html.unescape(re.search(r'class="cl-code">(.*?)</p>', first)[1]))
-    assert run(*words[1:]).exit_code == 0
+    assert run("report", *arguments_in(first)).exit_code == 0
     assert Path("review.html").read_text(encoding="utf-8") == first
+
+
+@pytest.mark.parametrize("name", ["synthetic_fraud.csv", "synthetic_topics.csv"])
+def test_the_command_runs_when_the_app_settled_for_the_nearest_threshold(file, name):
+    path = shutil.copy(SAMPLES / name, name)
+    limits = Settings(choose="cost", min_recall=0.99, max_flagged=0.01)
+    in_app = evaluate(cutline.evaluate(path)._evaluation.study, limits)
+    assert in_app.infeasible
+    arguments = arguments_in(report_html(in_app, ReportOptions(), Translator("en")))
+    assert run("report", *arguments).exit_code == 0
+    assert (
+        evaluated(path, *arguments[3:])["models"][0]["metrics"]
+        == in_app.to_dict(Translator("en"))["models"][0]["metrics"]
+    )
 
 
 def test_a_failed_write_leaves_an_existing_report_untouched(file, monkeypatch):
