@@ -81,7 +81,11 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 class _ServeByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_explicit = bool(args) and args[0] in (*self.commands, "--help", "-h", "--version")
+        first = args[0] if args else ""
+        # A bare word that is no file is a mistyped command.
+        is_explicit = first in (*self.commands, "--help", "-h", "--version") or (
+            first.isalpha() and not Path(first).exists()
+        )
         return super().parse_args(ctx, args if is_explicit else ["serve", *args])
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -12,6 +12,7 @@ _WARNINGS = frozenset(
         "constraints_unmet",
         "duplicate_ids",
         "hard_labels",
+        "labels_partly_differ",
         "labels_unused",
         "looks_like_confidence",
         "one_class",

@@ -7,11 +7,13 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from cutline.analysis.decision import Decision
 from cutline.analysis.evaluation import Evaluation
 from cutline.text import Translator
 from cutline.views.blocks import Cell, Table, as_cell
 from cutline.views.classes import class_table
 from cutline.views.compare import tests_table
+from cutline.views.decide import recommendation
 from cutline.views.segments import segment_table
 from cutline.views.summary import metrics_table, reading_facts
 
@@ -27,14 +29,18 @@ def print_evaluation(evaluation: Evaluation, t: Translator) -> None:
         console.width = 1000  # a file or a pipe has no edge to wrap at
     for label, value in reading_facts(evaluation.study.predictions, t):
         console.print(Text(printable(t("format.labelled", label=label, value=value))))
+    if (result := evaluation.in_focus.binary) and (settings.choose or settings.volume):
+        console.print()
+        for paragraph in recommendation(Decision(result), t):
+            console.print(Text(printable(paragraph.text), style="bold" if paragraph.style == "lead" else ""))
     tables = [("", metrics_table(evaluation, t))]
     if evaluation.comparisons:
         tables.append((t("compare.tests"), tests_table(evaluation.comparisons, t)))
     for model in evaluation.models:
         if model.classes:
             tables.append((model.name, class_table(model.classes, settings.beta, t)))
-        if model.segments and settings.group:
-            tables.append((model.name, segment_table(model.segments, settings.group, t)))
+        if model.segments:
+            tables.append((model.name, segment_table(model.segments, settings, t)))
     for title, table in tables:
         console.print(_as_rich(title, table, t))
     for note in evaluation.notes:

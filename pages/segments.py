@@ -1,5 +1,7 @@
 """Where the model fails, and the rows behind each cell of the matrix."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from cutline.analysis.binary import binary_result
@@ -19,23 +21,28 @@ SHOWN_ROWS = 25
 t, workspace = state.translator(), state.workspace()
 study, settings = workspace.dataset.study, workspace.settings
 columns = segment_columns(study)
-group = settings.group if settings.group in columns else columns[0]
-if not is_spare(study, columns[0]):
+has_spare = is_spare(study, columns[0])
+# Errors by the size of a prediction say something; recall by the decision does not.
+default = columns[0] if has_spare or not study.has_questions else None
+group = settings.group if settings.group in columns else default
+settings = replace(settings, group=group)
+if not has_spare:
     st.info(t("app.no_spare_column"))
 elif study.predictions.task in ("binary", "regression"):
     state.change_settings(group=group)  # so that the report has the segments that were looked at
-setting_choice("group", t("app.segment_by"), {each: each for each in columns}, group, width=280)
+choices = ({} if default else {"": t("app.no_segments")}) | {each: each for each in columns}
+setting_choice("group", t("app.segment_by"), choices, group or "", width=280)
 
-if not study.has_questions:
+if group and not study.has_questions:
     model = study.model(settings)
-    show(
-        segments_view(regression_segments(study, model, group), regression_metrics(study, model), group, t), "segments"
-    )
+    segments = regression_segments(study, model, group)
+    show(segments_view(segments, regression_metrics(study, model), settings, t), "segments")
     st.stop()
 
 result = binary_result(study.problem(settings), settings)
+blocks = segments_view(binary_segments(study, result, group), whole_estimates(result), settings, t) if group else []
 at = [Paragraph(t("app.at_threshold", threshold=result.shown_threshold), "caption")] * result.problem.has_scores
-show([*segments_view(binary_segments(study, result, group), whole_estimates(result), group, t), *at], "segments")
+show([*blocks, *at], "segments")
 
 st.header(t("app.rows_behind"), anchor=False)
 with st.container(horizontal=True):

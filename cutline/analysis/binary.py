@@ -100,6 +100,8 @@ class BinaryResult:
             notes.append(note("youden_threshold", model=self.problem.name, threshold=self.shown_threshold))
         if self.settings.prevalence is not None and self.prevalence is None:
             notes.append(note("prevalence_unused"))
+        if self.prevalence is not None:
+            notes.append(note("reweighted", prevalence=percent(self.prevalence)))
         if unmet := self.unmet:
             notes.append(note("constraints_unmet", model=self.problem.name, limits=self.describe(unmet)))
         return notes
@@ -175,8 +177,14 @@ def _problem_notes(problem: Problem) -> list[Note]:
         (is_scored and curve.has_at_most(2) and {low, high} <= {-1, 0, 1, 2}, note("hard_labels", model=name)),
         (
             is_scored and not curve.are_probabilities,
-            note("not_probabilities", model=name, low=exact(low), high=exact(high)),
+            note("not_probabilities", model=name, low=_without_noise(low), high=_without_noise(high)),
         ),
         (not curve.counted, note("fractional_weights")),
     )
     return [each for applies, each in found if applies]
+
+
+def _without_noise(score: float) -> str:
+    """Without the last digits that float arithmetic leaves, unless they are what puts a score above 1."""
+    rounded = float(f"{score:.12g}")
+    return exact(score if rounded == 1 else rounded)

@@ -1,12 +1,13 @@
 """Several models on the same rows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
-from cutline.analysis.binary import usable_prevalence
+from cutline.analysis.binary import best_point, usable_prevalence
 from cutline.analysis.problem import Problem
 from cutline.analysis.settings import Settings
 from cutline.analysis.study import Study
@@ -75,9 +76,9 @@ def cost_leads(problems: Sequence[Problem], settings: Settings) -> list[CostLead
 
 
 def least_cost(problem: Problem, settings: Settings) -> float:
-    """The cost per row at the cheapest threshold, without constraints."""
-    prevalence = usable_prevalence(problem, settings)
-    return settings.costs.per_row(problem.curve.cheapest(settings.costs, prevalence).at_prevalence(prevalence))
+    """The cost per row at the cheapest threshold within the limits; infinite if there is none."""
+    point, conflict = best_point(problem, settings, "cost")
+    return math.inf if conflict else settings.costs.per_row(point.at_prevalence(usable_prevalence(problem, settings)))
 
 
 def bands(problem: Problem) -> tuple[Band, Band] | None:

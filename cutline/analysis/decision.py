@@ -124,11 +124,13 @@ class Decision:
 
 
 def cheaper_rival(decision: Decision, problems: Sequence[Problem]) -> Decision | None:
-    """The other model that costs least under the same settings, if that is clearly less than this one can."""
+    """The other model that costs least under the same settings, if this one is clearly dearer or breaks the limits."""
     settings = replace(decision.result.settings.recommended(), choose="cost")
     own = decision.result.problem
     rivals = [Decision(binary_result(each, settings)) for each in problems if each is not own]
     best = min((each for each in rivals if not each.result.unmet), key=Decision.cost, default=None)
+    if decision.cheapest is None and decision.result.unmet:
+        return best
     least = decision.cost(decision.cheapest)
     return best if best is not None and best.cost() < least - 0.01 * abs(least) else None
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cutline.analysis.memo import Memo
+from cutline.text import Phrase
 from cutline.text.numbers import short_threshold
 from metrics_core import Sweep, probability_losses, sweep
 from metrics_core.calibration import ProbabilityLosses
@@ -23,6 +24,8 @@ class Problem:
     name: str
     """The key of its threshold in the settings."""
     model: str
+    source: Phrase
+    """What `values` are in the file."""
     positive: str
     negative: str | None
     """None when the negatives are "everything else"."""

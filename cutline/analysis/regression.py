@@ -16,6 +16,8 @@ GRID = 120
 LARGEST_ERRORS = 20
 _HISTOGRAM_BINS = 41
 _POINTS_UP_TO = 2_000
+# True by definition, but a mean that is rounded to a float would miss them in the last digits.
+_OF_THE_MEAN = {"mbe": 0.0, "rae": 1.0, "rse": 1.0, "r2": 0.0, "nrmse_std_true": 1.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,9 @@ def baseline_metrics(study: Study) -> dict[str, float]:
     data = study.predictions
 
     def compute() -> dict[str, float]:
-        return vars(regression_errors(data.truth, np.full(data.rows, exact_mean(data.truth, data.weight)), data.weight))
+        guess = np.full(data.rows, exact_mean(data.truth, data.weight))
+        found = vars(regression_errors(data.truth, guess, data.weight))
+        return found | {key: value for key, value in _OF_THE_MEAN.items() if not isinstance(found[key], Undefined)}
 
     return study.memo.get("baseline", compute)
 

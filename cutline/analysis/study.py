@@ -40,13 +40,13 @@ class Study:
         data = self.predictions
         values = model.predicted if model.score is None else model.score
         assert values is not None
-        positive = data.classes[index]
+        positive, source = data.classes[index], model.source(index)
         if data.task == "binary":
             negative = data.classes[1] if len(data.classes) > 1 else None
-            return Problem(model.name, model.name, positive, negative, data.truth, values, data.weight)
+            return Problem(model.name, model.name, source, positive, negative, data.truth, values, data.weight)
         truth = data.truth[:, index] if data.task == "multilabel" else data.truth == index
         values = values[:, index] if values.ndim == 2 else values == index
-        return Problem(self._name(model, positive), model.name, positive, None, truth, values, data.weight)
+        return Problem(self._name(model, positive), model.name, source, positive, None, truth, values, data.weight)
 
     def require_known_names(self, settings: Settings) -> None:
         """A page falls back to the first model, but a script must hear that it named none."""

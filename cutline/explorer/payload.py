@@ -127,10 +127,10 @@ def _heights(shares: np.ndarray, sign: int = 1) -> list[float | None]:
     return values(sign * np.where(shares > 0, np.maximum(np.sqrt(shares / (shares.max() or 1)), 0.02), 0), 3)
 
 
-def _ranking_stats(problem: Problem, t: Translator) -> list[Stat]:
+def _ranking_stats(problem: Problem, t: Translator) -> dict[str, Stat]:
     metrics = ranking_metrics(problem, None)
     auc = metric_cell("auc", metrics["auc"], t, problem.curve.auc_interval)
     if not np.isnan(metrics["auc_ci_low"]):
         auc = replace(auc, detail=t("format.bracketed", text=auc.detail))
     cells = {"auc": auc, "average_precision": metric_cell("average_precision", metrics["average_precision"], t)}
-    return [Stat(metric_name(key, t), replace(cell, tip=metric_tip(key, t))) for key, cell in cells.items()]
+    return {key: Stat(metric_name(key, t), replace(cell, tip=metric_tip(key, t))) for key, cell in cells.items()}

@@ -14,7 +14,8 @@ from cutline.intake.guess_outputs import decision_columns, spare_labels
 from cutline.intake.labels import is_whole, label_key, polarity, usual_positive
 from cutline.intake.predictions import Model, Predictions
 from cutline.messages import CutlineError, QuestionError
-from metrics_core.inputs import Bools, Floats
+from cutline.text import Phrase
+from metrics_core.inputs import Bools
 
 
 def build_binary(draft: Draft) -> Predictions:
@@ -163,9 +164,9 @@ def _scored_models(
         if (
             len(group.by_class) > 1
             and positive in group.by_class
-            and (score := _group_score(draft, group, positive)) is not None
+            and (model := _group_model(draft, group, positive)) is not None
         ):
-            models[group.by_class[positive].name] = Model(group.by_class[positive].name, score)
+            models[model.name] = model
             taken += group.columns
     for run in distributions([each for each in scores if each not in taken]):
         column = _by_position(draft, run, classes, decisions)
@@ -173,23 +174,24 @@ def _scored_models(
         taken += run
     singles = [each for each in scores if each not in taken]
     for column in singles:
-        models[column.name] = Model(column.name, _single_score(draft, truth, column, classes, decisions))
+        models[column.name] = _single_model(draft, truth, column, classes, decisions)
     # A confidence among other scores has no one meaning to record, and is found again.
     if all(each.code != "confidence_score" for each in draft.notes):
         draft.roles = replace(draft.roles, score_is=draft.roles.score_is or "positive")
     return [models[each.name] for each in scores if each.name in models]
 
 
-def _group_score(draft: Draft, group: ClassColumns, positive: str) -> Floats | None:
+def _group_model(draft: Draft, group: ClassColumns, positive: str) -> Model | None:
     own = group.by_class[positive]
     if sum_to_one(group.columns) or len(group.by_class) > 2:
-        return draft.numbers(own)
+        return Model(own.name, draft.numbers(own))
     if not {"logit", "logits"} & own.words:
         return None
     # A network's two logits rank the rows by their difference.
     [other] = [each for each in group.columns if each is not own]
     draft.remark("logit_difference", column=own.name, other=other.name)
-    return draft.numbers(own, finite=True) - draft.numbers(other, finite=True)
+    source = Phrase("phrase.logit_difference", {"column": own.name, "other": other.name})
+    return Model(own.name, draft.numbers(own, finite=True) - draft.numbers(other, finite=True), sources=(source,))
 
 
 def _by_position(draft: Draft, run: list[Column], classes: list[str], decisions: list[Column]) -> Column:
@@ -217,10 +219,10 @@ def _leaning(column: Column, other: Column) -> int:
     return sum(polarity(word) for word in column.words - other.words if len(word) > 1 and not word.isdigit())
 
 
-def _single_score(draft: Draft, truth: Column, column: Column, classes: list[str], decisions: list[Column]) -> Floats:
+def _single_model(draft: Draft, truth: Column, column: Column, classes: list[str], decisions: list[Column]) -> Model:
     scores, meaning = draft.numbers(column), draft.roles.score_is
     if meaning == "positive":
-        return scores
+        return Model(column.name, scores)
     for source in decisions or _unused_decisions(draft, truth):
         # A trial on a draft of its own, so that a column that turns out not to matter leaves out no rows.
         trial = Draft(draft.table, draft.roles, ())
@@ -234,12 +236,13 @@ def _single_score(draft: Draft, truth: Column, column: Column, classes: list[str
             draft.remark("confidence_score", column=column.name, predicted=source.name, label=draft.roles.positive)
             if len(draft.roles.score) == 1:
                 draft.roles = replace(draft.roles, predicted=(source.name,), score_is="confidence")
-            return as_positive_score(scores, decided(draft, source, classes))
+            converted = Phrase("phrase.converted_confidence", {"column": column.name, "predicted": source.name})
+            return Model(column.name, as_positive_score(scores, decided(draft, source, classes)), sources=(converted,))
     if meaning == "confidence":
         raise CutlineError("confidence_needs_label", column=column.name)
     if column.is_probability and column.is_continuous and len(scores) >= 20 and not (scores < 0.5).any():
         draft.remark("looks_like_confidence", column=column.name)
-    return scores
+    return Model(column.name, scores)
 
 
 def _unused_decisions(draft: Draft, truth: Column) -> list[Column]:

@@ -7,7 +7,8 @@ from cutline.intake import vocabulary
 from cutline.intake.binary import build_binary
 from cutline.intake.column import Column
 from cutline.intake.draft import Draft
-from cutline.intake.guess_outputs import Outputs, guess_outputs, guess_task
+from cutline.intake.guess_outputs import Outputs, guess_outputs
+from cutline.intake.guess_task import guess_task
 from cutline.intake.guess_truth import guess_truth
 from cutline.intake.multiclass import build_multiclass
 from cutline.intake.multilabel import build_multilabel

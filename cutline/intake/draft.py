@@ -82,7 +82,7 @@ class Draft:
             roles=replace(self.roles, task=task),
             task=task,
             truth=truth if positions is None else truth[positions],
-            models=tuple(Model(each.name, cut(each.score), cut(each.predicted)) for each in models),
+            models=tuple(replace(each, score=cut(each.score), predicted=cut(each.predicted)) for each in models),
             weight=cut(weight),
             positions=positions,
             classes=tuple(classes),

@@ -1,4 +1,4 @@
-"""Which columns are the models' outputs, and which task they belong to."""
+"""Which columns are the models' outputs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cutline.intake import limits, vocabulary
-from cutline.intake.class_columns import are_numbered, distributions, named_classes, sum_to_one
+from cutline.intake.class_columns import distributions, named_classes, sum_to_one
 from cutline.intake.column import Column, role_by_name
 from cutline.intake.confidence import explains_decisions
 from cutline.intake.guess_truth import OUTPUT_ROLES
 from cutline.intake.labels import usual_positive
 from cutline.intake.predictions import Task
 from cutline.messages import CutlineError, Note, QuestionError, note
+from metrics_core import sweep
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,40 @@ def guess_outputs(truth: Column, free: Sequence[Column], task: Task | None, has_
     if not is_binary:
         if decisions:
             return Outputs([], decisions, _passed_over(named))
+        _require_no_other_spelling(truth, usable)
         if truth.is_numeric and not any(each.role == "score" and each.is_probability for each in numeric):
             return _numeric_predictions(truth, usable)
     if named:
         scores = _best_named(named, decisions)
+        if truth.is_two_valued and not decisions:
+            _require_no_better_probability(truth, scores, numeric)
         return Outputs(scores, decisions, _passed_over([each for each in named if each not in scores]))
     return _by_values(truth, [each for each in usable if each.role == "unknown"], decisions, has_header)
+
+
+def _require_no_other_spelling(truth: Column, usable: Sequence[Column]) -> None:
+    """Class numbers against class names are decisions that cannot be matched, not scores."""
+    for column in usable:
+        is_decision = column.role == "predicted" and column.is_discrete and not (column.is_numeric and truth.is_numeric)
+        if is_decision and 2 < len(column.labels.classes()) <= len(truth.labels.classes()):
+            labels = tuple(name for key, name in column.labels.names.items() if key not in truth.labels.keys)
+            raise CutlineError("labels_differ", column=column.name, labels=labels, truth=truth.name)
+
+
+def _require_no_better_probability(truth: Column, scores: Sequence[Column], numeric: Sequence[Column]) -> None:
+    """`credit_score` has the name of a score, but `pd` beside it may have the values of one."""
+    if not scores or any(each.is_probability for each in scores):
+        return
+    classes = truth.sample.labels.indices_in(truth.labels.classes())
+
+    def strength(column: Column) -> float:
+        rows = (classes >= 0) & ~np.isnan(column.sample.numbers)
+        return abs(sweep(classes[rows] == 1, column.sample.numbers[rows]).auc - 0.5) if rows.any() else 0.0
+
+    best = max(map(strength, scores))
+    unnamed = [each for each in numeric if each.role == "unknown" and each.is_continuous and each.is_probability]
+    if rivals := [each for each in unnamed if strength(each) > best]:
+        raise QuestionError("which_score", "score", [each.name for each in (*scores, *rivals)])
 
 
 def _passed_over(columns: Sequence[Column]) -> list[Note]:
@@ -179,56 +208,3 @@ def _same_scale(truth: Column, other: Column) -> bool:
     with np.errstate(all="ignore"):
         actual, errors = truth.sample.numbers, other.sample.numbers - truth.sample.numbers
         return bool(np.nansum(errors**2) <= np.nansum((actual - truth.rough_mean) ** 2))
-
-
-def guess_task(truth: Column, outputs: Outputs, positive: str | None) -> tuple[Task, list[Note]]:
-    scores, predicted = outputs.scores, outputs.predicted
-    if not truth.is_discrete:
-        _require_no_stray_fraction(truth)
-        return ("regression" if truth.is_numeric else "multiclass"), []
-    decisions = [each for each in predicted if each.is_discrete]
-    used = {key for each in decisions for key in each.labels.keys}
-    classes = truth.labels.classes(used)
-    groups = [each for each in named_classes(scores, truth.labels.keys) if sum_to_one(each.columns) or len(classes) > 2]
-    widest = max(map(len, [each.columns for each in groups] + distributions(scores)), default=0)
-    if widest > 2 or (2 < len(classes) <= len(scores) and are_numbered(scores)):
-        return "multiclass", []
-    if len(classes) <= 2:
-        return _task_for_two_classes(truth, classes, outputs), []
-    if not truth.is_numeric:
-        return ("multiclass" if decisions else "binary"), []
-    if len(decisions) == len(predicted) and decisions:
-        return _task_for_whole_numbers(truth, decisions[0])
-    # A probability against a truth with a stray third value is not a regression.
-    return ("binary" if all(each.is_probability for each in scores + predicted) or positive else "regression"), []
-
-
-def _require_no_stray_fraction(truth: Column) -> None:
-    """A row of means below a 0/1 truth must not turn it into amounts."""
-    if truth.is_probability:
-        values = truth.numbers
-        fractions = np.flatnonzero((values > 0) & (values < 1))
-        if 0 < len(fractions) <= 0.1 * len(values) and (values == 0).any() and (values == 1).any():
-            cell = truth.cell(int(fractions[0]))
-            raise QuestionError("stray_fraction", "task", ("regression",), column=truth.name, **cell)
-
-
-def _task_for_two_classes(truth: Column, classes: list[str], outputs: Outputs) -> Task:
-    if outputs.scores:
-        return "binary"
-    first = outputs.predicted[0]
-    if first.is_discrete and first.share_labelled(frozenset(classes)) > 0.5:
-        return "multiclass" if len({*classes, *first.labels.classes(classes)}) > 2 else "binary"
-    are_amounts = truth.is_numeric and not set(classes) <= {"-1", "0", "1", "2"}
-    return "regression" if are_amounts and first.is_numeric and not first.is_probability else "binary"
-
-
-def _task_for_whole_numbers(truth: Column, predicted: Column) -> tuple[Task, list[Note]]:
-    """Class numbers are few, or often hit exactly; amounts are neither."""
-    keys = truth.labels.classes()
-    hits = np.mean(truth.sample.numbers == predicted.sample.numbers)
-    named_as_classes = bool((truth.words | predicted.words) & {"label", "labels", "class", "类别", "标签"})
-    are_classes = predicted.share_labelled(frozenset(keys)) >= 0.7 and (
-        len(keys) <= 20 or hits >= 0.3 or named_as_classes
-    )
-    return ("multiclass", [note("read_as_classes", column=truth.name)]) if are_classes else ("regression", [])

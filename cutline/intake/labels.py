@@ -1,6 +1,7 @@
 """Class labels, matched regardless of case, outer spaces and 1 against 1.0."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -79,21 +80,17 @@ class Labels:
 
     @classmethod
     def of(cls, codes: NDArray[np.intp], spellings: Sequence[str]) -> "Labels":
-        """Merge the spellings of each label."""
+        """Merge the spellings of each label, under the commonest."""
         spelled_keys = [label_key(spelling) for spelling in spellings]
-        names: dict[str, str] = {}
-        for key, spelling in zip(spelled_keys, spellings, strict=True):
-            if key:
-                names.setdefault(key, label_name(spelling))
-        keys = tuple(in_natural_order(names))
-        lookup = _lookup(spelled_keys, keys)
         # Counting the spellings, not the merged codes, spares two copies of a long column.
         rows = np.bincount(codes if codes.min(initial=0) >= 0 else codes[codes >= 0], minlength=len(spellings))
-        counts = dict.fromkeys(keys, 0)
-        for key, count in zip(spelled_keys, rows.tolist(), strict=True):
+        uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for key, spelling, count in zip(spelled_keys, spellings, rows.tolist(), strict=True):
             if key:
-                counts[key] += count
-        return cls(lookup[codes], keys, names, counts)
+                uses[key][label_name(spelling)] += count
+        keys = tuple(in_natural_order(uses))
+        names = {key: each.most_common(1)[0][0] for key, each in uses.items()}
+        return cls(_lookup(spelled_keys, keys)[codes], keys, names, {key: uses[key].total() for key in keys})
 
     def indices_in(self, classes: Sequence[str]) -> Codes:
         """Each row's position among `classes`, or -1."""

@@ -1,6 +1,7 @@
 """Multiclass predictions: predicted labels, a score per class, or both."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from cutline.intake.class_columns import ClassColumns, by_position, distribution
 from cutline.intake.column import Column
 from cutline.intake.draft import Draft, side_by_side
 from cutline.intake.labels import in_natural_order, is_whole
-from cutline.intake.predictions import Model, Predictions
+from cutline.intake.predictions import Model, Predictions, column_source
 from cutline.messages import CutlineError
 
 
@@ -24,9 +25,7 @@ def build_multiclass(draft: Draft) -> Predictions:
     true_classes = truth.labels.classes(used)
     seen = {*true_classes, *(key for each in decisions for key in each.labels.classes(true_classes))}
     for column in decisions:
-        if column.share_labelled(frozenset(true_classes)) == 0:
-            labels = tuple(column.labels.names.values())
-            raise CutlineError("labels_differ", column=column.name, labels=labels, truth=truth.name)
+        _compare_labels(draft, truth, true_classes, column)
 
     groups = _score_groups(draft, scores, named, seen, decisions)
     classes = list(groups[0].by_class) if groups else in_natural_order(seen)
@@ -36,22 +35,34 @@ def build_multiclass(draft: Draft) -> Predictions:
     for key in vocabulary.MAYBE_MISSING.intersection(classes):
         draft.remark("missing_word_is_class", label=names.get(key, key))
 
-    tables = [
-        Model(each.name or _fallback_name(each), side_by_side([draft.numbers(each.by_class[key]) for key in classes]))
-        for each in groups
-    ]
+    tables = [_scored_model(draft, each, classes) for each in groups]
     labels_only = [Model(each.name, predicted=draft.classes(each, classes)) for each in decisions]
     models = tables + labels_only
     if len(tables) == len(labels_only):
         models = [
-            Model(label.name, table.score, label.predicted)
+            replace(table, name=label.name, predicted=label.predicted)
             for table, label in zip(tables, _aligned(tables, labels_only), strict=True)
         ]
     return draft.finish("multiclass", draft.classes(truth, classes), models, [names.get(key, key) for key in classes])
 
 
-def _fallback_name(group: ClassColumns) -> str:
-    return f"{group.columns[0].name} … {group.columns[-1].name}"
+def _compare_labels(draft: Draft, truth: Column, true_classes: list[str], decisions: Column) -> None:
+    """A class on each side that the other lacks is often one class, written in two ways."""
+    own = decisions.labels.classes(true_classes)
+    labels = tuple(decisions.labels.names[key] for key in own if key not in true_classes)
+    if decisions.share_labelled(frozenset(true_classes)) == 0:
+        raise CutlineError("labels_differ", column=decisions.name, labels=labels, truth=truth.name)
+    if labels and (never := tuple(truth.labels.names[key] for key in true_classes if key not in own)):
+        draft.remark("labels_partly_differ", column=decisions.name, labels=labels, never=never)
+
+
+def _scored_model(draft: Draft, group: ClassColumns, classes: list[str]) -> Model:
+    columns = [group.by_class[key] for key in classes]
+    return Model(
+        group.name or f"{group.columns[0].name} … {group.columns[-1].name}",
+        side_by_side([draft.numbers(each) for each in columns]),
+        sources=tuple(column_source(each.name) for each in columns),
+    )
 
 
 def _aligned(tables: list[Model], decisions: list[Model]) -> list[Model]:

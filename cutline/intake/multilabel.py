@@ -8,7 +8,7 @@ from cutline.intake.binary import decided
 from cutline.intake.column import Column
 from cutline.intake.draft import Draft, side_by_side
 from cutline.intake.labels import polarity, usual_positive
-from cutline.intake.predictions import Model, Predictions
+from cutline.intake.predictions import Model, Predictions, column_source
 from cutline.messages import CutlineError
 
 
@@ -42,6 +42,7 @@ def build_multilabel(draft: Draft) -> Predictions:
         _model_name(decisions or scores),
         side_by_side([draft.numbers(each) for each in scores]) if scores else None,
         side_by_side([decided(draft, *pair) for pair in zip(decisions, classes, strict=True)]) if decisions else None,
+        tuple(column_source(each.name) for each in scores or decisions),
     )
     stems = [vocabulary.stem(each.name) for each in truths]
     names = stems if all(stems) and len(set(stems)) == len(stems) else draft.roles.truth

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from cutline.intake.table import Table
 from cutline.messages import Note
+from cutline.text import Phrase
 from metrics_core.inputs import Floats, Ints
 
 Task = Literal["binary", "multiclass", "multilabel", "regression"]
@@ -36,6 +37,15 @@ class Model:
     name: str
     score: Floats | None = None
     predicted: NDArray[Any] | None = None
+    sources: tuple[Phrase, ...] = ()
+    """What a threshold applies to in the file, for each class or label. Empty if that is the column `name`."""
+
+    def source(self, index: int) -> Phrase:
+        return self.sources[index] if self.sources else column_source(self.name)
+
+
+def column_source(name: str) -> Phrase:
+    return Phrase("format.quoted", {"name": name})
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,7 +43,7 @@ def findings(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Sec
         whole = whole_estimates(model.binary) if model.binary else model.metrics
         if weak := weaknesses(model.segments, whole, group, t):
             cautions.append(Paragraph(weak, "warning"))
-        details.append(Section(t("page.segments"), segments_view(model.segments, whole, group, t)))
+        details.append(Section(t("page.segments"), segments_view(model.segments, whole, evaluation.settings, t)))
     own_notes = [*evaluation.study.predictions.notes, *model.notes]
     cautions += notices([each for each in own_notes if each.is_warning], t)
     return [Section("", [*answer, *([Heading(t("report.cautions")), *cautions] if cautions else [])]), *details]
@@ -89,7 +89,10 @@ def _binary(evaluation: Evaluation, result: BinaryResult, with_rows: bool, t: Tr
 def _origin(decision: Decision, t: Translator) -> str:
     result = decision.result
     limits = result.describe(tuple(result.constraints.active))
-    origin = t(f"origin.{result.origin}", goal=Phrase(f"goal.{result.settings.choose or 'cost'}"))
+    origin = t(
+        "origin.nearest" if result.conflict else f"origin.{result.origin}",
+        goal=Phrase(f"goal.{result.settings.choose or 'cost'}"),
+    )
     return t.sentences(origin, t("report.limits", limits=limits) if limits else "")
 
 

@@ -18,6 +18,12 @@ class Metric:
     range: str = "0 … 1"
     direction: Direction = "higher"
     write: Callable[[float], str] = numbers.rate
+    beyond_two: str = ""
+    """The formula for more than two classes, where it differs."""
+
+    @property
+    def formulas(self) -> str:
+        return f"{self.formula}; K > 2: {self.beyond_two}" if self.beyond_two else self.formula
 
 
 def _count(formula: str, direction: Direction) -> Metric:
@@ -45,8 +51,8 @@ GROUPS: dict[str, dict[str, Metric]] = {
         "tn": _count("#(y = 0, ŷ = 0)", "higher"),
         "prevalence": Metric("p = (TP + FN) / n", direction="neither"),
         "flagged_share": Metric("(TP + FP) / n", direction="neither"),
-        "accuracy": Metric("(TP + TN) / n"),
-        "error_rate": _loss("(FP + FN) / n"),
+        "accuracy": Metric("(TP + TN) / n", beyond_two="ΣTPₖ / n"),
+        "error_rate": Metric("(FP + FN) / n", direction="lower", beyond_two="ΣFNₖ / n"),
         "precision": Metric("P = TP / (TP + FP)"),
         "recall": Metric("R = TPR = TP / (TP + FN)"),
         "specificity": Metric("TN / (TN + FP)"),
@@ -57,7 +63,11 @@ GROUPS: dict[str, dict[str, Metric]] = {
         "f_beta": Metric("(1 + β²)TP / ((1 + β²)TP + β²FN + FP)"),
         "balanced_accuracy": Metric("Σₖ Rₖ / K"),
         "youden": Metric("J = TPR − FPR", "−1 … 1"),
-        "mcc": Metric("(TP·TN − FP·FN) / √((TP+FP)(TP+FN)(TN+FP)(TN+FN))", "−1 … 1"),
+        "mcc": Metric(
+            "(TP·TN − FP·FN) / √((TP+FP)(TP+FN)(TN+FP)(TN+FN))",
+            "−1 … 1",
+            beyond_two="(n·ΣTPₖ − Σnₖqₖ) / √((n² − Σnₖ²)(n² − Σqₖ²)), qₖ = TPₖ + FPₖ",
+        ),
         "kappa": Metric("(pₒ − pₑ) / (1 − pₑ)", "−1 … 1"),
         "lift": Metric("P / p", "0 … 1/p", write=numbers.amount),
     },
@@ -125,4 +135,4 @@ def metric_name(key: str, t: Translator) -> str:
 
 
 def metric_tip(key: str, t: Translator) -> str:
-    return f"{t(f'metric.{key}.meaning')}\n{METRICS[key].formula}"
+    return f"{t(f'metric.{key}.meaning')}\n{METRICS[key].formulas}"

@@ -19,13 +19,13 @@ def count(value: float) -> str:
     )
 
 
-def rate(value: float) -> str:
-    """Three decimals, or more where a rate would otherwise look like 0 or 1."""
+def rate(value: float, decimals: int = 3) -> str:
+    """More decimals where a rate would otherwise keep a single digit, or look like 1."""
     if special := _special(value):
         return special
-    if 0 < abs(value) < 0.001:
-        return amount(value, 2)
-    return f"{value:.{_decimals_below_one(value, 3)}f}"
+    if 0 < abs(value) < 0.01:
+        return amount(value, decimals - 1)
+    return f"{value:.{_decimals_below_one(value, decimals)}f}"
 
 
 def percent(value: float) -> str:

@@ -23,7 +23,12 @@ def reason(value: float, t: Translator) -> str:
 
 def span(interval: Interval, write: Callable[[float], str], t: Translator) -> str:
     """Empty when the interval is withheld."""
-    return "" if math.isnan(interval.low) else t("format.range", low=write(interval.low), high=write(interval.high))
+    if math.isnan(interval.low):
+        return ""
+    low, high = write(interval.low), write(interval.high)
+    if write is numbers.rate and low == high and interval.low < interval.high:
+        low, high = numbers.rate(interval.low, 5), numbers.rate(interval.high, 5)
+    return t("format.range", low=low, high=high)
 
 
 def metric_cell(key: str, value: float, t: Translator, interval: Interval | None = None) -> Cell:
@@ -38,6 +43,14 @@ def metric_cell(key: str, value: float, t: Translator, interval: Interval | None
 
 def metric_label(key: str, t: Translator) -> Cell:
     return Cell(metric_name(key, t), tip=metric_tip(key, t))
+
+
+def label_in_use(key: str, settings: Settings, t: Translator) -> Cell:
+    """A metric's label, with the unit and the prevalence that a cost is reckoned in."""
+    if key != "cost_per_row":
+        return metric_label(key, t)
+    at = t("phrase.at_prevalence", prevalence=numbers.percent(settings.prevalence)) if settings.prevalence else ""
+    return replace(metric_label(key, t), detail=t("format.list_gap").join(filter(None, (settings.unit.strip(), at))))
 
 
 def metric_stats(keys: Iterable[str], metrics: Mapping[str, float], t: Translator) -> Stats:

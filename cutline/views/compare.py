@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cutline.analysis.binary import ranking_metrics, usable_prevalence
 from cutline.analysis.comparison import USUAL_MAX_FPR, CostLead, PairedTest, bands, cost_leads, least_cost, paired_tests
@@ -62,17 +63,24 @@ def _lead(lead: CostLead, models: int, t: Translator) -> str:
 
 
 def _cost_verdict(problems: Sequence[Problem], leads: Sequence[CostLead], settings: Settings, t: Translator) -> str:
-    costs = {each.model: least_cost(each, settings) for each in problems}
-    cheapest = tuple(name for name, cost in costs.items() if math.isclose(cost, min(costs.values()), rel_tol=1e-12))
-    now = t("compare.cheapest_now" if len(cheapest) == 1 else "compare.tied_now", models=cheapest)
     # The widest ranges of P(+) say the most; the rest stand under the details.
     widest = sorted(leads, key=lambda each: -each.width)[
         : _MOST_LEADS if len(leads) <= _MOST_LEADS else _MOST_LEADS - 1
     ]
     more = t("compare.more_crossings", count=len(leads) - len(widest)) if len(leads) > len(widest) else ""
-    return t.sentences(
-        *(_lead(each, len(problems), t) for each in leads if each in widest), more, ratio_caveat(settings, t), now
-    )
+    crossings = (_lead(each, len(problems), t) for each in leads if each in widest)
+    return t.sentences(*crossings, more, ratio_caveat(settings, t), _cheapest_now(problems, settings, t))
+
+
+def _cheapest_now(problems: Sequence[Problem], settings: Settings, t: Translator) -> str:
+    costs = {each.model: least_cost(each, settings) for each in problems}
+    least = min(costs.values())
+    cheapest = tuple(name for name, cost in costs.items() if math.isclose(cost, least, rel_tol=1e-12))
+    outcome = "cheapest" if len(cheapest) == 1 else "tied"
+    if not settings.constraints(problems[0].cases).active:
+        return t(f"compare.{outcome}_now", models=cheapest)
+    within = t("compare.none_within" if least == math.inf else f"compare.{outcome}_within", models=cheapest)
+    return t.sentences(t("compare.ignores_limits"), within)
 
 
 def _charts(problems: Sequence[Problem], settings: Settings, with_bands: bool, t: Translator) -> Row:
@@ -119,13 +127,17 @@ def _model_table(problems: Sequence[Problem], settings: Settings, t: Translator)
         for key in keys
     ]
     costs = [least_cost(each, settings) for each in problems]
-    columns.append(best_marked("cost_per_row", costs, [Cell(money(each, settings)) for each in costs]))
-    header = [metric_label(key, t) for key in keys]
-    header[1] = Cell(header[1].text, t("compare.up_to_fpr", limit=numbers.percent(max_fpr)), header[1].tip)
-    least = Cell(t("compare.least_cost"), tip=t("compare.least_cost_tip"))
-    return Table(
-        [t("column.model"), *header, least], list(zip([each.model for each in problems], *columns, strict=True))
-    )
+    unmet = Cell(numbers.DASH, t("compare.cannot_meet"))
+    cells = [unmet if each == math.inf else Cell(money(each, settings)) for each in costs]
+    columns.append(best_marked("cost_per_row", costs, cells))
+    bases = {
+        "partial_auc": t("compare.up_to_fpr", limit=numbers.percent(max_fpr)),
+        "average_precision": t("phrase.own_prevalence") if settings.prevalence else "",
+    }
+    header = [replace(metric_label(key, t), detail=bases.get(key, "")) for key in keys]
+    limited = t("compare.within_limits") if settings.constraints(problems[0].cases).active else ""
+    header.append(Cell(t("compare.least_cost"), limited, t("compare.least_cost_tip")))
+    return Table([t("column.model"), *header], list(zip([each.model for each in problems], *columns, strict=True)))
 
 
 def tests_table(tests: Sequence[PairedTest], t: Translator) -> Table:

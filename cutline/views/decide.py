@@ -30,10 +30,10 @@ def decide_view(decision: Decision, current: BinaryResult, t: Translator) -> lis
     return [*saving_stats(decision, t, current), Row([Stack(how_sure), *chart]), *decision_details(decision, t)]
 
 
-def recommendation(decision: Decision, t: Translator) -> list[Block]:
+def recommendation(decision: Decision, t: Translator) -> list[Paragraph]:
     result, totals = decision.result, decision.totals()
     problem, per = result.problem, _scope(decision, t)
-    blocks: list[Block] = []
+    blocks: list[Paragraph] = []
     if result.conflict:
         blocks.append(Paragraph(t("error.infeasible", model=problem.name, **conflict_values(result)), "warning"))
     if not problem.has_scores:
@@ -46,7 +46,7 @@ def recommendation(decision: Decision, t: Translator) -> list[Block]:
             if result.point.flagged == result.point.total
             else "flag_from"
         )
-    action = t(f"decide.{rule}", model=problem.model, label=problem.positive, threshold=result.shown_threshold)
+    action = t(f"decide.{rule}", source=problem.source, label=problem.positive, threshold=result.shown_threshold)
     effect = t(
         "decide.effect" if totals.positives else "decide.effect_without_positives",
         scope=per,
@@ -119,11 +119,13 @@ def tuning(decision: Decision, t: Translator, style: Literal["body", "warning"] 
     """What it means that the threshold was picked on the rows that judge it."""
     result, bootstrap = decision.result, decision.bootstrap
     if bootstrap is None:
-        return []
+        return [Paragraph(t("decide.nearest_tuned"), style)] if result.conflict else []
     if math.isnan(bootstrap.out_of_bag_cost):
         return [Paragraph(t("decide.tuned"), style)]
     costs = {"cost": bootstrap.out_of_bag_cost * decision.volume, "own": decision.cost()}
     low, high = (threshold_words(result, each, t) for each in (bootstrap.threshold.low, bootstrap.threshold.high))
+    if low == high and math.isclose(*costs.values()):
+        return []  # every sample chooses this, so nothing is flattered
     text = t.sentences(
         t("decide.tuned"),
         t("decide.out_of_bag", **{name: money(cost, result.settings) for name, cost in costs.items()}),
@@ -143,7 +145,7 @@ def threshold_words(result: BinaryResult, threshold: float, t: Translator) -> st
 
 def _stability(decision: Decision, t: Translator) -> str:
     ratios = decision.stable_cost_ratios
-    if ratios is None or ratios.low > ratios.high:
+    if ratios is None or ratios.low >= ratios.high:
         return ""
     stays = t("decide.stays_best", when=ratio_range(ratios.low, ratios.high, t))
     return t.sentences(stays, ratio_caveat(decision.result.settings, t))
@@ -176,7 +178,8 @@ def rival_hint(decision: Decision, problems: Sequence[Problem], t: Translator) -
     if (rival := cheaper_rival(decision, problems)) is None:
         return []
     cost = money(rival.cost(), rival.result.settings)
-    return [Paragraph(t("decide.cheaper_rival", model=rival.result.problem.model, cost=cost), "warning")]
+    key = "rival_within_limits" if decision.cheapest is None and decision.result.unmet else "cheaper_rival"
+    return [Paragraph(t(f"decide.{key}", model=rival.result.problem.model, cost=cost), "warning")]
 
 
 def cost_chart(decision: Decision, t: Translator) -> Chart:

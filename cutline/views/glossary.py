@@ -15,7 +15,7 @@ def glossary_view(search: str, t: Translator) -> list[Block]:
         rows: list[list[Cell | str]] = [
             [
                 Cell(metric_name(key, t), metric_name(key, other), strong=True),
-                Cell(t(f"metric.{key}.meaning"), metric.formula),
+                Cell(t(f"metric.{key}.meaning"), metric.formulas),
                 Cell(metric.range, t(f"direction.{metric.direction}")),
                 t(f"metric.{key}.helps"),
                 t(f"metric.{key}.misleads"),
@@ -36,6 +36,6 @@ def glossary_view(search: str, t: Translator) -> list[Block]:
 
 
 def definitions(keys: Iterable[str], t: Translator) -> list[Block]:
-    rows = [[metric_name(key, t), t(f"metric.{key}.meaning"), METRICS[key].formula] for key in dict.fromkeys(keys)]
+    rows = [[metric_name(key, t), t(f"metric.{key}.meaning"), METRICS[key].formulas] for key in dict.fromkeys(keys)]
     header = [t("column.metric"), t("glossary.meaning"), t("glossary.formula")]
     return [Table(header, rows, range(3)), Paragraph(t("glossary.notation"), "caption")]

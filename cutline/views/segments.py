@@ -4,17 +4,21 @@ from collections.abc import Mapping, Sequence
 
 from cutline.analysis.evaluation import segment_name
 from cutline.analysis.segments import SMALL_CLASS, SMALL_SEGMENT, Segment
+from cutline.analysis.settings import Settings
 from cutline.figures.groups import segment_figure
 from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Paragraph, Row, Table
-from cutline.views.cells import metric_cell, metric_label
+from cutline.views.cells import label_in_use, metric_cell
 
 _MOST_NAMED = 3
 
 
-def segments_view(segments: Sequence[Segment], whole: Mapping[str, float], group: str, t: Translator) -> list[Block]:
+def segments_view(
+    segments: Sequence[Segment], whole: Mapping[str, float], settings: Settings, t: Translator
+) -> list[Block]:
     """`whole` has the charted estimates over all rows."""
+    group = settings.group or ""
     names, small = [segment_name(each, t) for each in segments], [each.is_small for each in segments]
     charts = [
         Chart(
@@ -34,7 +38,7 @@ def segments_view(segments: Sequence[Segment], whole: Mapping[str, float], group
         rows=SMALL_SEGMENT,
         of_class=SMALL_CLASS,
     )
-    return [Paragraph(lead, "lead"), Row(charts), segment_table(segments, group, t), Paragraph(caption, "caption")]
+    return [Paragraph(lead, "lead"), Row(charts), segment_table(segments, settings, t), Paragraph(caption, "caption")]
 
 
 def weaknesses(segments: Sequence[Segment], whole: Mapping[str, float], group: str, t: Translator) -> str:
@@ -50,7 +54,7 @@ def weaknesses(segments: Sequence[Segment], whole: Mapping[str, float], group: s
     return t.sentences(*sentences, more)
 
 
-def segment_table(segments: Sequence[Segment], group: str, t: Translator) -> Table:
+def segment_table(segments: Sequence[Segment], settings: Settings, t: Translator) -> Table:
     keys = list(segments[0].estimates)
     rows: list[list[Cell | str]] = [
         [
@@ -64,4 +68,4 @@ def segment_table(segments: Sequence[Segment], group: str, t: Translator) -> Tab
         ]
         for each in segments
     ]
-    return Table([group, t("column.rows"), *(metric_label(key, t) for key in keys)], rows)
+    return Table([settings.group or "", t("column.rows"), *(label_in_use(key, settings, t) for key in keys)], rows)

@@ -5,7 +5,7 @@ from cutline.intake.predictions import Predictions
 from cutline.text import Translator
 from cutline.text.glossary import METRICS
 from cutline.views.blocks import Cell, Table
-from cutline.views.cells import best_marked, metric_cell, metric_label
+from cutline.views.cells import best_marked, label_in_use, metric_cell
 from metrics_core import Interval
 
 
@@ -40,7 +40,7 @@ def metrics_table(evaluation: Evaluation, t: Translator) -> Table:
     models = evaluation.models
     rows = [
         [
-            metric_label(key, t),
+            label_in_use(key, evaluation.settings, t),
             *best_marked(key, [each.metrics[key] for each in models], [_cell(key, each, t) for each in models]),
         ]
         for key in metric_keys(evaluation)

@@ -226,3 +226,13 @@ def test_settings_that_do_not_take_effect_say_so(file):
     assert "constraints_unmet" in codes(SAMPLES / "synthetic_topics.csv", "--min-recall", 0.99)
     assert codes(file, "--choose", "cost", "--min-recall", 0.7, "--min-precision", 0.7) == ["constraints_unmet"]
     assert run("evaluate", file, "--threshold-for", "1=0.9").exit_code == 2
+
+
+def test_the_table_opens_with_the_decision_per_period(file):
+    options = file, "--choose", "cost", "--cost-fn", 500, "--unit", "€", "--volume", 1e6
+    cost = evaluated(*options)["models"][0]["metrics"]["cost_per_row"] * 1e6
+    assert re.search(f"per month .* costs €{cost:,.0f}", run("evaluate", *options).stdout)
+
+
+def test_a_mistyped_command_is_not_taken_for_a_file(file):
+    assert "No such command 'evalute'" in run("evalute", file).stderr

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -91,3 +92,12 @@ def test_using_one_labels_recommendation_leaves_the_other_labels_alone(shown):
     ]
     assert thresholds[:4] == [0.5, 0.5, 0.2, 0.5]
     assert thresholds[4] < 0.3
+
+
+def test_decisions_are_not_segmented_by_themselves_unless_asked(shown):
+    frame = pd.DataFrame({"y_true": [0, 1, 1, 0] * 50, "y_pred": [0, 1, 0, 1] * 50})
+    app, _ = opened(attempt(Intake(Upload("two", read_frame(frame, "two")))), Settings())
+    visit(app, "segments")
+    assert not any("Where “" in each.get("html", "") for each in shown)
+    app.selectbox(key="setting_group_en").set_value("y_pred").run()
+    assert any("Where “y_pred”" in each.get("html", "") for each in shown)

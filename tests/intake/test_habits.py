@@ -153,6 +153,10 @@ def test_a_model_with_raw_scores_stands_beside_one_with_probabilities():
     assert [model.name for model in predictions.models] == ["forest_prob", "svm_score"]
 
 
+def test_a_weaker_feature_from_0_to_1_does_not_put_a_raw_score_in_doubt():
+    assert [model.name for model in load({**FEATURES, "y": Y, "score": LOGIT}).models] == ["score"]
+
+
 def test_a_lone_score_for_the_usual_negative_class_says_so():
     predictions = load({"y": Y, "p0": Q})
     assert (predictions.classes, codes(predictions)) == (("0", "1"), ["positive_from_name"])
@@ -235,6 +239,17 @@ def test_classes_that_sound_like_a_header():
     predictions = load({"y_true": names[K], "y_pred": names[LARGEST]})
     assert_array_equal(predictions.truth, K)
     assert codes(predictions) == []
+
+
+def test_a_class_that_is_written_in_two_ways_gets_a_warning():
+    predicted = np.array(["setosa", "versicolour", "virginica"])[LARGEST]
+    [warning] = load({"y": SPECIES[K], "pred": predicted}).notes
+    assert warning.is_warning
+    assert (warning.values["labels"], warning.values["never"]) == (("versicolour",), ("versicolor",))
+
+
+def test_a_class_is_shown_in_its_commonest_spelling():
+    assert load({"y": ["YES", "NO", *NO_YES[2:]], "score": P}).classes == ("Yes", "No")
 
 
 def test_none_is_a_class_when_the_predictions_use_it():

@@ -75,6 +75,7 @@ function showMatrix(root, model, { text, volume, money: pattern }) {
   }
   const note = prevalence === null ? "" : fill(text.reweighted, { prevalence: percent(prevalence) });
   part(root, "matrix-note").textContent = note;
+  part(root, "own-prevalence")?.toggleAttribute("hidden", prevalence === null);
 }
 
 /** The commas are the style sheet's, so that a copied count is a plain number. @param {Element} element @param {number} count */

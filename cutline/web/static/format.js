@@ -35,7 +35,7 @@ function decimalsBelowOne(value) {
 /** @param {number} value @returns {string} */
 export function rate(value) {
   if (Number.isNaN(value)) return DASH;
-  if (value && Math.abs(value) < 0.001) return amount(value, 2);
+  if (value && Math.abs(value) < 0.01) return amount(value, 2);
   const decimals = decimalsBelowOne(value);
   return Number(grouped(value, decimals)).toFixed(decimals);
 }

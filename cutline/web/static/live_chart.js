@@ -223,5 +223,7 @@ function asTrace(mark, ink) {
   }
   const [across, up] = mark.anchor ?? [0, 0];
   const textposition = `${["bottom", "middle", "top"][up + 1]} ${["left", "center", "right"][across + 1]}`;
-  return { ...trace, mode: "text", text: [literal(mark.text)], textposition, textfont: { color }, cliponaxis: false };
+  // Plotly sets text hard against its point, where the canvas leaves a gap.
+  const text = across ? `\u2002${mark.text}\u2002` : mark.text;
+  return { ...trace, mode: "text", text: [literal(text)], textposition, textfont: { color }, cliponaxis: false };
 }
