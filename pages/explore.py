@@ -15,10 +15,10 @@ if not study.has_questions:
 
 result = binary_result(study.problem(settings), settings)
 read = [each for each in study.predictions.notes if each.is_warning or each.code == "confidence_score"]
-# What depends on the threshold goes below, so that nothing moves under a held slider.
-unmet = [each for each in result.notes if each.code == "constraints_unmet"]
-notes = [each for each in (*read, *result.notes) if each not in unmet]
+# What depends on a slider goes below, so that nothing moves under a held one.
+below = [each for each in result.notes if each.code in ("constraints_unmet", "reweighted")]
+notes = [each for each in (*read, *result.notes) if each not in below]
 remarks = t.sentences(*(each.text(t) for each in notes if not each.is_warning))
 show([*notices([each for each in notes if each.is_warning], t), *[Paragraph(remarks, "info")] * bool(remarks)], "notes")
 explorer(result)
-show(notices(unmet, t), "unmet")
+show(notices(below, t), "notes_below")
