@@ -71,7 +71,7 @@ def test_a_setting_made_on_one_page_shows_on_the_others(shown):
     assert any("cannot be less" in each["html"] for each in shown)
     assert (workspace.settings.prevalence, workspace.settings.cost_fn) == (0.005, 10)
     visit(app, "explore")
-    assert shown[-1]["state"]["prevalence"] == 0.005
+    assert [each["state"]["prevalence"] for each in shown if "state" in each][-1] == 0.005
 
 
 def test_once_loaded_no_page_or_setting_sorts_the_rows_again(shown, monkeypatch):
