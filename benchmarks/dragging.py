@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median_low
 
 from playwright.async_api import Browser, Page
 
@@ -13,6 +14,7 @@ from benchmarks.server import serving
 from benchmarks.tables import heading, row
 
 SLIDERS = ("threshold", "cost-fn", "cost-fp", "prevalence")
+_DRAGS = 3
 _MOVES = 125
 # A usual mouse reports 125 times a second, whether or not the page keeps up.
 _MOVE_SECONDS = 0.008
@@ -33,7 +35,7 @@ _COUNT_FRAMES = """slider => {
 
 
 async def measure_dragging(sizes: Sequence[int], folder: Path, port: int) -> None:
-    heading("Dragging, in frames a second", "Rows", "Where", *SLIDERS)
+    heading("Dragging, in frames a second", "Rows", "Where", *SLIDERS, "Slowest drag")
     async with chromium() as browser:
         for rows in sizes:
             path, report = data.two_column_csv(folder, rows), folder / "report.html"
@@ -44,11 +46,13 @@ async def measure_dragging(sizes: Sequence[int], folder: Path, port: int) -> Non
 
 
 async def _drag_all(browser: Browser, url: str, rows: int) -> list[int]:
+    """Each slider's median rate, then the rate of the slowest single drag."""
     async with await new_page(browser) as page:
         await page.goto(url)
         require(sum(await shown_counts(page)) == rows, "the matrix does not hold every row")
         await page.locator(".cl-lower .main-svg").last.wait_for(state="attached")
-        return [round(await _frame_rate(page, name)) for name in SLIDERS]
+        rates = [[round(await _frame_rate(page, name)) for _ in range(_DRAGS)] for name in SLIDERS]
+        return [*map(median_low, rates), min(map(min, rates))]
 
 
 async def _frame_rate(page: Page, name: str) -> float:

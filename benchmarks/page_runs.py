@@ -14,6 +14,7 @@ from typing import Any
 
 from streamlit.testing.v1 import AppTest
 
+from benchmarks.data import CLASSES
 from benchmarks.measure import require, timed
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Task
@@ -34,7 +35,7 @@ _STEPS: dict[Task, dict[str, tuple[str, ...]]] = {
         "report": (),
     },
     "multiclass": {"multiclass": ("beta",)},
-    "multilabel": {"multilabel": ("threshold",)},
+    "multilabel": {"multilabel": ("thresholds",)},
     "regression": {"regression": (), "segments": ()},
 }
 _RUNS = 3
@@ -52,7 +53,9 @@ def _measure(path: Path) -> dict[str, Any]:
     values = (0.9 + step / 1000 for step in itertools.count())
 
     def commit(page: AppTest, setting: str) -> None:
-        change: dict[str, Any] = {setting: next(values)}
+        value = next(values)
+        # The multilabel page sets one label's threshold at a time.
+        change: dict[str, Any] = {setting: {CLASSES[0]: value} if setting == "thresholds" else value}
         workspace.settings = replace(start, **change)
         _run(page)
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from metrics_core.averages import Averages
 from metrics_core.confusion import confusion
 from metrics_core.inputs import Bools, Floats, as_flags, as_weights, require_same_shape
 from metrics_core.ranked import in_blocks
 
-_BLOCK = 262_144
+Bits = NDArray[np.uint8]
+
+_BLOCK = 32_768
 
 
 @dataclass(frozen=True)
@@ -40,16 +43,21 @@ def label_matrices(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLik
     return LabelMatrices(Averages(per_label), _share((truth == predicted).all(axis=1), weights))
 
 
-def subset_accuracy_at(truth: Bools, scores: Floats, thresholds: Sequence[float], weights: Floats | None) -> float:
-    """With a threshold for each label. Unlike the other metrics, it does not follow from the labels' own counts."""
-    all_right = np.ones(len(truth), dtype=bool)
+def right_decisions(truth: Bools, scores: Floats, threshold: float) -> Bits:
+    """Which rows one label's threshold gets right. Packed, so that every label's can be kept."""
+    right = np.empty(-(-len(truth) // 8), dtype=np.uint8)
 
-    def fill(rows: slice) -> None:
-        for label, threshold in enumerate(thresholds):
-            all_right[rows] &= truth[rows, label] == (scores[rows, label] >= threshold)
+    def fill(block: slice) -> None:
+        rows = slice(8 * block.start, 8 * block.stop)
+        right[block] = np.packbits(truth[rows] == (scores[rows] >= threshold))
 
-    in_blocks(fill, len(truth), _BLOCK)
-    return _share(all_right, weights)
+    in_blocks(fill, len(right), _BLOCK)
+    return right
+
+
+def subset_accuracy_of(right: Sequence[Bits], rows: int, weights: Floats | None) -> float:
+    """From each label's `right_decisions`. Unlike the other metrics, it does not follow from the labels' counts."""
+    return _share(np.unpackbits(reduce(np.bitwise_and, right), count=rows).view(bool), weights)
 
 
 def _share(rows: Bools, weights: Floats | None) -> float:

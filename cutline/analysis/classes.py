@@ -23,7 +23,7 @@ from metrics_core import (
 )
 from metrics_core.averages import Averages, mean_of_defined
 from metrics_core.multiclass import ClassMatrix
-from metrics_core.multilabel import LabelMatrices, subset_accuracy_at
+from metrics_core.multilabel import LabelMatrices, subset_accuracy_of
 from metrics_core.points import Points
 
 _AVERAGED = ("precision", "recall", "f1")
@@ -110,7 +110,8 @@ def multilabel_result(study: Study, settings: Settings) -> ClassesResult:
     def count() -> LabelMatrices:
         if model.predicted is not None:
             return label_matrices(data.truth, model.predicted, data.weight)
-        all_right = subset_accuracy_at(data.truth, np.asarray(model.score), thresholds, data.weight)
+        right = [each.right_at(threshold) for each, threshold in zip(problems, thresholds, strict=True)]
+        all_right = subset_accuracy_of(right, data.rows, data.weight)
         return LabelMatrices(
             Averages(tuple(Confusion(each.tp, each.fp, each.fn, each.tn) for each in points)), all_right
         )

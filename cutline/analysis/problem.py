@@ -11,6 +11,7 @@ from cutline.text.numbers import short_threshold
 from metrics_core import Sweep, probability_losses, sweep
 from metrics_core.calibration import ProbabilityLosses
 from metrics_core.inputs import Bools, Floats
+from metrics_core.multilabel import Bits, right_decisions
 from metrics_core.points import Points
 from metrics_core.ranked import Scores
 
@@ -34,6 +35,7 @@ class Problem:
     """Scores, or decisions when the model gives nothing else."""
     weight: Floats | None
     memo: Memo = field(default_factory=lambda: Memo(64))
+    _last_right: Memo = field(default_factory=lambda: Memo(1))
 
     @property
     def has_scores(self) -> bool:
@@ -58,6 +60,10 @@ class Problem:
     @cached_property
     def chart_points(self) -> Points:
         return self.curve.points(CHART_POINTS)
+
+    def right_at(self, threshold: float) -> Bits:
+        """Kept, so that moving one label's threshold does not read the other labels' rows."""
+        return self._last_right.get(threshold, lambda: right_decisions(self.truth, np.asarray(self.values), threshold))
 
     def shown_thresholds(self, thresholds: Scores) -> list[str]:
         """Each with enough digits that typing it back flags the same rows."""

@@ -94,6 +94,15 @@ def test_using_one_labels_recommendation_leaves_the_other_labels_alone(shown):
     assert thresholds[4] < 0.3
 
 
+def test_subset_accuracy_follows_one_labels_threshold_there_and_back():
+    study = sample("synthetic_topics")[0].study
+    data = study.predictions
+    for threshold in (0.2, 0.7, 0.3, 0.2):
+        flagged = data.models[0].score >= [0.5, 0.5, threshold, 0.5, 0.5]
+        found = multilabel_result(study, Settings(thresholds={"sport": threshold})).metrics["subset_accuracy"]
+        assert found == (flagged == data.truth).all(axis=1).mean()
+
+
 def test_decisions_are_not_segmented_by_themselves_unless_asked(shown):
     frame = pd.DataFrame({"y_true": [0, 1, 1, 0] * 50, "y_pred": [0, 1, 0, 1] * 50})
     app, _ = opened(attempt(Intake(Upload("two", read_frame(frame, "two")))), Settings())

@@ -9,7 +9,7 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 import metrics_core as core
-from metrics_core.multilabel import subset_accuracy_at
+from metrics_core.multilabel import right_decisions, subset_accuracy_of
 from tests.core.cases import binary_cases, pair_outcomes, repeated, seeds
 
 
@@ -65,7 +65,7 @@ def test_working_in_blocks_on_two_cores_changes_nothing(monkeypatch, decimals, w
     for constant in ("delong._SORTED_TOGETHER", "multilabel._BLOCK", "ranked._PARALLEL_FROM"):
         monkeypatch.setattr(f"metrics_core.{constant}", 7)
     random = np.random.default_rng(decimals)
-    classes, weights = random.integers(0, 3, 200), random.integers(1, 4, 200) if weighted else None
+    classes, weights = random.integers(0, 3, 203), random.integers(1, 4, 203) if weighted else None
     truth = np.eye(3, dtype=bool)[classes]
     scores = random.normal(truth).round(decimals)
     all_classes, all_scores = repeated(weights, classes, scores)
@@ -77,7 +77,8 @@ def test_working_in_blocks_on_two_cores_changes_nothing(monkeypatch, decimals, w
     assert core.hand_till_auc(classes, scores, weights) == approx(np.mean(pairs))
     thresholds = scores[0].tolist()
     wanted = metrics.accuracy_score(truth, scores >= thresholds, sample_weight=weights)
-    assert subset_accuracy_at(truth, scores, thresholds, weights) == approx(wanted)
+    right = [right_decisions(*label) for label in zip(truth.T, scores.T, thresholds, strict=True)]
+    assert subset_accuracy_of(right, len(truth), weights) == approx(wanted)
 
 
 @given(seeds)
