@@ -38,7 +38,7 @@ _STEPS: dict[Task, dict[str, tuple[str, ...]]] = {
     "multilabel": {"multilabel": ("thresholds",)},
     "regression": {"regression": (), "segments": ()},
 }
-_RUNS = 3
+_RUNS = 9
 _SORTS = ("sort", "argsort", "partition", "argpartition")
 
 
