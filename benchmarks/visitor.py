@@ -68,6 +68,8 @@ def visiting(url: str) -> Iterator[Visitor]:
     """With cookies and a connection of their own."""
     with requests.Session() as http:
         http.trust_env = False  # no proxy for loopback
+        # The server closes a connection that has been idle for 5 s. A browser then sends again; requests does not.
+        http.headers["Connection"] = "close"
         for path in ("/", "/_stcore/health"):
             http.get(url + path, timeout=WAIT_SECONDS).raise_for_status()
         cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in http.cookies.items())}
