@@ -54,6 +54,11 @@ class Decision:
         point, conflict = best_point(self.result.problem, self.result.settings, "cost")
         return point if self.result.problem.has_scores and not conflict else None
 
+    @property
+    def cannot_meet_limits(self) -> bool:
+        """Neither as it stands nor at another threshold."""
+        return self.cheapest is None and bool(self.result.unmet)
+
     @cached_property
     def tuned_for(self) -> Goal | None:
         """The goal that this threshold is best for on these rows, however it came to be set."""
@@ -129,7 +134,7 @@ def cheaper_rival(decision: Decision, problems: Sequence[Problem]) -> Decision |
     own = decision.result.problem
     rivals = [Decision(binary_result(each, settings)) for each in problems if each is not own]
     best = min((each for each in rivals if not each.result.unmet), key=Decision.cost, default=None)
-    if decision.cheapest is None and decision.result.unmet:
+    if decision.cannot_meet_limits:
         return best
     least = decision.cost(decision.cheapest)
     return best if best is not None and best.cost() < least - 0.01 * abs(least) else None

@@ -54,8 +54,8 @@ class Evaluation:
         return [each for each in (model.binary, *(label.thresholded for label in labels)) if each and each.conflict]
 
     def require_feasible(self) -> None:
-        for result in self.infeasible:
-            raise CutlineError("infeasible", model=result.problem.name, **conflict_values(result))
+        if found := self.infeasible:
+            raise CutlineError("infeasible", model=found[0].problem.name, **conflict_values(found[0]))
 
     def to_dict(self, t: Translator) -> dict[str, Any]:
         data = self.study.predictions

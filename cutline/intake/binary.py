@@ -141,7 +141,7 @@ def decided(draft: Draft, column: Column, classes: Sequence[str]) -> Bools:
     # 0/1 decisions against a truth of no/yes.
     own_positive, usual = usual_positive(own), usual_positive(classes)
     if own_positive is None or usual is None or not set(own).isdisjoint(classes):
-        names = tuple(column.labels.names[key] for key in own if key not in classes)
+        names = column.labels.names_outside(classes)
         raise CutlineError("labels_differ", column=column.name, labels=names, truth=draft.roles.truth[0])
     positive = own_positive if usual == classes[0] else next(key for key in own if key != own_positive)
     draft.remark("labels_mapped", column=column.name, label=column.labels.names[positive])

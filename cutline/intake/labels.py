@@ -92,6 +92,10 @@ class Labels:
         names = {key: each.most_common(1)[0][0] for key, each in uses.items()}
         return cls(_lookup(spelled_keys, keys)[codes], keys, names, {key: uses[key].total() for key in keys})
 
+    def names_outside(self, classes: Sequence[str]) -> tuple[str, ...]:
+        """Its own classes that are not among `classes`, as they are written."""
+        return tuple(self.names[key] for key in self.classes(classes) if key not in classes)
+
     def indices_in(self, classes: Sequence[str]) -> Codes:
         """Each row's position among `classes`, or -1."""
         return _lookup(self.keys, classes)[self.codes]

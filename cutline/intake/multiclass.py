@@ -49,7 +49,7 @@ def build_multiclass(draft: Draft) -> Predictions:
 def _compare_labels(draft: Draft, truth: Column, true_classes: list[str], decisions: Column) -> None:
     """A class on each side that the other lacks is often one class, written in two ways."""
     own = decisions.labels.classes(true_classes)
-    labels = tuple(decisions.labels.names[key] for key in own if key not in true_classes)
+    labels = decisions.labels.names_outside(true_classes)
     if decisions.share_labelled(frozenset(true_classes)) == 0:
         raise CutlineError("labels_differ", column=decisions.name, labels=labels, truth=truth.name)
     if labels and (never := tuple(truth.labels.names[key] for key in true_classes if key not in own)):

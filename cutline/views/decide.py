@@ -178,7 +178,7 @@ def rival_hint(decision: Decision, problems: Sequence[Problem], t: Translator) -
     if (rival := cheaper_rival(decision, problems)) is None:
         return []
     cost = money(rival.cost(), rival.result.settings)
-    key = "rival_within_limits" if decision.cheapest is None and decision.result.unmet else "cheaper_rival"
+    key = "rival_within_limits" if decision.cannot_meet_limits else "cheaper_rival"
     return [Paragraph(t(f"decide.{key}", model=rival.result.problem.model, cost=cost), "warning")]
 
 
