@@ -74,10 +74,8 @@ def cost_figure(curves: Mapping[str, CostCurve], now: float, t: Translator, band
         line(each.probability_cost, each.normalized_cost, name, **series_style(index))
         for index, (name, each) in enumerate(curves.items())
     ]
-    guides = [guide([0, 0.5, 1], [0, 0.5, 0]), guide([now, now], [0, top], dash="dash")]
-    return figure(
-        [*_bands(bands), *guides, *lines], *cost_axes(t, top), annotations=[_label(now, top, t("chart.your_costs"))]
-    )
+    guides = [guide([0, 0.5, 1], [0, 0.5, 0]), guide([now, now], [0, top], t("chart.your_costs"), "dash")]
+    return figure([*_bands(bands), *guides, *lines], *cost_axes(t, top))
 
 
 def cost_by_share_figure(
@@ -129,11 +127,6 @@ def ring(x: float, y: float, name: str) -> Trace:
         "name": literal(name),
         "cliponaxis": False,
     }
-
-
-def _label(x: float, y: float, text: str) -> dict[str, Any]:
-    side = {"xanchor": "left", "xshift": 4} if x < 0.6 else {"xanchor": "right", "xshift": -4}
-    return {"x": x, "y": y, "text": literal(text), "showarrow": False, "yanchor": "top", **side}
 
 
 def _bands(bands: Sequence[Band]) -> list[Trace]:
