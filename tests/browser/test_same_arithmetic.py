@@ -1,0 +1,77 @@
+"""The explorer repeats some of Python's arithmetic and number formats in JavaScript. They must agree."""
+
+import json
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from cutline.text import numbers
+from cutline.web import assets
+from metrics_core import Costs, sweep
+
+
+@pytest.fixture
+def call(page):
+    """Run a function of `(module, argument)` on each argument, in the browser."""
+
+    def run(module, function, arguments):
+        page.set_content(f'<script type="importmap">{json.dumps({"imports": assets.inline_modules(module)})}</script>')
+        script = f"""async (all) => {{
+            const module = await import("cutline/{module}");
+            return all.map((each) => ({function})(module, each));
+        }}"""
+        return page.evaluate(script, arguments)
+
+    return run
+
+
+def random_case(random):
+    rows = int(random.integers(4, 80))
+    truth = np.append([True, False], random.random(rows - 2) < random.uniform(0.05, 0.95))
+    weights = [None, random.integers(1, 10**5, rows), random.random(rows)][random.integers(3)]
+    curve = sweep(truth, random.normal(truth * random.uniform(-1, 3)).round(random.integers(0, 3)), weights)
+    right, extra = random.choice([0, 0, -2, 0.5], 2), random.choice([0.1, 0.3, 1, 7, 2500], 2)
+    extra[random.integers(2)] *= random.random() > 0.1
+    costs = Costs(tp=right[0], tn=right[1], fn=right[0] + extra[0], fp=right[1] + extra[1])
+    prevalence = float(random.choice([1e-4, 0.02, 0.3, 0.5, 0.99])) if random.random() < 0.6 else None
+    return curve, costs, prevalence, int(random.integers(len(curve.points())))
+
+
+def as_sent(curve, costs, prevalence, index):
+    points = curve.points()
+    hull = np.flatnonzero(np.isin(points.thresholds, curve.hull.thresholds)).tolist()
+    counts = {"tp": points.tp.tolist(), "fp": points.fp.tolist(), "hull": hull}
+    return [
+        counts | {"positives": points.positives, "negatives": points.negatives},
+        {"index": index, "costs": {cell: float(cost) for cell, cost in vars(costs).items()}, "prevalence": prevalence},
+    ]
+
+
+def test_rates_costs_and_the_cheapest_threshold(call):
+    random = np.random.default_rng(0)
+    cases = [random_case(random) for _ in range(400)]
+    function = """({ Model }, [points, state]) => {
+        const model = new Model(points, state);
+        const { index } = state;
+        const found = { ...model.rates(index), cost: model.cost(index), weight: model.probabilityCost };
+        return { found, shares: model.shares(index), cheapest: model.cheapest() };
+    }"""
+    answers = call("explorer_model.js", function, [as_sent(*case) for case in cases])
+    for (curve, costs, prevalence, index), answer in zip(cases, answers, strict=True):
+        point = curve.points()[index].at_prevalence(prevalence)
+        wanted = {key: getattr(point, key) for key in ("recall", "fpr", "specificity", "precision", "accuracy", "f1")}
+        wanted |= {"cost": costs.per_row(point), "weight": costs.probability_cost(point.prevalence)}
+        assert answer["found"] == approx(wanted, rel=1e-9, abs=1e-12, nan_ok=True)
+        assert answer["shares"] == approx({cell: getattr(point, cell) / point.total for cell in answer["shares"]})
+        assert curve.points()[answer["cheapest"]].threshold == curve.cheapest(costs, prevalence).threshold
+
+
+@pytest.mark.parametrize("name", ["amount", "rate", "percent"])
+def test_numbers_are_written_alike(call, name):
+    random = np.random.default_rng(1)
+    shares = [*random.random(300), *np.arange(401) / 400, *10 ** random.uniform(-9, 0, 200), 0.99996, 0.9999999]
+    amounts = [*(random.normal(size=300) * 10 ** random.uniform(-8, 16, 300)), 0.5, 2.5, 1234.5]
+    values = [float(each) for each in shares + amounts * (name == "amount")]
+    found = call("format.js", f"(module, value) => module.{name}(value)", values)
+    assert found == [getattr(numbers, name)(each) for each in values]
