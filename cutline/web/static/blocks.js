@@ -16,6 +16,7 @@ export class Panel {
     this.root = root;
     /** @type {Chart[]} */
     this.charts = [];
+    this.html = "";
   }
 
   /** @param {{html: string}} data */

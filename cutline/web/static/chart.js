@@ -30,12 +30,13 @@ export class Chart {
     this.title = element.querySelector(".cl-chart-title").textContent;
     /** @type {HTMLElement} */
     this.frame = element.querySelector(".cl-plot");
+    /** @type {HTMLElement & {layout?: Record<string, any>}} Plotly keeps what it drew on the element. */
     this.plot = this.frame.appendChild(document.createElement("div"));
     this.drawnAs = "";
     this.observer = new ResizeObserver(() => this.refresh());
     this.observer.observe(this.frame);
     for (const button of element.querySelectorAll("[data-save]")) {
-      button.addEventListener("click", () => this.save(button.dataset.save));
+      button.addEventListener("click", () => this.save(/** @type {"svg" | "png"} */ (button.dataset.save)));
     }
   }
 

@@ -11,6 +11,7 @@ import { LiveChart } from "./live_chart.js";
 const SLIDER_LENGTH = 1000;
 // A held arrow key changes a slider many times a second; only the last is worth a trip to the server.
 const QUIET_MS = 200;
+/** @type {Record<string, number>} */
 const ARROWS = { ArrowRight: -1, ArrowUp: -1, ArrowLeft: 1, ArrowDown: 1 };
 
 /** @param {number} value @returns {number} */
@@ -47,7 +48,7 @@ export class Panel {
     this.scores = exact.map(parseTyped);
     // Half by score and half along the ROC curve, so that no stretch of the slider is dead on any kind of score.
     const along = (/** @type {number} */ index) =>
-      (tp[index] / (positives || 1) + fp[index] / (negatives || 1)) / (!!positives + !!negatives);
+      (tp[index] / (positives || 1) + fp[index] / (negatives || 1)) / (positives && negatives ? 2 : 1);
     const raw = x.map((own, index) => own + 1 - along(index));
     this.stops = raw.map((each) => (SLIDER_LENGTH * (each - raw.at(-1))) / (raw[0] - raw.at(-1)));
   }
@@ -116,8 +117,9 @@ export class Panel {
       this.moveTo(Math.min(Math.max(index, 0), this.stops.length - 1));
       this.commitSoon();
     });
-    part(this.root, "cheapest").addEventListener("click", ({ currentTarget }) => {
-      if (currentTarget.getAttribute("aria-disabled") === "true") return;
+    const cheapest = part(this.root, "cheapest");
+    cheapest.addEventListener("click", () => {
+      if (cheapest.getAttribute("aria-disabled") === "true") return;
       this.moveTo(this.model().cheapest());
       this.commit();
     });

@@ -24,6 +24,11 @@ const guide = (x, y, style) => ({ kind: "line", x, y, size: 1.3, dash: "dot", op
 /** @param {number} x @param {number} y @param {string} text @param {number[]} anchor @returns {Mark} */
 const label = (x, y, text, anchor) => ({ kind: "text", x: [x], y: [y], text, anchor, clears: true });
 
+/** @param {number[]} x @param {number[]} y @param {string} color @param {number} opacity @returns {Mark} */
+const area = (x, y, color, opacity) => ({ kind: "area", x, y, color, opacity });
+/** @param {number[]} x @param {number[]} y @param {any} data @returns {Mark} */
+const curve = (x, y, data) => ({ kind: "line", x, y, color: data.colors.accent, size: 2.2 });
+
 /** @param {Model} model @param {number} x @returns {number} */
 const pickByScore = ({ points }, x) => (x > 1 ? 0 : nearest(points.x.length, (index) => Math.abs(points.x[index] - x)));
 
@@ -40,12 +45,7 @@ const histogram = {
     const parts = { fn: bars(up, 0, x), tp: bars(up, x, 1), tn: bars(down, 0, x), fp: bars(down, x, 1) };
     return {
       marks: [
-        ...Object.entries(parts).map(([cell, outline]) => ({
-          kind: "area",
-          ...outline,
-          color: colors[cell],
-          opacity: 0.9,
-        })),
+        ...Object.entries(parts).map(([cell, { x, y }]) => area(x, y, colors[cell], 0.9)),
         guide([0, 1], [0, 0], { dash: undefined, size: 1 }),
         { kind: "line", x: [x, x], y: [-1.3, 1.3], size: 2 },
         ...(x > 0.16
@@ -97,6 +97,7 @@ function precisionAt({ points, positiveWeight, negativeWeight }, index) {
 const precisionRecall = {
   draw(model, data) {
     const { tp, positives } = model.points;
+    /** @type {number[][]} */
     const [x, y] = [[], []];
     for (let index = 1; index < tp.length; index += 1) {
       if (!tp[index]) continue;
@@ -108,7 +109,7 @@ const precisionRecall = {
     return {
       marks: [
         guide([0, 1], [model.prevalence, model.prevalence]),
-        { kind: "line", x, y, color: data.colors.accent, size: 2.2 },
+        curve(x, y, data),
         diamond(best.recall, best.precision, data),
         ring(now.recall, now.precision),
       ],
@@ -127,6 +128,7 @@ const costByThreshold = {
     const costs = points.x.map((_, index) => model.cost(index));
     // A threshold's cost holds down to just above the next score.
     const x = points.x.flatMap((own, index) => [own, points.x[index + 1] ?? 0]);
+    const steps = costs.flatMap((cost) => [cost, cost]);
     const best = model.cheapest();
     const low = Math.min(0, costs[best]);
     // One extreme often costs many times the other; it is cut off so that the dip stays readable.
@@ -138,7 +140,7 @@ const costByThreshold = {
       marks: [
         guide([0, 1], [costs[0], costs[0]]),
         label(1, costs[0], data.text.flag_nothing, [-1, costs[0] - low > 0.85 * (high - low) ? -1 : 1]),
-        { kind: "line", x, y: costs.flatMap((cost) => [cost, cost]), color: data.colors.accent, size: 2.2 },
+        curve(x, steps, data),
         guide([state.x, state.x], [low, high], { dash: undefined, size: 1, opacity: 0.35 }),
         diamond(points.x[best], costs[best], data),
         ring(state.x, costs[state.index]),
@@ -156,10 +158,7 @@ const costCurve = {
     const height = fpr * (1 - weight) + (1 - recall) * weight;
     const top = height > 0.5 ? 1.02 : 0.56;
     const { x, y } = data.envelope;
-    const envelope = [
-      { kind: "area", x, y, color: data.colors.accent, opacity: 0.16 },
-      { kind: "line", x, y, color: data.colors.accent, size: 2.2 },
-    ];
+    const envelope = [area(x, y, data.colors.accent, 0.16), curve(x, y, data)];
     return {
       yRange: [0, top],
       marks: [

@@ -4,7 +4,7 @@ import { amount, fill, money, percent, rate } from "./format.js";
 
 /** @typedef {import("./explorer_model.js").Model} Model */
 
-const CELLS = ["tp", "fn", "fp", "tn"];
+const CELLS = /** @type {const} */ (["tp", "fn", "fp", "tn"]);
 
 /** @param {HTMLElement} root @param {string} name @returns {HTMLElement} */
 export const part = (root, name) => root.querySelector(`[data-part="${name}"]`);

@@ -8,6 +8,7 @@ const formats = new Map();
 /** @param {number} value @param {number} decimals @returns {string} */
 function grouped(value, decimals) {
   if (!formats.has(decimals)) {
+    /** @type {Intl.NumberFormatOptions} */
     const options = { maximumFractionDigits: decimals, roundingMode: "halfEven" };
     formats.set(decimals, new Intl.NumberFormat("en-US", options));
   }

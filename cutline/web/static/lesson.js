@@ -44,6 +44,8 @@ export class Panel {
     /** Whether a slider has moved to where Python has not yet followed. */
     this.isAhead = false;
     this.lastMoved = "";
+    /** @type {Frame | undefined} */
+    this.frame = undefined;
   }
 
   /** @param {Content} content */
@@ -58,8 +60,8 @@ export class Panel {
   }
 
   mount() {
-    const focused = this.root.contains(document.activeElement) && document.activeElement.dataset.focus;
-    const wasEditing = this.part("editor")?.open;
+    const focused = this.root.querySelector(":focus")?.dataset.focus;
+    const wasEditing = this.part("editor")?.hasAttribute("open");
     this.destroy();
     this.root.innerHTML = this.content.html;
     for (const element of this.root.querySelectorAll("[data-chart]")) this.mountChart(element);
@@ -70,7 +72,7 @@ export class Panel {
     this.part("reset").addEventListener("click", () => this.go({}));
     const editor = this.part("editor");
     if (editor) {
-      editor.open = Boolean(wasEditing);
+      editor.toggleAttribute("open", Boolean(wasEditing));
       mountCaseTable(editor.querySelector("form"), (cases) => this.go({ cases }));
     }
     if (focused) this.root.querySelector(`[data-focus="${focused}"]`)?.focus({ preventScroll: true });
@@ -108,9 +110,10 @@ export class Panel {
         this.settle();
       });
     }
-    element.querySelector("[data-play]")?.addEventListener("click", (event) => {
+    const button = element.querySelector("[data-play]");
+    button?.addEventListener("click", () => {
       if (this.player) this.settle();
-      else this.play(name, event.currentTarget);
+      else this.play(name, button);
     });
   }
 
@@ -141,7 +144,7 @@ export class Panel {
     for (const element of this.root.querySelectorAll("[data-slider]")) {
       const name = element.dataset.slider;
       const [input, label] = [element.querySelector("input"), tracks[name].labels[this.position[name]]];
-      input.value = this.position[name];
+      input.valueAsNumber = this.position[name];
       input.setAttribute("aria-valuetext", label);
       element.querySelector('[data-part="value"]').textContent = label;
     }

@@ -8,26 +8,28 @@ export function mountCaseTable(form, apply) {
   const list = form.querySelector("ol");
   const warning = form.querySelector('[role="alert"]');
   const add = form.querySelector('[data-edit="add"]');
-  const original = list.cloneNode(true);
-  const limitRows = () => add.setAttribute("aria-disabled", list.children.length >= Number(form.dataset.most));
+  const original = list.innerHTML;
+  const firstRow = list.firstElementChild.outerHTML;
+  const limitRows = () => add.setAttribute("aria-disabled", String(list.children.length >= Number(form.dataset.most)));
   limitRows();
 
   add.addEventListener("click", () => {
     if (add.getAttribute("aria-disabled") === "true") return;
-    const input = list.appendChild(original.firstElementChild.cloneNode(true)).querySelector("input");
+    list.insertAdjacentHTML("beforeend", firstRow);
+    const input = list.lastElementChild.querySelector("input");
     input.value = "";
     input.focus();
     limitRows();
   });
   list.addEventListener("click", (event) => {
-    if (!event.target.matches('[data-edit="remove"]')) return;
+    if (!(event.target instanceof Element && event.target.matches('[data-edit="remove"]'))) return;
     const row = event.target.closest("li");
     (row.nextElementSibling?.querySelector("button") ?? add).focus();
     row.remove();
     limitRows();
   });
   form.addEventListener("reset", () => {
-    list.replaceChildren(...original.cloneNode(true).children);
+    list.innerHTML = original;
     warning.hidden = true;
     limitRows();
     apply("");

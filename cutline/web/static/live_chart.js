@@ -145,7 +145,8 @@ export class LiveChart extends Chart {
     const length = Math.min(context.measureText(mark.text).width, width);
     const start = x + across * TEXT_GAP + ((across - 1) * length) / 2;
     context.textAlign = "left";
-    context.textBaseline = ["top", "middle", "bottom"][up + 1];
+    context.textBaseline = /** @type {const} */ (["top", "middle", "bottom"])[up + 1];
+    /** @type {[string, number, number, number]} */
     const place = [mark.text, Math.max(left, Math.min(start, left + width - length)), y - up * TEXT_GAP, width];
     if (mark.clears) {
       context.globalCompositeOperation = "destination-out";

@@ -19,7 +19,7 @@ let closed = [];
 
 // Printing does not wait for resize observers, so the page takes the paper's width first and is redrawn at once.
 window.addEventListener("beforeprint", () => {
-  closed = [...document.querySelectorAll(".cl-details:not([open])")];
+  closed = [...document.querySelectorAll("details")].filter((each) => each.matches(".cl-details:not([open])"));
   for (const details of closed) details.open = true;
   document.documentElement.classList.add("cl-printing");
   refresh();
