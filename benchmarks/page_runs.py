@@ -45,7 +45,7 @@ _SORTS = ("sort", "argsort", "partition", "argpartition")
 def _measure(path: Path) -> dict[str, Any]:
     load_seconds, dataset = timed(lambda: attempt(Intake(Upload(path.name, read_path(path)))), 1)
     assert isinstance(dataset, Dataset)
-    steps = _STEPS[dataset.study.predictions.task]
+    steps = _STEPS[dataset.rows.data.task]
     start = Settings(group="region" if "segments" in steps else None)
     workspace = Workspace("benchmark", dataset, start)
     STORE.put(workspace)

@@ -9,11 +9,12 @@ from typing import Any
 import click
 
 from cutline import exports, review
+from cutline.analysis.document import document
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.settings import PERIODS
 from cutline.intake.predictions import SCORE_MEANINGS, TASKS
 from cutline.messages import CutlineError, QuestionError
-from cutline.recipe import Recipe
+from cutline.options import Options
 from cutline.report.document import report_html
 from cutline.report.provenance import ReportOptions
 from cutline.terminal import print_evaluation, printable
@@ -119,13 +120,13 @@ def cutline() -> None:
 @click.option("--port", type=click.IntRange(1, 65535), help="The port (default 8501, or the next free one).")
 @click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="The address to listen on.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(file: Path | None, port: int | None, host: str, no_browser: bool, **options: Any) -> None:
+def serve(file: Path | None, port: int | None, host: str, no_browser: bool, **given: Any) -> None:
     """Open the dashboard, on FILE if one is given."""
     from cutline.ui.launch import launch  # Streamlit takes a second to import, and only this command needs it
 
-    if file is None and any(value not in (None, ()) for value in options.values()):
+    if file is None and any(value not in (None, ()) for value in given.values()):
         raise CutlineError("options_without_file")
-    launch(None if file is None else _run(file, "en", options), host, port, open_browser=not no_browser)
+    launch(None if file is None else _run(file, "en", given), host, port, open_browser=not no_browser)
 
 
 @cutline.command()
@@ -133,11 +134,11 @@ def serve(file: Path | None, port: int | None, host: str, no_browser: bool, **op
 @_shared_options
 @_language_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def evaluate(file: Path, lang: Language, as_json: bool, **options: Any) -> None:
+def evaluate(file: Path, lang: Language, as_json: bool, **given: Any) -> None:
     """Print every metric of FILE."""
-    results, _ = _run(file, lang, options)
+    results, _ = _run(file, lang, given)
     if as_json:
-        click.echo(exports.json_text(results.to_dict(Translator(lang))), nl=False)
+        click.echo(exports.json_text(document(results, Translator(lang))), nl=False)
     else:
         print_evaluation(results, Translator(lang))
 
@@ -150,28 +151,26 @@ def evaluate(file: Path, lang: Language, as_json: bool, **options: Any) -> None:
 @click.option("--title", default="", help="The report's title.")
 @click.option("--notes", default="", help="The author's notes, shown under the title.")
 @click.option("--include-rows", is_flag=True, help="Add the worst mistakes, with their other columns.")
-def report(
-    file: Path, output: Path, lang: Language, title: str, notes: str, include_rows: bool, **options: Any
-) -> None:
+def report(file: Path, output: Path, lang: Language, title: str, notes: str, include_rows: bool, **given: Any) -> None:
     """Write a review of FILE as one HTML file."""
-    _require_not_input(output, [file, options["truth_file"], options["settings"]])
-    results, _ = _run(file, lang, options)
+    _require_not_input(output, [file, given["truth_file"], given["settings"]])
+    results, _ = _run(file, lang, given)
     t = Translator(lang)
     exports.write_whole(output, report_html(results, ReportOptions(title, notes, include_rows), t).encode())
     click.echo(t("cli.wrote", file=str(output)))
 
 
-def _run(file: Path, language: Language, options: dict[str, Any]) -> tuple[Evaluation, Recipe]:
+def _run(file: Path, language: Language, given: dict[str, Any]) -> tuple[Evaluation, Options]:
     click.get_current_context().meta["language"] = language
-    truth_file, settings, save_to = (options.pop(name) for name in ("truth_file", "settings", "save_settings"))
-    if pairs := options.pop("threshold_for"):
-        options["thresholds"] = dict(each.rpartition("=")[::2] for each in pairs)
+    truth_file, settings, save_to = (given.pop(name) for name in ("truth_file", "settings", "save_settings"))
+    if pairs := given.pop("threshold_for"):
+        given["thresholds"] = dict(each.rpartition("=")[::2] for each in pairs)
     if save_to:
         _require_not_input(save_to, [file, truth_file])
-    results, recipe = review.run(file, truth_file, settings, options)
+    results, options = review.run(file, truth_file, settings, given)
     if save_to:
-        exports.write_whole(save_to, recipe.to_json().encode())
-    return results, recipe
+        exports.write_whole(save_to, options.to_json().encode())
+    return results, options
 
 
 def _require_not_input(output: Path, inputs: Sequence[Path | None]) -> None:

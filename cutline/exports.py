@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.analysis.binary import BinaryResult
-from cutline.analysis.evaluation import Evaluation, json_safe
+from cutline.analysis.binary import BinaryAssessment
+from cutline.analysis.evaluation import Evaluation
 from cutline.messages import CutlineError
 
 # A spreadsheet holds about a million rows; a finer table than this tells a reader nothing more.
@@ -33,17 +33,17 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
 
 def json_text(document: Mapping[str, Any] | list[Any]) -> str:
-    return json.dumps(json_safe(document), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def metrics_frame(evaluation: Evaluation) -> pd.DataFrame:
     """One row per model, with the JSON's keys as columns."""
-    return pd.DataFrame([{"model": each.name, **each.metrics} for each in evaluation.models])
+    return pd.DataFrame([{"model": each.model.name, **each.measured.metrics} for each in evaluation.models])
 
 
-def threshold_frame(result: BinaryResult) -> pd.DataFrame:
+def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
     """Counts are the file's own; the rest is at the deployment prevalence."""
-    points = result.problem.curve.points(THRESHOLD_ROWS)
+    points = result.ranking.curve.points(THRESHOLD_ROWS)
     deployed = points.at_prevalence(result.prevalence)
     with np.errstate(invalid="ignore"):
         f1 = 2 * deployed.tp / (deployed.positives + deployed.tp + deployed.fp)
@@ -51,13 +51,13 @@ def threshold_frame(result: BinaryResult) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "threshold": points.thresholds,
-            **{cell: each.astype(np.int64) if result.problem.curve.counted else each for cell, each in counts.items()},
+            **{cell: each.astype(np.int64) if result.ranking.curve.counted else each for cell, each in counts.items()},
             "recall": points.tpr,
             "fpr": points.fpr,
             "precision": deployed.precision,
             "f1": f1,
             "flagged_share": deployed.flagged_share,
-            "cost_per_row": deployed.cost_per_row(result.settings.costs),
+            "cost_per_row": deployed.cost_per_row(result.objective.costs),
         }
     )
 

@@ -1,28 +1,34 @@
 """The way in for notebooks and the command line: data and options in, results and a report out."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Never
 
 import pandas as pd
 
 from cutline import exports
-from cutline.analysis import evaluation
+from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.document import document
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.study import Study
+from cutline.analysis.rows import Rows
+from cutline.analysis.settings import Period
 from cutline.intake.build import build_predictions
 from cutline.intake.join import join
 from cutline.intake.numbers import DecimalMark
+from cutline.intake.predictions import ScoreMeaning, Task
 from cutline.intake.read import read_file, read_frame, read_path
 from cutline.intake.table import Table
 from cutline.messages import CutlineError
-from cutline.recipe import Recipe
+from cutline.options import Options
 from cutline.report.document import report_html
 from cutline.report.provenance import ReportOptions
 from cutline.text import LANGUAGES, Language, Translator
+from metrics_core.choice import Goal
 
 Data = pd.DataFrame | str | PathLike[str]
+Columns = str | Sequence[str] | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,10 +36,10 @@ class Review:
     """The results for one table of predictions."""
 
     _evaluation: Evaluation
-    _recipe: Recipe
+    _options: Options
 
     def __repr__(self) -> str:
-        data = self._evaluation.study.predictions
+        data = self._evaluation.data
         return f"Review(task={data.task!r}, rows={data.rows}, models={[each.name for each in data.models]})"
 
     @property
@@ -43,14 +49,14 @@ class Review:
 
     def thresholds(self) -> pd.DataFrame:
         """Counts, rates and cost at each threshold of the model in focus."""
-        result = self._evaluation.in_focus.binary
-        if result is None or not result.problem.has_scores:
+        result = self._evaluation.in_focus
+        if not (isinstance(result, BinaryResult) and result.ranking.has_scores):
             raise CutlineError("no_threshold_table")
-        return exports.threshold_frame(result)
+        return exports.threshold_frame(result.measured)
 
     def to_dict(self, lang: Language = "en") -> dict[str, Any]:
         """What `cutline evaluate --json` prints."""
-        return self._evaluation.to_dict(_translator(lang))
+        return document(self._evaluation, _translator(lang))
 
     def to_html(self, *, title: str = "", notes: str = "", lang: Language = "en", include_rows: bool = False) -> str:
         """The review report."""
@@ -71,35 +77,91 @@ class Review:
 
     def save_settings(self, path: str | PathLike[str]) -> None:
         """The roles and settings, for `settings=`, `--settings` or the app to load."""
-        exports.write_whole(Path(path), self._recipe.to_json().encode())
+        exports.write_whole(Path(path), self._options.to_json().encode())
 
 
 def evaluate(
-    data: Data, *, truth_file: Data | None = None, settings: str | PathLike[str] | None = None, **options: Any
+    data: Data,
+    *,
+    truth: Columns = None,
+    score: Columns = None,
+    predicted: Columns = None,
+    weight: str | None = None,
+    task: Task | None = None,
+    positive: object = None,
+    score_is: ScoreMeaning | None = None,
+    threshold: float | str | None = None,
+    thresholds: Mapping[str, float | str] | None = None,
+    choose: Goal | None = None,
+    cost_fn: float | None = None,
+    cost_fp: float | None = None,
+    cost_tp: float | None = None,
+    cost_tn: float | None = None,
+    unit: str | None = None,
+    prevalence: float | None = None,
+    volume: float | None = None,
+    period: Period | None = None,
+    min_recall: float | None = None,
+    min_precision: float | None = None,
+    min_specificity: float | None = None,
+    max_flagged: float | None = None,
+    max_flagged_count: float | None = None,
+    beta: float | None = None,
+    max_fpr: float | None = None,
+    group: str | None = None,
+    model: str | None = None,
+    sheet: str | None = None,
+    decimal: DecimalMark | None = None,
+    truth_file: Data | None = None,
+    truth_sheet: str | None = None,
+    join_on: Columns = None,
+    settings: str | PathLike[str] | None = None,
+    focus: str | None = None,
+    goal: Goal | None = None,
+    **unknown: Never,
 ) -> Review:
-    """Evaluate a DataFrame or a file of predictions.
+    """Evaluate predictions. An argument that is left out comes from `settings`, or is guessed, or has its default.
 
-    `options` are those of `cutline evaluate`, with underscores: `truth="y"`, `score=["a", "b"]`, `cost_fn=5`.
-    They override those in the `settings` file. Raises CutlineError for input that is refused.
+    Args:
+        data: A DataFrame, or the path of a file.
+        truth, score, predicted, weight: The columns in these roles. Weights are frequencies.
+        task, positive: The kind of predictions, and the positive class.
+        score_is: Whether a score is for the positive class, or the confidence in the predicted one.
+        threshold, thresholds: Flag rows from this score up; or a threshold for each named model or label.
+        choose: Use the best threshold by this goal instead.
+        cost_fn, cost_fp, cost_tp, cost_tn, unit: The cost of a miss and a false alarm (1 each), of a hit and a
+            correct rejection (0 each), and their currency.
+        prevalence, volume, period: The share of positives in use, and the number of cases in each period.
+        min_recall, min_precision, min_specificity, max_flagged: Limits on `choose`, as fractions.
+        max_flagged_count: The last of these, in cases per period.
+        beta, max_fpr: For F-beta, and for the partial AUC.
+        group: A column to give results for each segment of.
+        model: The model that a report is about.
+        sheet, decimal: How to read a file that leaves them open.
+        truth_file, truth_sheet, join_on: A second table with the truth, and the id column in each table.
+        settings: The path of a settings file.
+        focus, goal: The class and the goal that the app selects when it loads the saved settings.
+
+    Raises:
+        CutlineError: The input is refused, or an argument is unknown. Its `code` names the cause.
     """
-    return Review(*run(data, truth_file, settings, options))
+    given = {name: value for name, value in locals().items() if name not in ("data", "truth_file", "settings")}
+    return Review(*run(data, truth_file, settings, given.pop("unknown") | given))
 
 
 def run(
-    data: Data, truth_file: Data | None, settings: str | PathLike[str] | None, options: dict[str, Any]
-) -> tuple[Evaluation, Recipe]:
-    recipe = (Recipe() if settings is None else Recipe.from_json(read_file(Path(settings)))).with_options(options)
-    reading = recipe.reading
+    data: Data, truth_file: Data | None, settings: str | PathLike[str] | None, given: dict[str, Any]
+) -> tuple[Evaluation, Options]:
+    options = (Options() if settings is None else Options.from_json(read_file(Path(settings)))).overridden(given)
+    reading = options.reading
     table = _table(data, reading.sheet, reading.decimal)
     if truth_file is not None:
         table = join(table, _table(truth_file, reading.truth_sheet, reading.decimal), reading.join_on)
-    elif options.get("join_on"):
+    elif given.get("join_on"):
         raise CutlineError("join_without_file")
-    study = Study(build_predictions(table, recipe.roles))
-    study.require_known_names(recipe.settings)
-    results = evaluation.evaluate(study, recipe.settings)
-    results.require_feasible()
-    return results, replace(recipe, roles=study.predictions.roles)
+    evaluation = Evaluation(Rows(build_predictions(table, options.roles)), options.settings)
+    evaluation.require_answerable()
+    return evaluation, replace(options, roles=evaluation.data.roles)
 
 
 def _table(data: Data, sheet: str | None, decimal: DecimalMark | None) -> Table:

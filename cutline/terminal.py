@@ -7,11 +7,11 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from cutline.analysis.decision import Decision
+from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import Evaluation
 from cutline.text import Translator
 from cutline.views.blocks import Cell, Table, as_cell
-from cutline.views.classes import class_table
+from cutline.views.classes import ClassesResult, class_table
 from cutline.views.compare import tests_table
 from cutline.views.decide import recommendation
 from cutline.views.segments import segment_table
@@ -27,20 +27,20 @@ def print_evaluation(evaluation: Evaluation, t: Translator) -> None:
     console, settings = Console(highlight=False), evaluation.settings
     if not console.is_terminal:
         console.width = 1000  # a file or a pipe has no edge to wrap at
-    for label, value in reading_facts(evaluation.study.predictions, t):
+    for label, value in reading_facts(evaluation.data, t):
         console.print(Text(printable(t("format.labelled", label=label, value=value))))
-    if (result := evaluation.in_focus.binary) and (settings.choose or settings.volume):
+    if isinstance(evaluation.in_focus, BinaryResult) and (settings.choose or settings.volume):
         console.print()
-        for paragraph in recommendation(Decision(result), t):
+        for paragraph in recommendation(evaluation.in_focus, t):
             console.print(Text(printable(paragraph.text), style="bold" if paragraph.style == "lead" else ""))
     tables = [("", metrics_table(evaluation, t))]
-    if evaluation.comparisons:
-        tables.append((t("compare.tests"), tests_table(evaluation.comparisons, t)))
-    for model in evaluation.models:
-        if model.classes:
-            tables.append((model.name, class_table(model.classes, settings.beta, t)))
-        if model.segments:
-            tables.append((model.name, segment_table(model.segments, settings, t)))
+    if tests := evaluation.comparison and evaluation.comparison.tests:
+        tables.append((t("compare.tests"), tests_table(tests, t)))
+    for result in evaluation.models:
+        if isinstance(result, ClassesResult):
+            tables.append((result.model.name, class_table(result, t)))
+        if result.segments:
+            tables.append((result.model.name, segment_table(result.segments, settings, t)))
     for title, table in tables:
         console.print(_as_rich(title, table, t))
     for note in evaluation.notes:

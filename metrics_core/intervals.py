@@ -26,6 +26,12 @@ class Interval:
         margin = Z_95 * math.sqrt(variance)
         return cls(max(least, estimate - margin), min(most, estimate + margin))
 
+    def scaled(self, factor: float, offset: float = 0.0) -> "Interval":
+        """The interval of `offset + factor * value`."""
+        if isinstance(self.low, Undefined):
+            return self
+        return Interval(*sorted((offset + factor * self.low, offset + factor * self.high)))
+
     def __contains__(self, value: float) -> bool:
         return self.low <= value <= self.high
 

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from metrics_core.averages import Averages
+from metrics_core.caching import cached_property
 from metrics_core.confusion import Confusion
 from metrics_core.delong import share_above
 from metrics_core.inputs import Floats, InputError, Ints, as_classes, as_scores, as_weights, require_same_shape

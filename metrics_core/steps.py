@@ -6,10 +6,10 @@ Between two steps the curve only runs right, so every area and every best thresh
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from metrics_core.caching import cached_property
 from metrics_core.inputs import Floats
 from metrics_core.ranked import Ranked, Scores, in_blocks
 

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from metrics_core.caching import cached_property
 from metrics_core.choice import Constraints, Goal, Tally, best_point, stable_cost_ratios
 from metrics_core.cost_curve import CostCurve
 from metrics_core.costs import Costs

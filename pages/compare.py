@@ -2,25 +2,17 @@
 
 import streamlit as st
 
-from cutline.analysis.comparison import USUAL_MAX_FPR, scored_problems
+from cutline.analysis.comparison import USUAL_MAX_FPR
 from cutline.text import numbers
 from cutline.ui import state
-from cutline.ui.navigation import does_not_fit
 from cutline.ui.panels import show
 from cutline.ui.widgets import setting_number
 from cutline.views.compare import compare_view
 
 t, workspace = state.translator(), state.workspace()
-study, settings = workspace.dataset.study, workspace.settings
-if not study.has_questions:
-    does_not_fit("compare", "compare_regression")
-problems = scored_problems(study, settings)
-if not problems:
-    does_not_fit("compare", "needs_scores")
-if problems[0].curve.missing_class is not None:
-    does_not_fit("compare", "needs_both_classes")
+comparison = workspace.comparison
 
-if len(problems) == 1:
+if len(comparison.scored) == 1:
     st.info(t("app.one_model"))
 results = st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -31,6 +23,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
     with_bands = st.toggle(t("app.bands"), key="bands")
 with results, st.spinner(t("app.working")):
-    blocks = compare_view(study, problems, settings, with_bands, t)
+    blocks = compare_view(comparison, with_bands, t)
 with results:
     show(blocks, "comparison")

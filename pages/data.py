@@ -28,7 +28,7 @@ with sources:
         loading.file_input(t("data.truth_file_label"), "truth", loading.load_truth)
     with st.expander(t("data.settings_file")):
         loading.file_input(t("data.settings_file_label"), "settings", loading.load_settings)
-    if workspace.waiting_recipe:
+    if workspace.waiting_options:
         st.info(t("data.settings_loaded"))
     st.header(t("data.samples"), anchor=False)
     for name in SAMPLES:
@@ -36,7 +36,7 @@ with sources:
             navigation.open_sample(name)
 
 with understanding:
-    pending, data = workspace.pending, workspace.dataset.study.predictions
+    pending, data = workspace.pending, workspace.dataset.rows.data
     if pending:
         table, roles = pending.table, pending.roles
         asked = pending.error.option if isinstance(pending.error, QuestionError) else None

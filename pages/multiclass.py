@@ -2,23 +2,18 @@
 
 import streamlit as st
 
-from cutline.analysis.classes import multiclass_result
 from cutline.figures.groups import MATRIX_SCALES
 from cutline.ui import state
 from cutline.ui.class_widgets import focus_and_beta
-from cutline.ui.navigation import does_not_fit
 from cutline.ui.panels import show
 from cutline.views.cells import notices
 from cutline.views.classes import multiclass_answer, multiclass_details
 
 t, workspace = state.translator(), state.workspace()
-study, settings = workspace.dataset.study, workspace.settings
-if study.predictions.task != "multiclass":
-    does_not_fit("multiclass", "needs_multiclass", "multiclass")
+result = workspace.evaluation.in_focus
 
 with st.spinner(t("app.working")):
-    result = multiclass_result(study, study.model(settings))
-notes = [*(each for each in study.predictions.notes if each.is_warning), *result.notes]
+    notes = [*(each for each in result.rows.data.notes if each.is_warning), *result.notes]
 show([*multiclass_answer(result, t), *notices(notes, t)], "answer")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     scale = st.segmented_control(
@@ -29,4 +24,4 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         format_func=lambda each: t(f"app.scale_{each}"),
     )
     focus_and_beta(t)
-show(multiclass_details(result, scale, settings.beta, t), "details")
+show(multiclass_details(result, t, scale), "details")

@@ -24,27 +24,26 @@ def option(name: str) -> dict[str, Any]:
 
 
 t, workspace = state.translator(), state.workspace()
-study, settings, options = workspace.dataset.study, workspace.settings, workspace.report
-task = study.predictions.task
-has_threshold = study.has_questions and study.problem(settings).has_scores
+evaluation, settings, options = workspace.evaluation, workspace.settings, workspace.report
+has_threshold = evaluation.task.has_questions and workspace.question.ranking.has_scores
 form, preview = st.columns([1, 2], gap="large")
 
 with form:
     st.text_input(t("app.report_title"), placeholder=t("report.default_title"), max_chars=200, **option("title"))
     st.text_area(t("app.report_notes"), max_chars=5000, **option("notes"))
-    if task in ("binary", "regression"):
-        groups = {"": t("app.no_segments"), **{name: name for name in study.predictions.table.columns}}
+    if not evaluation.task.has_classes:
+        groups = {"": t("app.no_segments"), **{name: name for name in evaluation.data.table.columns}}
         setting_choice("group", t("app.segment_by"), groups, settings.group or "")
         st.checkbox(t("app.include_rows"), **option("include_rows"))
     names = {each: Translator(each)("app.language_name") for each in LANGUAGES}
     language = Translator(
         st.radio(t("app.report_language"), LANGUAGES, LANGUAGES.index(t.language), names.__getitem__, horizontal=True)
     )
-    st.caption(contents(task, options.include_rows, t))
+    st.caption(contents(evaluation, options.include_rows, t))
     download(
         t("download.report"),
         "review.html",
-        lambda own: report_html(downloads.evaluation_of(own), own.report, language),
+        lambda own: report_html(own.evaluation, own.report, language),
         type="primary",
     )
     st.header(t("app.other_downloads"), anchor=False)
@@ -57,9 +56,8 @@ with form:
 with preview, st.container(border=True):
     st.caption(t("app.first_screen"))
     with st.spinner(t("app.working")):
-        evaluation = downloads.evaluation_of(workspace)
         opening = findings(evaluation, False, t)[0].blocks
     notes = [Paragraph(options.notes)] * bool(options.notes.strip())
     show([*notes, *opening], "opening")
-    if has_threshold and (result := evaluation.in_focus.binary) and result.origin != "chosen":
+    if has_threshold and evaluation.comparison and workspace.question.policy.origin != "chosen":
         st.button(t("app.use_recommended"), on_click=use_recommended)

@@ -1,20 +1,19 @@
-"""Several models on the same rows."""
+"""Several binary models on the same rows."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
-from cutline.analysis.binary import best_point, usable_prevalence
-from cutline.analysis.problem import Problem
-from cutline.analysis.settings import Settings
-from cutline.analysis.study import Study
+from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.ranking import Ranking
 from metrics_core import curve_bands, holm
 from metrics_core.bootstrap import Band
+from metrics_core.caching import cached_property
 from metrics_core.cost_curve import cost_ratio, leads
-from metrics_core.delong import AucDifference, Placements
+from metrics_core.delong import Placements
 
 # What the pages show while no limit for the partial AUC is set.
 USUAL_MAX_FPR = 0.1
@@ -22,9 +21,13 @@ USUAL_MAX_FPR = 0.1
 
 @dataclass(frozen=True)
 class PairedTest:
-    first: str
-    second: str
-    test: AucDifference
+    a: str
+    b: str
+    auc_difference: float
+    auc_difference_ci_low: float
+    auc_difference_ci_high: float
+    z: float
+    p_value: float
     p_holm: float
 
 
@@ -39,47 +42,80 @@ class CostLead:
     """The share of the P(+) axis that this covers."""
 
 
-def scored_problems(study: Study, settings: Settings) -> list[Problem]:
-    return [each for each in study.problems(settings) if each.has_scores]
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    results: list[BinaryResult]
 
+    @cached_property
+    def scored(self) -> list[Ranking]:
+        return [each.ranking for each in self.results if each.ranking.has_scores]
 
-def paired_tests(study: Study, problems: Sequence[Problem]) -> list[PairedTest]:
-    def run() -> list[PairedTest]:
+    @property
+    def prevalence(self) -> float:
+        """The one in use, or else the rows' own."""
+        return self.results[0].measured.prevalence or self.results[0].ranking.prevalence
+
+    @property
+    def probability_cost(self) -> float:
+        return self.results[0].objective.costs.probability_cost(self.prevalence)
+
+    @property
+    def max_fpr(self) -> float:
+        return self.results[0].objective.max_fpr or USUAL_MAX_FPR
+
+    @cached_property
+    def ranking_metrics(self) -> dict[str, dict[str, float]]:
+        return {each.model.name: each.metrics(self.max_fpr) for each in self.scored}
+
+    @property
+    def tests(self) -> list[PairedTest]:
+        key = "paired", tuple(each.name for each in self.scored)
+        return self.scored[0].rows.memo.get(key, self._test) if len(self.scored) > 1 else []
+
+    def _test(self) -> list[PairedTest]:
         placed = {
-            each.model: Placements.of(each.curve, each.truth, np.asarray(each.values, float), each.weight)
-            for each in problems
+            each.model.name: Placements.of(each.curve, each.truth, np.asarray(each.values, float), each.rows.weight)
+            for each in self.scored
         }
-        pairs = list(combinations(placed, 2))
-        tests = [placed[first].against(placed[second]) for first, second in pairs]
-        adjusted = holm([each.p_value for each in tests])
-        return [PairedTest(*pair, test, p) for pair, test, p in zip(pairs, tests, adjusted, strict=True)]
+        tests = {(first, second): placed[first].against(placed[second]) for first, second in combinations(placed, 2)}
+        return [
+            PairedTest(*pair, test.difference, test.interval.low, test.interval.high, test.z, test.p_value, p)
+            for (pair, test), p in zip(tests.items(), holm([each.p_value for each in tests.values()]), strict=True)
+        ]
 
-    return study.memo.get(("paired", tuple(each.name for each in problems)), run) if len(problems) > 1 else []
+    @cached_property
+    def cost_leads(self) -> list[CostLead]:
+        """Who is cheapest when, each model at its own best threshold."""
+        curves = [curve for each in self.scored if (curve := each.curve.cost_curve) is not None]
+        return [
+            CostLead(
+                cost_ratio(lead.start, self.prevalence),
+                cost_ratio(1.0 if lead.end > 1 - 1e-10 else lead.end, self.prevalence),
+                tuple(self.scored[index].model.name for index in lead.leaders),
+                lead.end - lead.start,
+            )
+            for lead in (leads(curves) if len(curves) > 1 else ())
+        ]
 
+    @cached_property
+    def least_costs(self) -> dict[str, float]:
+        """Each model's cost per row at its cheapest rule within the limits; infinite if it has none."""
+        return {each.model.name: each.cheapest.cost_per_row if each.cheapest else math.inf for each in self.results}
 
-def cost_leads(problems: Sequence[Problem], settings: Settings) -> list[CostLead]:
-    """Who is cheapest when, each model at its own best threshold."""
-    curves = [curve for each in problems if (curve := each.curve.cost_curve) is not None]
-    if len(curves) < 2:
-        return []
-    first = problems[0]
-    prevalence = usable_prevalence(first, settings) or first.curve.positives.total / first.cases
-    return [
-        CostLead(
-            cost_ratio(lead.start, prevalence),
-            cost_ratio(1.0 if lead.end > 1 - 1e-10 else lead.end, prevalence),
-            tuple(problems[index].model for index in lead.leaders),
-            lead.end - lead.start,
-        )
-        for lead in leads(curves)
-    ]
+    @property
+    def cheapest_models(self) -> tuple[str, ...]:
+        least = min(self.least_costs.values())
+        tied = (name for name, cost in self.least_costs.items() if math.isclose(cost, least, rel_tol=1e-12))
+        return () if least == math.inf else tuple(tied)
 
+    def cheaper_than(self, result: BinaryResult) -> tuple[str, float] | None:
+        """The cheapest model and its total, if this one is clearly dearer or cannot meet the limits."""
+        best, own = min(self.least_costs, key=self.least_costs.__getitem__), self.least_costs[result.model.name]
+        is_cheaper = self.least_costs[best] < (own if own == math.inf else own - 0.01 * abs(own))
+        return (best, self.least_costs[best] * result.objective.volume) if is_cheaper else None
 
-def least_cost(problem: Problem, settings: Settings) -> float:
-    """The cost per row at the cheapest threshold within the limits; infinite if there is none."""
-    point, conflict = best_point(problem, settings, "cost")
-    return math.inf if conflict else settings.costs.per_row(point.at_prevalence(usable_prevalence(problem, settings)))
-
-
-def bands(problem: Problem) -> tuple[Band, Band] | None:
-    return problem.memo.get("bands", lambda: curve_bands(problem.curve))
+    @property
+    def bands(self) -> list[tuple[Band, Band]]:
+        """For the ROC and cost curves; empty if they are withheld."""
+        found = (each.memo.get("bands", partial(curve_bands, each.curve)) for each in self.scored)
+        return [each for each in found if each]

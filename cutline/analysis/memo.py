@@ -13,16 +13,18 @@ class Memo:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._results: OrderedDict[Hashable, Any] = OrderedDict()
-        # An interrupted page run may still be computing when the next one asks for the same result.
-        self._lock = threading.RLock()
+        self._slots: OrderedDict[Hashable, tuple[threading.Lock, list[Any]]] = OrderedDict()
+        self._lock = threading.Lock()
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         with self._lock:
-            if key not in self._results:
-                self._results[key] = compute()
-            self._results.move_to_end(key)
-            result: Result = self._results[key]
-            while len(self._results) > self._size:
-                self._results.popitem(last=False)
+            lock, found = self._slots.setdefault(key, (threading.Lock(), []))
+            self._slots.move_to_end(key)
+            if len(self._slots) > self._size:
+                self._slots.popitem(last=False)
+        # An interrupted page run may still be computing when the next one asks for the same result.
+        with lock:
+            if not found:
+                found.append(compute())
+            result: Result = found[0]
             return result

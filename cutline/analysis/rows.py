@@ -1,41 +1,59 @@
-"""The rows of the file behind a number."""
+"""A selection of the predictions, with whatever has been computed from it so far."""
 
-from typing import Literal, get_args
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
-from cutline.analysis.binary import BinaryResult
+from cutline.analysis.grouping import GroupName, groups_of
+from cutline.analysis.memo import Memo
 from cutline.intake.predictions import Predictions
+from metrics_core.caching import cached_property
 from metrics_core.inputs import Floats, Ints
 
-Outcome = Literal["fn", "fp", "tp", "tn"]
-OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
+@dataclass(frozen=True, eq=False)
+class Rows:
+    data: Predictions
+    index: Ints | None = None
+    """Where these rows stand among the predictions; None for all of them."""
+    name: GroupName = ""
+    memo: Memo = field(default_factory=lambda: Memo(128))
+    rankings: Memo = field(default_factory=lambda: Memo(1_000))
+    # Groups are as large as the data, so only those of the last columns used are kept.
+    _groups: Memo = field(default_factory=lambda: Memo(3))
 
-def rows_in_cell(data: Predictions, result: BinaryResult, cell: Outcome, limit: int | None = None) -> pd.DataFrame:
-    """One cell of the matrix, the model's most confident calls first."""
-    problem = result.problem
-    is_flagged, is_positive = cell in ("tp", "fp"), cell in ("tp", "fn")
+    def __len__(self) -> int:
+        return self.data.rows if self.index is None else len(self.index)
 
-    def rank() -> Ints:
-        rows = np.flatnonzero(problem.truth == is_positive)
-        scores = problem.values[rows].astype(np.float64)
-        return rows[largest(scores if is_flagged else -scores, limit)]
+    def take(self, values: NDArray[Any] | None) -> NDArray[Any]:
+        """One value for each prediction, cut to these rows."""
+        assert values is not None
+        return values if self.index is None else values[self.index]
 
-    # A class's most confident rows are the same at every threshold, which only cuts the list short.
-    ranked = rank() if limit is None else problem.memo.get(("rows", cell, limit), rank)
-    return table_rows(data, ranked[(problem.values[ranked] >= result.point.threshold) == is_flagged])
+    @property
+    def truth(self) -> NDArray[Any]:
+        return self.take(self.data.truth)
 
+    @property
+    def weight(self) -> Floats | None:
+        return None if self.data.weight is None else self.take(self.data.weight)
 
-def largest(values: Floats, limit: int | None) -> Ints:
-    """The positions of the largest values, in falling order."""
-    if limit is None or len(values) <= limit:
-        return np.argsort(-values, kind="stable")
-    top = np.sort(np.argpartition(-values, limit)[:limit])
-    return top[np.argsort(-values[top], kind="stable")]
+    @cached_property
+    def cases(self) -> float:
+        """How many cases the rows stand for."""
+        return float(len(self) if self.weight is None else self.weight.sum())
 
+    def among_all(self, positions: Ints) -> Ints:
+        return positions if self.index is None else self.index[positions]
 
-def table_rows(data: Predictions, rows: Ints) -> pd.DataFrame:
-    """Rows of the predictions as the file has them, indexed by their row numbers there."""
-    return data.table.frame.iloc[rows if data.positions is None else data.positions[rows]]
+    def by(self, column: str) -> list["Rows"]:
+        """The groups of a column that have rows here."""
+
+        def split() -> list[Rows]:
+            names, codes = groups_of(self.data.table.column(column), lambda values: self.take(self.data.used(values)))
+            groups = ((name, np.flatnonzero(codes == code)) for code, name in enumerate(names))
+            return [Rows(self.data, self.among_all(own), name) for name, own in groups if len(own)]
+
+        return self._groups.get(column, split)

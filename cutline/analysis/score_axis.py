@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.analysis.problem import LIVE_POINTS, Problem
+from cutline.analysis.ranking import LIVE_POINTS, Ranking
 from metrics_core.inputs import Floats
 from metrics_core.points import Points
 
@@ -38,13 +38,13 @@ class Histogram:
     negatives: Floats
 
 
-def score_axis(problem: Problem) -> ScoreAxis:
-    return problem.memo.get("axis", lambda: _fit_axis(problem))
+def score_axis(ranking: Ranking) -> ScoreAxis:
+    return ranking.memo.get("axis", lambda: _fit_axis(ranking))
 
 
-def _fit_axis(problem: Problem) -> ScoreAxis:
-    curve = problem.curve
-    scores = problem.chart_points.thresholds[1:].astype(float)
+def _fit_axis(ranking: Ranking) -> ScoreAxis:
+    curve = ranking.curve
+    scores = ranking.chart_points.thresholds[1:].astype(float)
     scores = scores[np.abs(scores) < _FARTHEST]
     if not len(scores):
         return ScoreAxis(0.0, 1.0)
@@ -61,10 +61,10 @@ def _fit_axis(problem: Problem) -> ScoreAxis:
     return ScoreAxis(low - margin, high + margin)
 
 
-def histogram(problem: Problem) -> Histogram:
-    bins = int(np.clip(round(2 * np.sqrt(problem.cases) / 10) * 10, 30, 50))
-    edges = score_axis(problem).spread(bins + 1)
-    inner = problem.curve.points_at(edges[1:-1])
+def histogram(ranking: Ranking) -> Histogram:
+    bins = int(np.clip(round(2 * np.sqrt(ranking.rows.cases) / 10) * 10, 30, 50))
+    edges = score_axis(ranking).spread(bins + 1)
+    inner = ranking.curve.points_at(edges[1:-1])
     shares = (
         np.diff([total, *above, 0]) / -(total or 1)
         for total, above in ((inner.positives, inner.tp), (inner.negatives, inner.fp))
@@ -72,16 +72,16 @@ def histogram(problem: Problem) -> Histogram:
     return Histogram(*shares)
 
 
-def live_points(problem: Problem) -> Points:
+def live_points(ranking: Ranking) -> Points:
     """The points that a slider can reach. A thinned set also gets round thresholds, which people type."""
 
     def build() -> Points:
-        curve, points = problem.curve, problem.curve.points(LIVE_POINTS)
+        curve, points = ranking.curve, ranking.curve.points(LIVE_POINTS)
         if curve.has_at_most(LIVE_POINTS):
             return points
-        even = np.array([float(f"{each:.2g}") for each in score_axis(problem).spread(151)])
+        even = np.array([float(f"{each:.2g}") for each in score_axis(ranking).spread(151)])
         extra = np.append(even, np.arange(1, 100) / 100) if curve.are_probabilities else even
         extra = extra[(extra > curve.score_range[0]) & (extra < curve.score_range[1])]
         return curve.points_at(np.append(points.thresholds[:1], np.union1d(points.thresholds[1:], extra)[::-1]))
 
-    return problem.memo.get("live_points", build)
+    return ranking.memo.get("live_points", build)

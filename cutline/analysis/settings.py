@@ -1,10 +1,11 @@
-"""Everything a user can set once the data is read. The names are those of the CLI's options."""
+"""What changes an answer once the data is read. The names are those of the CLI's options."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
+from cutline.analysis.objective import Objective
 from cutline.messages import CutlineError
 from metrics_core import Constraints, Costs, InputError
 from metrics_core.choice import Goal
@@ -23,8 +24,6 @@ class Settings:
     thresholds: Mapping[str, float] = field(default_factory=dict)
     """By the name of a model, class or label. These come before `threshold`, which comes before `choose`."""
     choose: Goal | None = None
-    goal: Goal = "cost"
-    """What the Decide page recommends by while no threshold is chosen."""
     cost_fn: float = 1.0
     cost_fp: float = 1.0
     cost_tp: float = 0.0
@@ -43,8 +42,6 @@ class Settings:
     max_fpr: float | None = None
     group: str | None = None
     model: str | None = None
-    focus: str | None = None
-    """The class or label that is set against the rest."""
 
     def __post_init__(self) -> None:
         try:
@@ -78,9 +75,17 @@ class Settings:
             max_flagged=min(caps, default=None),
         )
 
+    def objective(self, cases: float) -> Objective:
+        """`cases` is what totals, and a limit in cases, are out of while no volume is set."""
+        limits, volume = self.constraints(cases), self.volume or cases
+        return Objective(self.choose, self.costs, self.prevalence, limits, volume, self.beta, self.max_fpr)
+
+    def threshold_for(self, name: str) -> float | None:
+        return self.thresholds.get(name, self.threshold)
+
     def with_threshold(self, name: str, threshold: float) -> "Settings":
         return replace(self, thresholds={**self.thresholds, name: threshold})
 
-    def recommended(self) -> "Settings":
-        """The same settings, with every threshold left to the goal."""
-        return replace(self, threshold=None, thresholds={}, choose=self.choose or self.goal)
+    def choosing(self, goal: Goal) -> "Settings":
+        """The same settings, with every threshold left to this goal."""
+        return replace(self, threshold=None, thresholds={}, choose=goal)

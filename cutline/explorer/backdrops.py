@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.problem import Problem
+from cutline.analysis.ranking import Ranking
 from cutline.analysis.score_axis import ScoreAxis, live_points, score_axis
 from cutline.figures.curves import chance_line, cost_axes, precision_recall_axes, roc_axes
 from cutline.figures.theme import ACCENT, Figure, axis, line, live_figure, short, translucent
@@ -15,21 +15,21 @@ from cutline.text import Translator, numbers
 _MOVING = {"showticklabels": False, "ticks": ""}
 
 
-def backdrops(problem: Problem, class_names: tuple[str, str], t: Translator) -> dict[str, Figure]:
+def backdrops(ranking: Ranking, class_names: tuple[str, str], t: Translator) -> dict[str, Figure]:
     """Only the charts that this data has."""
-    has_both = problem.curve.missing_class is None
+    has_both = ranking.has_both_classes
     found: dict[str, Figure] = {}
     if has_both:
-        points = live_points(problem)
+        points = live_points(ranking)
         curve = line(points.fpr, points.tpr, fill="tozeroy", fillcolor=translucent(ACCENT, 0.08))
-        found["roc"] = live_figure([chance_line(), *[curve] * problem.has_scores], *roc_axes(t), square=True)
-    if problem.has_scores:
-        scores = score_axis(problem)
+        found["roc"] = live_figure([chance_line(), *[curve] * ranking.has_scores], *roc_axes(t), square=True)
+    if ranking.has_scores:
+        scores = score_axis(ranking)
 
         def titled(key: str) -> str:
             return t("explorer.log_scale", title=t(key)) if scores.is_log else t(key)
 
-        if problem.curve.positives.total:
+        if ranking.curve.positives.total:
             found["precisionRecall"] = live_figure([], *precision_recall_axes(t), square=True)
         threshold_axis = _score_axis(scores, titled("metric.threshold.name"))
         found["costByThreshold"] = live_figure([], threshold_axis, _moving(axis(t("metric.cost_per_row.name"), (0, 1))))

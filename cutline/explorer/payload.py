@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.binary import BinaryResult, ranking_metrics
-from cutline.analysis.problem import LIVE_POINTS, Problem
+from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.ranking import LIVE_POINTS, Ranking
 from cutline.analysis.score_axis import histogram, live_points, score_axis
 from cutline.explorer.backdrops import backdrops
 from cutline.figures.theme import ACCENT, OUTCOME_COLORS, SECOND, values
@@ -30,34 +30,34 @@ def explorer_payload(
     result: BinaryResult, t: Translator, *, identity: str = "", answers: int = 0, can_reset: bool = False
 ) -> dict[str, Any]:
     """`identity` tells one data set from another, and `answers` is the number of the last change that was applied."""
-    problem, settings = result.problem, result.settings
-    points, index = _with_current(problem.memo.get("live_table", lambda: _points(problem)), result)
+    ranking, settings = result.ranking, result.settings
+    points, index = _with_current(ranking.memo.get("live_table", lambda: _points(ranking)), result)
     state = {
         "index": index,
-        "threshold": result.shown_threshold,
-        "x": float(score_axis(problem).position(result.point.threshold)),
+        "threshold": result.policy.shown,
+        "x": float(score_axis(ranking).position(result.measured.point.threshold)),
         "costs": vars(settings.costs),
-        "prevalence": result.prevalence,
+        "prevalence": result.measured.prevalence,
     }
-    return problem.memo.get(("explorer", t, can_reset), lambda: _fixed_parts(problem, can_reset, t)) | {
+    return ranking.memo.get(("explorer", t, can_reset), lambda: _fixed_parts(ranking, can_reset, t)) | {
         "identity": identity,
         "answers": answers,
         "points": points,
         "state": state,
         "money": money_pattern(settings),
-        "volume": settings.volume or problem.cases,
-        "scope": scope(settings, problem.cases, t),
-        "hasLimits": bool(result.constraints.active),
+        "volume": result.objective.volume,
+        "scope": scope(result, t),
+        "hasLimits": bool(result.objective.limits.active),
     }
 
 
-def _points(problem: Problem) -> dict[str, Any]:
-    points, curve = live_points(problem), problem.curve
+def _points(ranking: Ranking) -> dict[str, Any]:
+    points, curve = live_points(ranking), ranking.curve
     on_hull = np.isin(points.thresholds, curve.hull.thresholds)
     on_hull[0] = True
-    x = score_axis(problem).position(points.thresholds)
+    x = score_axis(ranking).position(points.thresholds)
     return {
-        "shown": problem.shown_thresholds(points.thresholds),
+        "shown": ranking.shown_thresholds(points.thresholds),
         "exact": [numbers.exact(each) for each in points.thresholds.tolist()],
         "tp": points.tp.tolist(),
         "fp": points.fp.tolist(),
@@ -71,13 +71,13 @@ def _points(problem: Problem) -> dict[str, Any]:
 
 def _with_current(points: dict[str, Any], result: BinaryResult) -> tuple[dict[str, Any], int]:
     """The points with the current one among them, and its index."""
-    point, known = result.point, live_points(result.problem)
+    point, known = result.measured.point, live_points(result.ranking)
     if len(same := np.flatnonzero((known.tp == point.tp) & (known.fp == point.fp))):
         return points, int(same[0])
     index = 1 + int(np.count_nonzero(known.thresholds[1:] > point.threshold))
-    x = float(score_axis(result.problem).position(point.threshold))
+    x = float(score_axis(result.ranking).position(point.threshold))
     own = {
-        "shown": result.shown_threshold,
+        "shown": result.policy.shown,
         "exact": numbers.exact(point.threshold),
         "tp": point.tp,
         "fp": point.fp,
@@ -87,31 +87,31 @@ def _with_current(points: dict[str, Any], result: BinaryResult) -> tuple[dict[st
     return points | inserted | {"hull": [each + (each >= index) for each in points["hull"]]}, index
 
 
-def _fixed_parts(problem: Problem, can_reset: bool, t: Translator) -> dict[str, Any]:
-    class_names = problem.positive, problem.negative or t("explorer.the_rest")
+def _fixed_parts(ranking: Ranking, can_reset: bool, t: Translator) -> dict[str, Any]:
+    class_names = ranking.positive, ranking.negative or t("explorer.the_rest")
     figures, scores, bins, envelope = (
-        backdrops(problem, class_names, t),
-        score_axis(problem),
-        histogram(problem),
-        problem.curve.cost_curve,
+        backdrops(ranking, class_names, t),
+        score_axis(ranking),
+        histogram(ranking),
+        ranking.curve.cost_curve,
     )
     html = render(
         "explorer",
         t,
-        has_scores=problem.has_scores,
-        has_both_classes=problem.curve.missing_class is None,
+        has_scores=ranking.has_scores,
+        has_both_classes=ranking.has_both_classes,
         can_reset=can_reset,
         class_names=class_names,
         colors=OUTCOME_COLORS,
         rates=[(key, metric_name(key, t), metric_tip(key, t)) for key in (*_RATES, "accuracy", "cost_per_row")],
-        fixed_stats=_ranking_stats(problem, t),
+        fixed_stats=_ranking_stats(ranking, t),
         charts=[(name, t(key)) for name, key in _LOWER_CHARTS.items() if name in figures],
     )
     return {
         "html": html,
         "figures": figures,
-        "hasScores": problem.has_scores,
-        "label": problem.positive,
+        "hasScores": ranking.has_scores,
+        "label": ranking.positive,
         "axis": {"low": scores.low, "high": scores.high, "isLog": scores.is_log},
         "histogram": {"up": _heights(bins.positives), "down": _heights(bins.negatives, -1)},
         "envelope": envelope and {"x": values(envelope.probability_cost), "y": values(envelope.normalized_cost)},
@@ -127,9 +127,9 @@ def _heights(shares: np.ndarray, sign: int = 1) -> list[float | None]:
     return values(sign * np.where(shares > 0, np.maximum(np.sqrt(shares / (shares.max() or 1)), 0.02), 0), 3)
 
 
-def _ranking_stats(problem: Problem, t: Translator) -> dict[str, Stat]:
-    metrics = ranking_metrics(problem, None)
-    auc = metric_cell("auc", metrics["auc"], t, problem.curve.auc_interval)
+def _ranking_stats(ranking: Ranking, t: Translator) -> dict[str, Stat]:
+    metrics = ranking.metrics(None)
+    auc = metric_cell("auc", metrics["auc"], t, ranking.curve.auc_interval)
     if not np.isnan(metrics["auc_ci_low"]):
         auc = replace(auc, detail=t("format.bracketed", text=auc.detail))
     cells = {"auc": auc, "average_precision": metric_cell("average_precision", metrics["average_precision"], t)}

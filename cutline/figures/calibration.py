@@ -1,5 +1,6 @@
 """The reliability diagram and the decision curve."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from cutline.analysis.calibration import DecisionCurve
@@ -17,11 +18,10 @@ from cutline.figures.theme import (
     values,
 )
 from cutline.text import Translator, numbers
-from metrics_core.calibration import Reliability
+from metrics_core.calibration import ReliabilityBin
 
 
-def reliability_figure(reliability: Reliability, t: Translator) -> Figure:
-    bins = reliability.bins
+def reliability_figure(bins: Sequence[ReliabilityBin], t: Translator) -> Figure:
     predicted, observed = [each.mean_score for each in bins], [each.observed for each in bins]
     highs = [each.interval.high for each in bins]
     top = min(1.0, 1.1 * max(*predicted, *observed, *highs)) or 1.0

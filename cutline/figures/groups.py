@@ -26,6 +26,7 @@ from metrics_core.inputs import Floats
 
 MatrixScale = Literal["counts", "rows", "columns"]
 MATRIX_SCALES: tuple[MatrixScale, ...] = get_args(MatrixScale)
+MOST_IN_MATRIX = 150
 _NUMBERS_UP_TO = 14
 _NAMES_UP_TO = 40
 
@@ -54,10 +55,13 @@ def rates_figure(names: Sequence[str], rates: Mapping[str, Sequence[float]]) -> 
     )
 
 
-def matrix_figure(counts: Floats, totals: Floats, names: Sequence[str], scale: MatrixScale, t: Translator) -> Figure:
+def matrix_figure(counts: Floats, names: Sequence[str], scale: MatrixScale, t: Translator) -> Figure:
     """Right calls and errors each get their own colour scale, so that errors show beside a heavy diagonal."""
+    errors = counts.sum(axis=0) + counts.sum(axis=1) - 2 * np.diag(counts)
+    kept = np.sort(np.argsort(-errors, kind="stable")[:MOST_IN_MATRIX])
     with np.errstate(invalid="ignore"):
-        shown = counts / totals
+        shown = counts if scale == "counts" else counts / counts.sum(axis=int(scale == "rows"), keepdims=True)
+    counts, shown, names = counts[np.ix_(kept, kept)], shown[np.ix_(kept, kept)], [names[index] for index in kept]
     is_diagonal = np.eye(len(names), dtype=bool)
     write = numbers.count if scale == "counts" else numbers.percent
     layers = []

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cutline.analysis.regression import Cloud, ErrorShapes
+from cutline.analysis.errors import Cloud, ErrorShapes
 from cutline.figures.theme import ACCENT, Figure, Trace, axis, dots, figure, guide, translucent, values
 from cutline.text import Translator
 

@@ -1,7 +1,7 @@
 """One column of a table: its values as numbers or labels, and what its name and values suggest it is."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from cutline.intake import limits, vocabulary
 from cutline.intake.labels import Labels
 from cutline.intake.numbers import DecimalMark, Parsed, as_printed, parse_numbers
 from cutline.messages import CutlineError, QuestionError
+from metrics_core.caching import cached_property
 from metrics_core.inputs import Bools, Floats, Ints
 
 Role = Literal["truth", "label", "outcome", "predicted", "score", "model", "ignored", "unknown"]

@@ -73,6 +73,14 @@ class Predictions:
     def rows_left_out(self) -> int:
         return len(self.table.frame) - self.rows + self.table.rows_dropped
 
+    def model(self, name: str | None) -> Model:
+        """The first, if there is none of this name."""
+        return next((each for each in self.models if each.name == name), self.models[0])
+
+    def is_spare(self, column: str) -> bool:
+        """Whether the column is neither truth, prediction nor weight."""
+        return column not in (*self.roles.truth, *self.roles.score, *self.roles.predicted, self.roles.weight)
+
     def used(self, values: NDArray[Any]) -> NDArray[Any]:
         """One value per row of the table, cut to the rows in use."""
         return values if self.positions is None else values[self.positions]

@@ -1,7 +1,6 @@
 """A table as it was read, before anything is known about its columns."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import pandas as pd
 
@@ -9,6 +8,7 @@ from cutline.intake import vocabulary
 from cutline.intake.column import Column
 from cutline.intake.numbers import DecimalMark
 from cutline.messages import CutlineError, Note
+from metrics_core.caching import cached_property
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """The lessons' made-up cases, and the way a table of them is written in a URL."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import NormalDist
 
 from cutline.text import numbers
 from metrics_core import Sweep, sweep
+from metrics_core.caching import cached_property
 
 # More cases or digits than these would not be legible in the grid of pairs.
 MOST_CASES = 20

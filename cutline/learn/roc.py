@@ -1,7 +1,5 @@
 """Lesson 3: walk down the ranking to build the ROC curve, and add up its trapezoids."""
 
-from functools import cached_property
-
 import numpy as np
 
 from cutline.figures.theme import ACCENT, SECOND
@@ -11,6 +9,7 @@ from cutline.learn.shared import roc_plot
 from cutline.text import numbers
 from cutline.text.glossary import METRICS
 from cutline.text.numbers import amount, rate
+from metrics_core.caching import cached_property
 from metrics_core.points import Points
 
 # A few steps in, so that the lesson opens with something on its chart.

@@ -12,9 +12,9 @@ from cutline.web.markup import render
 
 
 def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -> str:
-    data = evaluation.study.predictions
+    data = evaluation.data
     reference = [Details(t("report.definitions"), definitions(metric_keys(evaluation), t))]
-    if data.task != "regression":
+    if evaluation.task.has_questions:
         reference.insert(0, Details(t("report.all_metrics"), [metrics_table(evaluation, t)]))
     sections = [
         *findings(evaluation, options.include_rows, t),

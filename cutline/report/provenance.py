@@ -21,7 +21,7 @@ class ReportOptions:
 
 
 def provenance(evaluation: Evaluation, options: ReportOptions, t: Translator) -> list[Block]:
-    data = evaluation.study.predictions
+    data = evaluation.data
     facts: list[tuple[str, str]] = []
     for source in filter(None, (data.table.source, data.table.truth_source)):
         facts += [(t("report.file"), source.name), *([("SHA-256", source.sha256)] if source.sha256 else [])]
@@ -34,20 +34,20 @@ def provenance(evaluation: Evaluation, options: ReportOptions, t: Translator) ->
     return [
         Table([t("report.item"), t("report.value")], facts, (0, 1)),
         *notices([each for each in evaluation.notes if not each.is_warning], t),
-        Paragraph(contents(data.task, options.include_rows, t)),
+        Paragraph(contents(evaluation, options.include_rows, t)),
         Paragraph(t("report.command" if data.table.source.sha256 else "report.command_for_frame")),
         Paragraph(command(evaluation, options, t), "code"),
     ]
 
 
-def contents(task: str, include_rows: bool, t: Translator) -> str:
+def contents(evaluation: Evaluation, include_rows: bool, t: Translator) -> str:
     """What the file holds of the user's data."""
-    has_rows = include_rows and task in ("binary", "regression")
-    return t.sentences(t(f"contents.{task}"), t("contents.rows" if has_rows else "contents.no_rows"))
+    has_rows = include_rows and not evaluation.task.has_classes
+    return t.sentences(t(f"contents.{evaluation.data.task}"), t("contents.rows" if has_rows else "contents.no_rows"))
 
 
 def command(evaluation: Evaluation, options: ReportOptions, t: Translator) -> str:
-    data = evaluation.study.predictions
+    data = evaluation.data
     roles = data.roles
     words = ["cutline report", shlex.quote(data.table.source.name), "-o review.html", *_reading_options(data.table)]
     words += [_option(name, column) for name in ("truth", "score", "predicted") for column in getattr(roles, name)]
@@ -60,7 +60,7 @@ def command(evaluation: Evaluation, options: ReportOptions, t: Translator) -> st
     )
     words += [_option(name, value) for name, value in named.items() if value is not None]
     # The app settles for the nearest threshold, where the command would refuse to choose.
-    nearest = {each.problem.name: each.point.threshold for each in evaluation.infeasible}
+    nearest = {name: threshold for name, (threshold, _) in evaluation.in_focus.conflicts.items()}
     words += _setting_options(replace(evaluation.settings, thresholds={**evaluation.settings.thresholds, **nearest}))
     words += [
         _option(name, value)
@@ -81,11 +81,7 @@ def _reading_options(table: DataTable) -> list[str]:
 
 def _setting_options(settings: Settings) -> list[str]:
     usual = vars(Settings())
-    changed = {
-        name: value
-        for name, value in vars(settings).items()
-        if value != usual[name] and name not in ("thresholds", "goal", "focus")
-    }
+    changed = {name: value for name, value in vars(settings).items() if value != usual[name] and name != "thresholds"}
     if settings.threshold is not None:
         changed.pop("choose", None)
     words = [_option(name, value) for name, value in changed.items()]

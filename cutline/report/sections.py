@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import singledispatch
 from typing import Any
 
-from cutline.analysis.binary import BinaryResult
-from cutline.analysis.calibration import reliability_of
-from cutline.analysis.comparison import scored_problems
-from cutline.analysis.decision import FEW_POSITIVES, Decision
-from cutline.analysis.evaluation import Evaluation, ModelResult
-from cutline.analysis.regression import mae_interval
-from cutline.analysis.rows import OUTCOMES, rows_in_cell
-from cutline.analysis.segments import whole_estimates
+from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.evaluation import AnyResult, Evaluation
+from cutline.analysis.listing import OUTCOMES, rows_in_cell
+from cutline.analysis.multiclass import MulticlassResult
+from cutline.analysis.multilabel import MultilabelResult
+from cutline.analysis.outlook import FEW_POSITIVES
+from cutline.analysis.policy import describe
+from cutline.analysis.regression import RegressionResult
 from cutline.explorer.payload import explorer_payload
 from cutline.text import Phrase, Translator, numbers
 from cutline.views import calibration, classes, decide, regression
@@ -19,7 +20,6 @@ from cutline.views.blocks import Block, Details, Heading, Paragraph
 from cutline.views.cells import money, notices, reason, rows_table, span
 from cutline.views.compare import compare_view
 from cutline.views.segments import segments_view, weaknesses
-from metrics_core import Interval
 
 ROWS_PER_CELL = 20
 
@@ -31,128 +31,106 @@ class Section:
     explorer: dict[str, Any] | None = None
 
 
+Findings = tuple[list[Block], list[Block], list[Section]]
+
+
 def findings(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Section]:
-    model = evaluation.in_focus
-    if model.binary is not None:
-        answer, cautions, details = _binary(evaluation, model.binary, with_rows, t)
-    elif model.classes is not None:
-        answer, cautions, details = _classes(evaluation, model, t)
-    else:
-        answer, cautions, details = _regression(evaluation, with_rows, t)
-    if group := model.segments and evaluation.settings.group:
-        whole = whole_estimates(model.binary) if model.binary else model.metrics
-        if weak := weaknesses(model.segments, whole, group, t):
+    result = evaluation.in_focus
+    answer, cautions, details = _findings(result, evaluation, with_rows, t)
+    if segments := result.segments:
+        if weak := weaknesses(segments, t):
             cautions.append(Paragraph(weak, "warning"))
-        details.append(Section(t("page.segments"), segments_view(model.segments, whole, evaluation.settings, t)))
-    own_notes = [*evaluation.study.predictions.notes, *model.notes]
-    cautions += notices([each for each in own_notes if each.is_warning], t)
+        details.append(Section(t("page.segments"), segments_view(segments, evaluation.settings, t)))
+    cautions += notices([each for each in (*evaluation.data.notes, *result.notes) if each.is_warning], t)
     return [Section("", [*answer, *([Heading(t("report.cautions")), *cautions] if cautions else [])]), *details]
 
 
-Parts = tuple[list[Block], list[Block], list[Section]]
+@singledispatch
+def _findings(result: object, evaluation: Evaluation, with_rows: bool, t: Translator) -> Findings:
+    """The answer, the cautions and the details."""
+    raise NotImplementedError
 
 
-def _binary(evaluation: Evaluation, result: BinaryResult, with_rows: bool, t: Translator) -> Parts:
-    decision, problem, settings = Decision(result), result.problem, result.settings
+@_findings.register
+def _binary(result: BinaryResult, evaluation: Evaluation, with_rows: bool, t: Translator) -> Findings:
+    _, comparison = evaluation.question(None)
     answer = [
-        *decide.recommendation(decision, t),
-        *decide.saving_stats(decision, t),
-        Paragraph(t.sentences(_origin(decision, t), _assumptions(result, t)), "caption"),
+        *decide.recommendation(result, t),
+        decide.saving_stats(result, t),
+        Paragraph(t.sentences(_origin(result, t), _assumptions(result, t)), "caption"),
         Heading(t("report.how_sure")),
-        *decide.ranges(decision, t),
+        *decide.ranges(result, t),
     ]
-    cautions = [*decide.cautions(decision, t), *decide.tuning(decision, t, "warning"), *_cheaper_elsewhere(decision, t)]
-    cautions += decide.rival_hint(decision, evaluation.study.problems(settings), t)
+    cautions = [*decide.cautions(result, t), *decide.tuning(result, t, "warning")]
+    if cheaper := result.outlook.cheaper_threshold:
+        threshold, saving = decide.threshold_words(cheaper.threshold, t), money(-cheaper.saving, result.settings)
+        cautions.append(Paragraph(t("report.cheaper_elsewhere", threshold=threshold, saving=saving), "warning"))
+    cautions += decide.rival_hint(result, comparison, t)
     explorer = explorer_payload(result, t, can_reset=True)
     details = [
         Section(t("report.try_it"), [Paragraph(t("report.try_it_hint"), "caption")], explorer),
-        Section(t("report.threshold_detail"), decide.decision_details(decision, t)),
+        Section(t("report.threshold_detail"), decide.decision_details(result, t)),
     ]
-    problems = scored_problems(evaluation.study, settings)
-    if len(problems) > 1 and problem.curve.missing_class is None:
-        details.append(Section(t("page.compare"), compare_view(evaluation.study, problems, settings, False, t)))
-    if problem.has_probabilities:
-        if reliability_of(problem).is_poor:
-            cautions.append(Paragraph(calibration.verdict(problem, t), "warning"))
-        details.append(Section(t("page.calibration"), calibration.calibration_view(problem, settings, None, t)))
+    if len(comparison.scored) > 1 and result.ranking.has_both_classes:
+        details.append(Section(t("page.compare"), compare_view(comparison, False, t)))
+    if found := result.calibration:
+        if found.verdict == "poor":
+            cautions.append(Paragraph(calibration.verdict(result, found, t), "warning"))
+        details.append(Section(t("page.calibration"), calibration.calibration_view(result, found, found.binning, t)))
     if with_rows:
-        mistakes = {
-            cell: rows_in_cell(evaluation.study.predictions, result, cell, ROWS_PER_CELL) for cell in OUTCOMES[:2]
-        }
-        tables: list[Block] = [
-            Details(t(f"metric.{cell}.name"), [rows_table(rows, t)]) for cell, rows in mistakes.items()
-        ]
+        worst = {cell: rows_in_cell(result.ranking, result.policy.value, cell, ROWS_PER_CELL) for cell in OUTCOMES[:2]}
+        tables: list[Block] = [Details(t(f"metric.{cell}.name"), [rows_table(rows, t)]) for cell, rows in worst.items()]
         details.append(Section(t("report.mistakes"), tables))
     return answer, cautions, details
 
 
-def _origin(decision: Decision, t: Translator) -> str:
-    result = decision.result
-    limits = result.describe(tuple(result.constraints.active))
-    origin = t(
-        "origin.nearest" if result.conflict else f"origin.{result.origin}",
-        goal=Phrase(f"goal.{result.settings.choose or 'cost'}"),
-    )
-    return t.sentences(origin, t("report.limits", limits=limits) if limits else "")
+def _origin(result: BinaryResult, t: Translator) -> str:
+    policy, limits = result.policy, result.objective.limits
+    goal = Phrase(f"goal.{result.settings.choose or 'cost'}")
+    origin = t("origin.nearest" if policy.conflict else f"origin.{policy.origin}", goal=goal)
+    return t.sentences(origin, t("report.limits", limits=describe(limits, (*limits.active,))) if limits.active else "")
 
 
 def _assumptions(result: BinaryResult, t: Translator) -> str:
-    settings = result.settings
+    settings, measured = result.settings, result.measured
     costs = {cell: money(cost, settings) for cell, cost in vars(settings.costs).items()}
-    share = numbers.percent(result.deployed.prevalence)
+    share = {"share": numbers.percent(measured.deployed.prevalence), "label": result.ranking.positive}
     return t.sentences(
         t("report.costs_in_full" if settings.cost_tp or settings.cost_tn else "report.costs", **costs),
-        t(
-            "report.deployed_prevalence" if result.prevalence else "report.own_prevalence",
-            share=share,
-            label=result.problem.positive,
-        ),
+        t("report.deployed_prevalence" if measured.prevalence else "report.own_prevalence", **share),
         t("report.volume", count=settings.volume, scope=Phrase(f"scope.{settings.period}")) if settings.volume else "",
     )
 
 
-def _cheaper_elsewhere(decision: Decision, t: Translator) -> list[Block]:
-    result, cheapest = decision.result, decision.cheapest
-    saving = 0.0 if cheapest is None else -decision.saving(cheapest)
-    if cheapest is None or saving <= 0.01 * abs(decision.cost()):
-        return []
-    threshold = decide.threshold_words(result, cheapest.threshold, t)
-    return [
-        Paragraph(t("report.cheaper_elsewhere", threshold=threshold, saving=money(saving, result.settings)), "warning")
-    ]
+@_findings.register
+def _multiclass(result: MulticlassResult, evaluation: Evaluation, with_rows: bool, t: Translator) -> Findings:
+    answer = classes.multiclass_answer(result, t) + _how_sure(result, "accuracy", numbers.percent, t)
+    return answer, _rare_classes(result, t), [Section(t("report.in_detail"), classes.multiclass_details(result, t))]
 
 
-def _classes(evaluation: Evaluation, model: ModelResult, t: Translator) -> Parts:
-    result, beta = model.classes, evaluation.settings.beta
-    assert result is not None
-    if result.matrix is None:
-        answer, blocks = classes.multilabel_answer(result, t), classes.multilabel_details(result, beta, t)
-    else:
-        answer, blocks = classes.multiclass_answer(result, t), classes.multiclass_details(result, "counts", beta, t)
-    key = "subset_accuracy" if result.matrix is None else "accuracy"
-    answer += _how_sure(key, result.right_interval, numbers.percent, t)
-    cautions: list[Block] = []
-    if rare := tuple(each.name for each in result.classes if each.counts.positives < FEW_POSITIVES):
-        cautions.append(Paragraph(t("report.rare_classes", names=rare, limit=FEW_POSITIVES), "warning"))
-    if any(each.thresholded and Decision(each.thresholded).tuned_for for each in result.classes):
-        cautions.append(Paragraph(t("report.labels_tuned"), "warning"))
-    return answer, cautions, [Section(t("report.in_detail"), blocks)]
+@_findings.register
+def _multilabel(result: MultilabelResult, evaluation: Evaluation, with_rows: bool, t: Translator) -> Findings:
+    answer = classes.multilabel_answer(result, t) + _how_sure(result, "subset_accuracy", numbers.percent, t)
+    tuned = [Paragraph(t("report.labels_tuned"), "warning")] * any(each.objective for each in result.policy)
+    details = Section(t("report.in_detail"), classes.multilabel_details(result, t))
+    return answer, [*_rare_classes(result, t), *tuned], [details]
 
 
-def _regression(evaluation: Evaluation, with_rows: bool, t: Translator) -> Parts:
-    study = evaluation.study
-    model = study.model(evaluation.settings)
-    answer = regression.regression_answer(study, model, t) + _how_sure(
-        "mae", mae_interval(study, model), numbers.amount, t
-    )
-    cautions: list[Block] = []
-    weight = study.predictions.weight
-    if max(study.predictions.rows, 0 if weight is None else weight.sum()) < FEW_POSITIVES:
-        cautions.append(Paragraph(t("report.few_rows", count=study.predictions.rows), "warning"))
-    return answer, cautions, [Section(t("report.in_detail"), regression.regression_details(study, model, with_rows, t))]
+def _rare_classes(result: classes.ClassesResult, t: Translator) -> list[Block]:
+    rare = tuple(each.name for each in result.measured.classes if each.counts.positives < FEW_POSITIVES)
+    return [Paragraph(t("report.rare_classes", names=rare, limit=FEW_POSITIVES), "warning")] if rare else []
 
 
-def _how_sure(key: str, interval: Interval, write: Callable[[float], str], t: Translator) -> list[Block]:
+@_findings.register
+def _regression(result: RegressionResult, evaluation: Evaluation, with_rows: bool, t: Translator) -> Findings:
+    answer = regression.regression_answer(result, evaluation, t) + _how_sure(result, "mae", numbers.amount, t)
+    rows, details = result.measured.rows, regression.regression_details(result, evaluation, with_rows, t)
+    few: Block = Paragraph(t("report.few_rows", count=len(rows)), "warning")
+    return answer, [few] * (max(len(rows), rows.cases) < FEW_POSITIVES), [Section(t("report.in_detail"), details)]
+
+
+def _how_sure(result: AnyResult, key: str, write: Callable[[float], str], t: Translator) -> list[Block]:
+    interval = result.measured.intervals[key]
     limits = span(interval, write, t)
     text = t(f"report.sure_{key}", range=limits) if limits else t("decide.no_certainty", reason=reason(interval.low, t))
     return [Heading(t("report.how_sure")), Paragraph(text)]

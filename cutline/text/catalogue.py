@@ -53,7 +53,7 @@ class Translator:
 
         def fill(match: re.Match[str]) -> str:
             name, one, other = match.groups()
-            written = self._write(values[name])
+            written = self.write(values[name])
             return written if one is None else one if written == "1" else other
 
         return PLACEHOLDER.sub(fill, catalogue(self.language)[key])
@@ -66,12 +66,12 @@ class Translator:
     def sentences(self, *parts: str) -> str:
         return self("format.sentence_gap").join(filter(None, parts))
 
-    def _write(self, value: object) -> str:
+    def write(self, value: object) -> str:
         if isinstance(value, Phrase):
             return self(value.key, **value.values)
         if isinstance(value, tuple):
             shown = [
-                self._write(each) if isinstance(each, Phrase) else self("format.quoted", name=each)
+                self.write(each) if isinstance(each, Phrase) else self("format.quoted", name=each)
                 for each in value[:_MOST_LISTED]
             ]
             listed = self("format.list_gap").join(shown)

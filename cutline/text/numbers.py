@@ -6,6 +6,7 @@ from decimal import ROUND_FLOOR, Decimal
 DASH = "—"
 # Typed for "flag nothing" when a score is infinite, so that no number is above it.
 NO_THRESHOLD = "none"
+FLAG_NOTHING = ("inf", NO_THRESHOLD)
 
 
 def _special(value: float) -> str | None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cutline.messages import CutlineError
-from cutline.recipe import parse_number
+from cutline.options import parse_number
 from cutline.text import Translator
 from cutline.ui import navigation, state
 from cutline.ui.widgets import bound, setting_choice, setting_number
@@ -12,8 +12,8 @@ from cutline.ui.widgets import bound, setting_choice, setting_number
 def focus_and_beta(t: Translator, threshold: str | None = None) -> None:
     """Lead on to the explorer with one class or label against the rest, whose `threshold` can be typed here."""
     workspace = state.workspace()
-    classes = workspace.dataset.study.predictions.classes
-    focus = workspace.settings.focus if workspace.settings.focus in classes else classes[0]
+    classes = workspace.dataset.rows.data.classes
+    focus = workspace.question.ranking.positive
     setting_choice("focus", t("app.focus"), {each: each for each in classes}, focus, width=220)
     if threshold is not None:
         _threshold_box(focus, threshold, t)

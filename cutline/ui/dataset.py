@@ -2,10 +2,8 @@
 
 import secrets
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
-from cutline.analysis.settings import Settings
-from cutline.analysis.study import Study
+from cutline.analysis.rows import Rows
 from cutline.intake.build import build_predictions
 from cutline.intake.guess_truth import guess_truth
 from cutline.intake.join import join
@@ -13,7 +11,8 @@ from cutline.intake.predictions import Roles
 from cutline.intake.read import read_bytes
 from cutline.intake.table import Table
 from cutline.messages import CutlineError, QuestionError
-from cutline.recipe import Reading
+from cutline.options import Options, Reading
+from metrics_core.caching import cached_property
 
 # Sorted scores, steps and segments come to about this many times the size of the values.
 _GROWTH = 6
@@ -60,7 +59,7 @@ class Intake:
     reading: Reading = field(default_factory=Reading)
     roles: Roles = field(default_factory=Roles)
     """What the user set; the rest is guessed."""
-    first_settings: Settings = field(default_factory=Settings)
+    first_options: Options = field(default_factory=Options)
     """From a settings file that was loaded before this data."""
 
     def with_reading(self, reading: Reading) -> "Intake":
@@ -90,7 +89,7 @@ class Intake:
 @dataclass(frozen=True, eq=False)
 class Dataset:
     intake: Intake
-    study: Study
+    rows: Rows
     is_shared: bool = False
     """A sample, or the file that the server was started on."""
     identity: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -98,7 +97,7 @@ class Dataset:
     @cached_property
     def size(self) -> int:
         """An estimate in bytes, with room for what the pages will compute."""
-        data = self.study.predictions
+        data = self.rows.data
         arrays = [data.truth, data.weight, *(each for model in data.models for each in (model.score, model.predicted))]
         return (
             0
@@ -132,6 +131,6 @@ def attempt(intake: Intake) -> Dataset | Pending:
     table = None
     try:
         table = intake.table()
-        return Dataset(intake, Study(build_predictions(table, intake.roles)))
+        return Dataset(intake, Rows(build_predictions(table, intake.roles)))
     except CutlineError as error:
         return Pending(intake, error.with_traceback(None), table)

@@ -6,9 +6,8 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from cutline.analysis.decision import recommend
 from cutline.analysis.settings import PERIODS
-from cutline.recipe import parse_number
+from cutline.options import parse_number
 from cutline.text import Translator, numbers
 from cutline.ui import state
 from cutline.ui.widgets import bound, setting_choice, setting_number
@@ -28,7 +27,7 @@ def decide_form(own_prevalence: float, t: Translator) -> None:
     with _side_by_side():
         own = t("form.own_prevalence", share=numbers.amount(100 * own_prevalence))
         setting_number("prevalence", t("explorer.prevalence"), percent=True, placeholder=own)
-        goals = bound("setting_goal", settings.choose or settings.goal, _set_goal)
+        goals = bound("setting_goal", settings.choose or state.workspace().screen.goal, _set_goal)
         st.selectbox(t("form.goal"), GOALS, format_func=lambda goal: t(f"goal.{goal}"), **goals)
     with _side_by_side():
         setting_number("volume", t("form.volume"), placeholder=t("form.own_volume"))
@@ -53,17 +52,16 @@ def _side_by_side() -> DeltaGenerator:
 
 
 def _set_goal(goal: Goal) -> None:
-    state.change_settings(goal=goal, choose=goal if state.workspace().settings.choose else None)
+    state.change_screen(goal=goal)
+    state.change_settings(choose=goal if state.workspace().settings.choose else None)
 
 
 def use_recommended() -> None:
     """Thresholds that were set for other models, classes or labels stay."""
     workspace = state.workspace()
-    study, settings = workspace.dataset.study, workspace.settings
-    problem = study.problem(settings)
-    if study.predictions.task == "binary":
-        others = {name: value for name, value in settings.thresholds.items() if name != problem.name}
-        workspace.settings = replace(settings.recommended(), thresholds=others)
+    settings, best = workspace.settings, workspace.recommendation
+    if best.question is None:
+        others = {name: value for name, value in settings.thresholds.items() if name != best.ranking.name}
+        workspace.settings = replace(best.settings, thresholds=others)
     else:
-        shown = recommend(problem, settings).result.shown_threshold
-        workspace.settings = settings.with_threshold(problem.name, parse_number(shown))
+        workspace.settings = settings.with_threshold(best.ranking.name, parse_number(best.policy.shown))

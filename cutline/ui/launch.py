@@ -5,19 +5,19 @@ import socket
 from streamlit.web import cli as streamlit_cli
 
 from cutline.analysis.evaluation import Evaluation
-from cutline.recipe import Recipe
+from cutline.options import Options
 from cutline.ui.dataset import Dataset, Intake, Upload
 from cutline.ui.locations import ROOT
 from cutline.ui.store import STORE
 
 
-def launch(start: tuple[Evaluation, Recipe] | None, host: str, port: int | None, *, open_browser: bool) -> None:
+def launch(start: tuple[Evaluation, Options] | None, host: str, port: int | None, *, open_browser: bool) -> None:
     """With `start`, every visitor opens on that data instead of a sample."""
     if start is not None:
-        evaluation, recipe = start
-        table = evaluation.study.predictions.table
-        intake = Intake(Upload(table.source.name, table), reading=recipe.reading, roles=recipe.roles)
-        STORE.start = Dataset(intake, evaluation.study, is_shared=True), recipe.settings
+        evaluation, given = start
+        table = evaluation.data.table
+        intake = Intake(Upload(table.source.name, table), reading=given.reading, roles=given.roles)
+        STORE.start = Dataset(intake, evaluation.rows, is_shared=True), given.settings
     options: dict[str, object] = {"server.address": host, "server.headless": not open_browser}
     if port is not None:
         options["server.port"] = port

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis.binary import BinaryResult, binary_result
+from cutline.analysis.binary_result import BinaryResult
 from cutline.explorer.payload import explorer_payload
-from cutline.recipe import parse_number
+from cutline.options import parse_number
 from cutline.ui import state
 from cutline.ui.panels import panel
 
@@ -19,20 +19,18 @@ def explorer(result: BinaryResult) -> None:
 
 def _identity() -> str:
     workspace = state.workspace()
-    return f"{workspace.id}/{workspace.dataset.identity}/{workspace.dataset.study.problem(workspace.settings).name}"
+    return f"{workspace.id}/{workspace.dataset.identity}/{workspace.question.ranking.name}"
 
 
 def _apply(change: dict[str, Any]) -> None:
     st.session_state["explorer_answers"] = change["number"]
     workspace = state.workspace()
-    if not workspace.dataset.study.has_questions or change["identity"] != _identity():
+    if not workspace.evaluation.task.has_questions or change["identity"] != _identity():
         return
-    problem = workspace.dataset.study.problem(workspace.settings)
+    ranking = workspace.question.ranking
     changes = {f"cost_{cell}": float(cost) for cell, cost in change["costs"].items()}
     # One class gets no prevalence control, which must not clear the setting.
-    state.change_settings(
-        **changes, **({"prevalence": change["prevalence"]} if problem.curve.missing_class is None else {})
-    )
+    state.change_settings(**changes, **({"prevalence": change["prevalence"]} if ranking.has_both_classes else {}))
     # Pin the threshold only if it is not the one that the settings give anyway.
-    if problem.has_scores and change["threshold"] != binary_result(problem, workspace.settings).shown_threshold:
-        workspace.settings = workspace.settings.with_threshold(problem.name, parse_number(change["threshold"]))
+    if ranking.has_scores and change["threshold"] != workspace.question.policy.shown:
+        workspace.settings = workspace.settings.with_threshold(ranking.name, parse_number(change["threshold"]))

@@ -6,10 +6,9 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Roles
 from cutline.messages import CutlineError
-from cutline.recipe import Reading, Recipe
+from cutline.options import Options, Reading
 from cutline.ui import state
 from cutline.ui.dataset import Dataset, Intake, Pending, Upload, attempt
 from cutline.ui.store import STORE
@@ -47,16 +46,12 @@ def load_predictions(name: str, data: bytes) -> None:
     bar = st.progress(0.1, t("data.reading"))
     upload = Upload.read(name, data)
     bar.progress(0.55, t("data.understanding"))
-    recipe, workspace.waiting_recipe = workspace.waiting_recipe or Recipe(), None
-    outcome = attempt(Intake(upload, roles=recipe.roles, first_settings=recipe.settings).with_reading(recipe.reading))
+    options, workspace.waiting_options = workspace.waiting_options or Options(), None
+    outcome = attempt(Intake(upload, roles=options.roles, first_options=options).with_reading(options.reading))
     # A file that waits for its truth file lacks a column too, and must keep the settings.
-    if isinstance(outcome, Pending) and outcome.error.code == "unknown_column" and not recipe.reading.join_on:
+    if isinstance(outcome, Pending) and outcome.error.code == "unknown_column" and not options.reading.join_on:
         state.tell(CutlineError("settings_unused", problem=outcome.error.text(t)))
         outcome = attempt(Intake(upload))
-    if isinstance(outcome, Dataset) and outcome.study.predictions.task == "binary":
-        bar.progress(0.8, t("data.sorting"))
-        STORE.require_room(outcome.size)
-        outcome.study.problem(recipe.settings).curve.auc  # noqa: B018
     _settle(outcome)
 
 
@@ -68,11 +63,11 @@ def load_truth(name: str, data: bytes) -> None:
 
 def load_settings(_name: str, data: bytes) -> None:
     """Applied to the loaded file if it fits, and to the next upload."""
-    recipe = Recipe.from_json(data)
-    outcome = attempt(replace(current_intake(), roles=recipe.roles).with_reading(recipe.reading))
+    options = Options.from_json(data)
+    outcome = attempt(replace(current_intake(), roles=options.roles).with_reading(options.reading))
     if isinstance(outcome, Dataset):
-        _settle(outcome, recipe.settings)
-    state.workspace().waiting_recipe = recipe
+        _settle(outcome, options)
+    state.workspace().waiting_options = options
     if isinstance(outcome, Pending):
         raise CutlineError("settings_waiting", problem=outcome.error.text(state.translator()))
 
@@ -88,7 +83,7 @@ def change_reading(reading: Reading) -> None:
     guarded(lambda: _settle(attempt(replace(intake, roles=roles).with_reading(reading))))
 
 
-def _settle(outcome: Dataset | Pending, settings: Settings | None = None) -> None:
+def _settle(outcome: Dataset | Pending, options: Options | None = None) -> None:
     workspace = state.workspace()
     if isinstance(outcome, Pending):
         STORE.require_room(workspace.dataset.size + outcome.intake.size)
@@ -97,15 +92,16 @@ def _settle(outcome: Dataset | Pending, settings: Settings | None = None) -> Non
         return
     STORE.require_room(outcome.size)
     is_same_file = outcome.intake.upload is workspace.dataset.intake.upload
-    if settings is None:
-        # On the same file costs still mean the same, but a threshold belongs to the scores that it was set on.
-        kept = replace(workspace.settings, threshold=None, thresholds={}, model=None, focus=None)
-        settings = kept if is_same_file else outcome.intake.first_settings
-    if settings.group not in outcome.study.predictions.table.columns:
+    # On the same file costs still mean the same, but a threshold belongs to the scores that it was set on.
+    kept = Options(settings=replace(workspace.settings, threshold=None, thresholds={}, model=None))
+    options = options or (kept if is_same_file else outcome.intake.first_options)
+    settings = options.settings
+    if settings.group not in outcome.rows.data.table.columns:
         settings = replace(settings, group=None)
     workspace.pending = None
     if is_same_file:
         workspace.dataset, workspace.settings = outcome, settings
         STORE.put(workspace)
     else:
-        state.open_workspace(outcome, settings)
+        workspace = state.open_workspace(outcome, settings)
+    workspace.screen = options.screen

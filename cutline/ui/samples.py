@@ -2,8 +2,8 @@
 
 from functools import cache
 
+from cutline.analysis.rows import Rows
 from cutline.analysis.settings import Settings
-from cutline.analysis.study import Study
 from cutline.intake.build import build_predictions
 from cutline.intake.predictions import Roles, Task
 from cutline.intake.read import read_path
@@ -25,9 +25,9 @@ def sample(name: str) -> tuple[Dataset, Settings]:
     table = read_path(ROOT / "sample_data" / f"{name}.csv")
     roles = Roles(task=task)
     return Dataset(
-        Intake(Upload(table.source.name, table), roles=roles), Study(build_predictions(table, roles)), is_shared=True
+        Intake(Upload(table.source.name, table), roles=roles), Rows(build_predictions(table, roles)), is_shared=True
     ), settings
 
 
-def sample_for(task: Task) -> str:
+def sample_for(task: str) -> str:
     return next(name for name, (own, _) in SAMPLES.items() if own == task)

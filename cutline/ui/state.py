@@ -62,6 +62,10 @@ def change_settings(**changes: Any) -> None:
         tell(error)
 
 
+def change_screen(**changes: Any) -> None:
+    workspace().screen = replace(workspace().screen, **changes)
+
+
 def tell(error: CutlineError) -> None:
     """Show this once, at the top of the page."""
     st.session_state["message"] = error.code, error.values

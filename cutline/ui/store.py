@@ -8,14 +8,17 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
+from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.comparison import Comparison
+from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.settings import Settings
 from cutline.intake.limits import MEGABYTE
 from cutline.messages import CutlineError
-from cutline.recipe import Recipe
+from cutline.options import Options, Screen
 from cutline.report.provenance import ReportOptions
 from cutline.ui.dataset import Dataset, Pending
 
@@ -29,12 +32,30 @@ class Workspace:
     owner: str
     dataset: Dataset
     settings: Settings
+    screen: Screen = field(default_factory=Screen)
     pending: Pending | None = None
-    waiting_recipe: Recipe | None = None
+    waiting_options: Options | None = None
     """The last settings file, for the next upload."""
     report: ReportOptions = field(default_factory=ReportOptions)
     id: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     last_used: float = 0.0
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return Evaluation(self.dataset.rows, self.settings)
+
+    @property
+    def question(self) -> BinaryResult:
+        return self.evaluation.question(self.screen.focus)[0]
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.evaluation.question(self.screen.focus)[1]
+
+    @property
+    def recommendation(self) -> BinaryResult:
+        """The best threshold by the goal, whatever threshold is set now."""
+        return replace(self.question, settings=self.settings.choosing(self.settings.choose or self.screen.goal))
 
     @property
     def size(self) -> int:

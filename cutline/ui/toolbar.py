@@ -33,14 +33,13 @@ def toolbar(page_name: str) -> None:
 
 def _data_in_focus(page_name: str, t: Translator) -> None:
     workspace = state.workspace()
-    study = workspace.dataset.study
-    data = study.predictions
+    data = workspace.dataset.rows.data
     name = data.table.source.name
     st.text(t("app.loaded", file=name if len(name) <= 48 else f"{name[:47]}…", rows=data.rows))
     look = {"label_visibility": "collapsed", "width": 230}
     if page_name in _WITH_MODEL and len(data.models) > 1:
         models = {each.name: t("format.labelled", label=t("column.model"), value=each.name) for each in data.models}
-        setting_choice("model", t("column.model"), models, study.model(workspace.settings).name, **look)
-    if page_name in _WITH_FOCUS and data.task in ("multiclass", "multilabel"):
+        setting_choice("model", t("column.model"), models, data.model(workspace.settings.model).name, **look)
+    if page_name in _WITH_FOCUS and workspace.evaluation.task.has_classes:
         classes = {each: t("app.against_rest", name=each) for each in data.classes}
-        setting_choice("focus", t("column.class"), classes, study.problem(workspace.settings).positive, **look)
+        setting_choice("focus", t("column.class"), classes, workspace.question.ranking.positive, **look)

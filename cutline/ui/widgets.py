@@ -38,7 +38,8 @@ def setting_number(name: str, label: str, *, percent: bool = False, optional: bo
 
 def setting_choice(name: str, label: str, options: Mapping[Any, str], value: Any, **look: Any) -> None:
     """A select box shows its options as typed, so they may be users' text."""
-    binding = bound(f"setting_{name}", value, lambda chosen: state.change_settings(**{name: chosen or None}))
+    change = state.change_screen if name == "focus" else state.change_settings
+    binding = bound(f"setting_{name}", value, lambda chosen: change(**{name: chosen or None}))
     st.selectbox(label, list(options), format_func=options.__getitem__, **binding, **look)
 
 

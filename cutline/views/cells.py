@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from cutline.analysis.evaluation import AnyResult
 from cutline.analysis.settings import Settings
 from cutline.messages import Note
 from cutline.text import Translator, numbers
@@ -53,10 +54,11 @@ def label_in_use(key: str, settings: Settings, t: Translator) -> Cell:
     return replace(metric_label(key, t), detail=t("format.list_gap").join(filter(None, (settings.unit.strip(), at))))
 
 
-def metric_stats(keys: Iterable[str], metrics: Mapping[str, float], t: Translator) -> Stats:
-    return Stats(
-        [Stat(metric_name(key, t), replace(metric_cell(key, metrics[key], t), tip=metric_tip(key, t))) for key in keys]
-    )
+def metric_stats(
+    keys: Iterable[str], metrics: Mapping[str, float], t: Translator, intervals: Mapping[str, Interval] | None = None
+) -> Stats:
+    cells = {key: metric_cell(key, metrics[key], t, (intervals or {}).get(key)) for key in keys}
+    return Stats([Stat(metric_name(key, t), replace(cell, tip=metric_tip(key, t))) for key, cell in cells.items()])
 
 
 def best_marked(key: str, values: Sequence[float], cells: Sequence[Cell]) -> list[Cell]:
@@ -84,9 +86,10 @@ def money(value: float, settings: Settings) -> str:
     return sign + money_pattern(settings).replace("#", numbers.amount(abs(value)), 1)
 
 
-def scope(settings: Settings, cases: float, t: Translator) -> str:
+def scope(result: AnyResult, t: Translator) -> str:
     """What totals are totals over."""
-    return t(f"scope.{settings.period}") if settings.volume else t("scope.file", count=cases)
+    settings = result.settings
+    return t(f"scope.{settings.period}") if settings.volume else t("scope.file", count=result.objective.volume)
 
 
 def notices(notes: Iterable[Note], t: Translator) -> list[Paragraph]:

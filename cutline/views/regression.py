@@ -2,84 +2,60 @@
 
 import math
 
-import numpy as np
-
-from cutline.analysis.regression import baseline_metrics, error_shapes, regression_metrics
-from cutline.analysis.rows import table_rows
-from cutline.analysis.study import Study
+from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.listing import table_rows
+from cutline.analysis.regression import RegressionResult
 from cutline.figures.regression import against_actual_figure, error_histogram_figure, residual_figure
-from cutline.intake.predictions import Model
 from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_stats, rows_table
 
 
-def regression_answer(study: Study, model: Model, t: Translator) -> list[Block]:
-    metrics, models = regression_metrics(study, model), study.predictions.models
-    has_zeros = math.isnan(metrics["mape_percent"])
-    rae, bias = metrics["rae"], metrics["mbe"]
-    against_mean = (
-        ""
-        if math.isnan(rae)
-        else t("regression.beats_mean", share=numbers.percent(1 - rae))
-        if rae < 1
-        else t("regression.no_better")
-    )
-    lead = t(
-        "regression.off_by",
-        model=model.name,
-        mae=numbers.amount(metrics["mae"]),
-        truth=study.predictions.roles.truth[0],
-    )
-    leaning = "balanced" if abs(bias) <= 0.1 * metrics["mae"] else "too_high" if bias > 0 else "too_low"
-    rmse = {each.name: regression_metrics(study, each)["rmse"] for each in models}
-    best = tuple(name for name, value in rmse.items() if value == min(rmse.values()))
+def regression_answer(result: RegressionResult, evaluation: Evaluation, t: Translator) -> list[Block]:
+    metrics, truth, models = result.measured.metrics, evaluation.data.roles.truth[0], evaluation.models
+    lead = t("regression.off_by", model=result.model.name, mae=numbers.amount(metrics["mae"]), truth=truth)
+    key = "regression.beats_mean" if result.gain_over_mean > 0 else "regression.no_better"
+    against_mean = "" if math.isnan(metrics["rae"]) else t(key, share=numbers.percent(result.gain_over_mean))
+    best = evaluation.lowest("rmse")
     ranking = t("regression.best", model=best[0], count=len(models)) if len(models) > 1 == len(best) else ""
+    keys = ("mae", "rmse", "mbe", "r2", "mape_percent", *["mape_nonzero_percent"] * math.isnan(metrics["mape_percent"]))
     return [
         Paragraph(t.sentences(lead, against_mean), "lead"),
-        Paragraph(t.sentences(t(f"regression.{leaning}", bias=numbers.amount(abs(bias))), ranking)),
-        metric_stats(("mae", "rmse", "mbe", "r2", "mape_percent", *["mape_nonzero_percent"] * has_zeros), metrics, t),
+        Paragraph(t.sentences(t(f"regression.{result.leaning}", bias=numbers.amount(abs(metrics["mbe"]))), ranking)),
+        metric_stats(keys, metrics, t),
     ]
 
 
-def regression_details(study: Study, model: Model, with_rows: bool, t: Translator) -> list[Block]:
-    shapes = error_shapes(study, model)
+def regression_details(result: RegressionResult, evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Block]:
+    shapes = result.measured.shapes
     is_dense = shapes.against_actual.points is None
     caption = t("regression.density") if is_dense else "" if with_rows else t("regression.gridded")
+    charts = [
+        Chart(t("regression.against_actual"), against_actual_figure(shapes.against_actual, with_rows, t), caption),
+        Chart(t("regression.residuals"), residual_figure(shapes.residuals, with_rows, t)),
+        Chart(t("regression.distribution"), error_histogram_figure(shapes, t)),
+    ]
     blocks: list[Block] = [
-        Row(
-            [
-                Chart(
-                    t("regression.against_actual"), against_actual_figure(shapes.against_actual, with_rows, t), caption
-                ),
-                Chart(t("regression.residuals"), residual_figure(shapes.residuals, with_rows, t)),
-                Chart(t("regression.distribution"), error_histogram_figure(shapes, t)),
-            ]
-        ),
-        _metric_table(study, t),
+        Row(charts),
+        _metric_table(result, evaluation, t),
         Paragraph(t("regression.notation"), "caption"),
     ]
-    if with_rows:
-        errors = np.asarray(model.predicted)[shapes.largest] - study.predictions.truth[shapes.largest]
-        extra = {t("axis.error"): [numbers.amount(each, 4) for each in errors]}
-        blocks.append(
-            Details(t("regression.largest"), [rows_table(table_rows(study.predictions, shapes.largest), t, extra)])
-        )
-    return blocks
+    extra = {t("axis.error"): [numbers.amount(each, 4) for each in shapes.largest_errors]}
+    worst = rows_table(table_rows(result.measured.rows, shapes.largest), t, extra)
+    return [*blocks, *[Details(t("regression.largest"), [worst])] * with_rows]
 
 
-def _metric_table(study: Study, t: Translator) -> Table:
-    models, baseline = study.predictions.models, baseline_metrics(study)
-    results = [regression_metrics(study, each) for each in models]
+def _metric_table(result: RegressionResult, evaluation: Evaluation, t: Translator) -> Table:
+    models, baseline = evaluation.models, result.baseline
     rows: list[list[Cell | str]] = []
     for key in baseline:
         if key == "mape_nonzero_percent" and not math.isnan(baseline["mape_percent"]):
             continue
-        values = [each[key] for each in results]
+        values = [each.measured.metrics[key] for each in models]
         cells = best_marked(key, values, [metric_cell(key, each, t) for each in values])
-        # The mean's own bias is 0, but for rounding.
-        of_mean = metric_cell(key, 0.0 if key == "mbe" else baseline[key], t)
+        of_mean = metric_cell(key, baseline[key], t)
         rows.append([Cell(metric_name(key, t), METRICS[key].formula), *cells, of_mean, t(f"metric.{key}.meaning")])
-    header = [t("column.metric"), *(each.name for each in models), t("regression.baseline"), t("regression.reading")]
+    names = (each.model.name for each in models)
+    header = [t("column.metric"), *names, t("regression.baseline"), t("regression.reading")]
     return Table(header, rows, (0, len(header) - 1))

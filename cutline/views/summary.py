@@ -1,12 +1,12 @@
 """How a file was read, and every metric of every model in one table."""
 
-from cutline.analysis.evaluation import Evaluation, ModelResult
+from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.intake.predictions import Predictions
 from cutline.text import Translator
 from cutline.text.glossary import METRICS
 from cutline.views.blocks import Cell, Table
 from cutline.views.cells import best_marked, label_in_use, metric_cell
-from metrics_core import Interval
+from metrics_core import Undefined
 
 
 def reading_facts(data: Predictions, t: Translator) -> list[tuple[str, str]]:
@@ -33,25 +33,21 @@ def metric_keys(evaluation: Evaluation) -> list[str]:
     """Without the ends of the AUC's interval, which stand beside it, or metrics that were not asked for."""
     settings = evaluation.settings
     unasked = {"partial_auc": settings.max_fpr is None, "f_beta": settings.beta == 1}
-    return [key for key in evaluation.models[0].metrics if key in METRICS and not unasked.get(key)]
+    return [key for key in evaluation.in_focus.measured.metrics if key in METRICS and not unasked.get(key)]
 
 
 def metrics_table(evaluation: Evaluation, t: Translator) -> Table:
-    models = evaluation.models
-    rows = [
-        [
-            label_in_use(key, evaluation.settings, t),
-            *best_marked(key, [each.metrics[key] for each in models], [_cell(key, each, t) for each in models]),
-        ]
-        for key in metric_keys(evaluation)
-    ]
-    return Table([t("column.metric"), *(each.name for each in models)], rows)
+    models, rows = evaluation.models, []
+    for key in metric_keys(evaluation):
+        cells = best_marked(
+            key, [each.measured.metrics[key] for each in models], [_cell(key, each, t) for each in models]
+        )
+        rows.append([label_in_use(key, evaluation.settings, t), *cells])
+    return Table([t("column.metric"), *(each.model.name for each in models)], rows)
 
 
-def _cell(key: str, model: ModelResult, t: Translator) -> Cell:
-    metrics = model.metrics
-    if key == "threshold" and model.binary and model.binary.problem.has_scores:
-        return Cell(model.binary.shown_threshold)
-    return metric_cell(
-        key, metrics[key], t, Interval(metrics["auc_ci_low"], metrics["auc_ci_high"]) if key == "auc" else None
-    )
+def _cell(key: str, result: AnyResult, t: Translator) -> Cell:
+    value = result.measured.metrics[key]
+    if key == "threshold" and not isinstance(value, Undefined):
+        return Cell(result.policy.shown)
+    return metric_cell(key, value, t, result.measured.intervals.get(key))

@@ -12,7 +12,8 @@ from pytest import approx
 from sklearn import metrics
 
 import cutline
-from cutline.analysis.evaluation import evaluate
+from cutline.analysis.document import document
+from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.settings import Settings
 from cutline.cli import cutline as command
 from cutline.report.document import report_html
@@ -139,14 +140,16 @@ def test_a_version_1_settings_file_still_loads():
     settings = Path(__file__).parents[1] / "fixtures" / "settings_v1.json"
     found = evaluated(SAMPLES / "synthetic_fraud.csv", "--settings", settings)
     options = "--choose cost --cost-fn 200 --cost-fp 5 --prevalence 0.005 --max-flagged 0.004 --group channel"
-    wanted = evaluated(SAMPLES / "synthetic_fraud.csv", *options.split(), "--threshold-for", "model_b=0.6")
+    wanted = evaluated(
+        SAMPLES / "synthetic_fraud.csv", *options.split(), *"--threshold-for model_b=0.6 --volume 1e6".split()
+    )
     assert found == wanted
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
         ({"settings": {"cost_fn": "lots"}}, "cost_fn"),
         ({"roles": {"colour": 1}}, "colour"),
     ],
@@ -190,13 +193,13 @@ def test_the_command_in_a_report_makes_the_same_report(file):
 def test_the_command_runs_when_the_app_settled_for_the_nearest_threshold(file, name):
     path = shutil.copy(SAMPLES / name, name)
     limits = Settings(choose="cost", min_recall=0.99, max_flagged=0.01)
-    in_app = evaluate(cutline.evaluate(path)._evaluation.study, limits)
-    assert in_app.infeasible
+    in_app = Evaluation(cutline.evaluate(path)._evaluation.rows, limits)
+    assert in_app.in_focus.conflicts
     arguments = arguments_in(report_html(in_app, ReportOptions(), Translator("en")))
     assert run("report", *arguments).exit_code == 0
     assert (
         evaluated(path, *arguments[3:])["models"][0]["metrics"]
-        == in_app.to_dict(Translator("en"))["models"][0]["metrics"]
+        == document(in_app, Translator("en"))["models"][0]["metrics"]
     )
 
 

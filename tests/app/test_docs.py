@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from cutline.cli import cutline as command
-from cutline.recipe import Recipe
+from cutline.options import Options
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,7 +23,7 @@ def test_the_python_examples_run(monkeypatch):
 
 
 def test_the_example_settings_file_loads():
-    assert Recipe.from_json(snippets("cli.md", "json")[0].encode()).settings.cost_fn == 200
+    assert Options.from_json(snippets("cli.md", "json")[0].encode()).settings.cost_fn == 200
 
 
 def test_every_option_is_documented():

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from cutline.analysis.classes import multilabel_result
+from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.settings import Settings
 from cutline.intake.read import read_frame
-from cutline.recipe import Recipe
+from cutline.options import Options, Screen
 from cutline.ui import navigation, panels, server
 from cutline.ui.dataset import Intake, Upload, attempt
 from cutline.ui.locations import ROOT
@@ -60,7 +60,7 @@ def test_every_page_on_every_sample(name, shown):
 @pytest.mark.parametrize("name", odd_tables())
 def test_every_page_on_odd_data_with_impossible_limits(name, shown):
     frame, options = odd_tables()[name]
-    dataset = attempt(Intake(Upload(name, read_frame(frame, name)), roles=Recipe().with_options(options).roles))
+    dataset = attempt(Intake(Upload(name, read_frame(frame, name)), roles=Options().overridden(options).roles))
     assert_every_page_speaks(opened(dataset, Settings(min_recall=0.99, max_flagged=0.01, prevalence=0.2))[0], shown)
 
 
@@ -85,21 +85,20 @@ def test_once_loaded_no_page_or_setting_sorts_the_rows_again(shown, monkeypatch)
 
 def test_using_one_labels_recommendation_leaves_the_other_labels_alone(shown):
     dataset, _ = sample("synthetic_topics")
-    app, workspace = opened(dataset, Settings(thresholds={"sport": 0.2}, focus="travel", cost_fn=9))
+    app, workspace = opened(dataset, Settings(thresholds={"sport": 0.2}, cost_fn=9))
+    workspace.screen = Screen(focus="travel")
     next(each for each in visit(app, "decide").button if "Use this threshold" in each.label).click().run()
-    thresholds = [
-        each.thresholded.point.threshold for each in multilabel_result(dataset.study, workspace.settings).classes
-    ]
+    thresholds = [each.value for each in workspace.evaluation.in_focus.policy]
     assert thresholds[:4] == [0.5, 0.5, 0.2, 0.5]
     assert thresholds[4] < 0.3
 
 
 def test_subset_accuracy_follows_one_labels_threshold_there_and_back():
-    study = sample("synthetic_topics")[0].study
-    data = study.predictions
+    rows = sample("synthetic_topics")[0].rows
+    data = rows.data
     for threshold in (0.2, 0.7, 0.3, 0.2):
         flagged = data.models[0].score >= [0.5, 0.5, threshold, 0.5, 0.5]
-        found = multilabel_result(study, Settings(thresholds={"sport": threshold})).metrics["subset_accuracy"]
+        found = Evaluation(rows, Settings(thresholds={"sport": threshold})).in_focus.measured.metrics["subset_accuracy"]
         assert found == (flagged == data.truth).all(axis=1).mean()
 
 

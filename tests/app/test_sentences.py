@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.analysis.decision import recommend
-from cutline.analysis.evaluation import evaluate
+from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.settings import Settings
 from cutline.report.document import report_html
 from cutline.report.provenance import ReportOptions
@@ -59,22 +58,21 @@ RULES = {
 }
 
 
-def study_of(data):
-    return cutline.evaluate(data)._evaluation.study
+def rows_of(data):
+    return cutline.evaluate(data)._evaluation.rows
 
 
 def report_words(data, **settings):
     """As the app makes it, which does not refuse conflicting limits."""
-    return words(report_html(evaluate(study_of(data), Settings(**settings)), ReportOptions(), ENGLISH))
+    return words(report_html(Evaluation(rows_of(data), Settings(**settings)), ReportOptions(), ENGLISH))
 
 
 @pytest.mark.parametrize(("columns", "focus", "source", "values"), RULES.values(), ids=RULES)
 def test_following_the_rule_as_written_flags_the_rows_that_are_counted(columns, focus, source, values):
-    settings = Settings(focus=focus, cost_fn=3)
-    decision = recommend(study_of(pd.DataFrame(columns)).problem(settings), settings)
-    named, threshold = re.search(r"when (.+) is (\S+) or more", recommendation(decision, ENGLISH)[0].text).groups()
+    result, _ = Evaluation(rows_of(pd.DataFrame(columns)), Settings(choose="cost", cost_fn=3)).question(focus)
+    named, threshold = re.search(r"when (.+) is (\S+) or more", recommendation(result, ENGLISH)[0].text).groups()
     assert named == source
-    assert np.count_nonzero(values >= float(threshold)) == decision.result.point.flagged
+    assert np.count_nonzero(values >= float(threshold)) == result.measured.point.flagged
 
 
 def test_the_opening_and_the_comparison_agree_on_the_cheaper_model():

@@ -55,7 +55,7 @@ def test_idle_data_expires_and_is_freed():
     clock = Clock()
     store = Store(10**9, 60, clock)
     store.put(workspace("a"))
-    data = weakref.ref(store.get("a", None).dataset.study.predictions)
+    data = weakref.ref(store.get("a", None).dataset.rows.data)
     clock.now = 50
     store.put(workspace("b"))
     clock.now = 100

@@ -26,4 +26,5 @@ toolbar(page.url_path or "explore")
 with st.container():
     if message := state.take_message():
         show([Paragraph(message.text(t), "warning")], "message_panel")
+navigation.require_fit(page.url_path or "explore")
 page.run()

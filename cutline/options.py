@@ -11,9 +11,10 @@ from cutline.intake.numbers import DecimalMark
 from cutline.intake.predictions import Roles
 from cutline.messages import CutlineError
 from cutline.text.numbers import NO_THRESHOLD, exact
+from metrics_core.choice import Goal
 
 FORMAT = "cutline-settings"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 2**20
 
 
@@ -25,13 +26,24 @@ class Reading:
     join_on: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class Screen:
+    """What is selected in the app. It changes no answer."""
+
+    focus: str | None = None
+    """The class or label that is set against the rest."""
+    goal: Goal = "cost"
+    """What the Decide page recommends by while no threshold is chosen."""
+
+
 @dataclass(frozen=True)
-class Recipe:
+class Options:
     reading: Reading = field(default_factory=Reading)
     roles: Roles = field(default_factory=Roles)
     settings: Settings = field(default_factory=Settings)
+    screen: Screen = field(default_factory=Screen)
 
-    def with_options(self, options: Mapping[str, Any]) -> "Recipe":
+    def overridden(self, options: Mapping[str, Any]) -> "Options":
         """Override by the CLI's option names. None leaves a value as it is."""
         given = {
             name: value
@@ -47,7 +59,7 @@ class Recipe:
         parts = [getattr(self, each.name) for each in fields(self)]
         if unknown := given.keys() - {each.name for part in parts for each in fields(part)}:
             raise CutlineError("unknown_setting", setting=min(unknown))
-        return Recipe(
+        return Options(
             *(_updated(part, {name: given[name] for name in given.keys() & vars(part).keys()}) for part in parts)
         )
 
@@ -62,19 +74,22 @@ class Recipe:
         return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
     @classmethod
-    def from_json(cls, data: bytes) -> "Recipe":
+    def from_json(cls, data: bytes) -> "Options":
         try:
             document = json.loads(data) if len(data) <= MOST_BYTES else None
         except (ValueError, RecursionError):
             document = None
         if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
             raise CutlineError("not_settings")
-        if (version := document.pop("version", None)) != VERSION:
+        if (version := document.pop("version", None)) not in (1, VERSION):
             raise CutlineError("settings_version", version=str(version), known=VERSION)
         empty = cls()
         for name, values in document.items():
             if name not in vars(empty) or not isinstance(values, dict):
                 raise CutlineError("unknown_setting", setting=name)
+        if version == 1:  # it kept the screen among the settings
+            settings = document.get("settings", {})
+            document["screen"] = {name: settings.pop(name) for name in vars(empty.screen) if name in settings}
         return cls(*(_updated(part, document.get(name, {})) for name, part in vars(empty).items()))
 
 

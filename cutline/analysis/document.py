@@ -1,0 +1,57 @@
+"""An evaluation as the JSON document."""
+
+import math
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis.evaluation import AnyResult, Evaluation
+from cutline.analysis.regression import RegressionResult
+from cutline.text import Phrase, Translator
+
+JSON_FORMAT = 1
+_COMPARED = ("cost_leads", "least_costs", "cheapest_models", "max_fpr", "ranking_metrics")
+
+
+def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
+    data, comparison, first = evaluation.data, evaluation.comparison, evaluation.models[0]
+    found = {
+        "format": JSON_FORMAT,
+        "task": data.task,
+        "rows": data.rows,
+        "rows_left_out": data.rows_left_out,
+        "positive": data.roles.positive,
+        "notes": [{"code": each.code, "message": each.text(t)} for each in evaluation.notes],
+        "models": [_model(each) for each in evaluation.models],
+        "comparisons": comparison.tests if comparison else [],
+        "roles": data.roles,
+        **({"standings": {name: getattr(comparison, name) for name in _COMPARED}} if comparison else {}),
+        **({"baseline": first.baseline} if isinstance(first, RegressionResult) else {}),
+    }
+    return dict(plain(found, t))
+
+
+def _model(result: AnyResult) -> dict[str, Any]:
+    segments = [
+        {"name": each.name, "size": each.size, "small": each.is_small, "weak_in": each.weak_in}
+        | {name: {"value": estimate.value, **vars(estimate.interval)} for name, estimate in each.estimates.items()}
+        for each in (result.segments.groups if result.segments else ())
+    ]
+    measured = {"metrics": result.measured.metrics, "intervals": result.measured.intervals}
+    return {"name": result.model.name, **measured, **result.details(), "segments": segments}
+
+
+def plain(value: Any, t: Translator) -> Any:
+    """As JSON holds it: NaN as null, infinities as text, and whole counts without a decimal point."""
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return None if math.isnan(value) else str(float(value))
+        return int(value) if value.is_integer() and abs(value) < 2**53 else float(value)
+    if isinstance(value, Phrase):
+        return t.write(value)
+    if is_dataclass(value):
+        value = {each.name: getattr(value, each.name) for each in fields(value)}
+    if isinstance(value, dict):
+        return {key: plain(each, t) for key, each in value.items()}
+    return [plain(each, t) for each in value] if isinstance(value, list | tuple | np.ndarray) else value

@@ -1,0 +1,104 @@
+"""The errors of numeric predictions on some rows, also reduced to a size that draws at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.analysis.listing import largest
+from cutline.analysis.rows import Rows
+from cutline.intake.predictions import Model
+from metrics_core import Interval, regression_errors
+from metrics_core.inputs import Floats, Ints
+from metrics_core.regression import mean_interval
+
+GRID = 120
+LARGEST_ERRORS = 20
+_HISTOGRAM_BINS = 41
+_POINTS_UP_TO = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Rows counted on a square grid; small data keeps its exact points too."""
+
+    x_centres: Floats
+    y_centres: Floats
+    counts: Floats
+    """y down, x across."""
+    points: tuple[Floats, Floats] | None
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorShapes:
+    against_actual: Cloud
+    residuals: Cloud
+    error_centres: Floats
+    error_counts: Floats
+    largest: Ints
+    largest_errors: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorAssessment:
+    rows: Rows
+    model: Model
+
+    @property
+    def predicted(self) -> Floats:
+        return self.rows.take(self.model.predicted)
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        rows = self.rows
+        return rows.memo.get(
+            ("errors", self.model.name), lambda: vars(regression_errors(rows.truth, self.predicted, rows.weight))
+        )
+
+    @property
+    def intervals(self) -> dict[str, Interval]:
+        return self.rows.memo.get(("intervals", self.model.name), self._intervals)
+
+    @property
+    def shapes(self) -> ErrorShapes:
+        return self.rows.memo.get(("shapes", self.model.name), self._shapes)
+
+    def _intervals(self) -> dict[str, Interval]:
+        errors, weight = self.predicted - self.rows.truth, self.rows.weight
+        scale = float(np.abs(errors).max()) or 1.0
+        squares = mean_interval((errors / scale) ** 2, weight, 0.0)
+        rmse = squares if np.isnan(squares.low) else Interval(squares.low**0.5, squares.high**0.5).scaled(scale)
+        return {"mae": mean_interval(np.abs(errors), weight, 0.0), "mbe": mean_interval(errors, weight), "rmse": rmse}
+
+    def _shapes(self) -> ErrorShapes:
+        truth, weight, predicted = self.rows.truth, self.rows.weight, self.predicted
+        errors = predicted - truth
+        both, reach = _span(truth, predicted), float(np.abs(errors).max()) or 1.0
+        cells, centres = _binned(errors, (-reach, reach), _HISTOGRAM_BINS)
+        worst = largest(np.abs(errors), LARGEST_ERRORS)
+        return ErrorShapes(
+            against_actual=_cloud(truth, predicted, both, both, weight),
+            residuals=_cloud(predicted, errors, _span(predicted), (-reach, reach), weight),
+            error_centres=centres,
+            error_counts=np.bincount(cells, weight, _HISTOGRAM_BINS).astype(float),
+            largest=worst,
+            largest_errors=errors[worst],
+        )
+
+
+def _span(*arrays: Floats) -> tuple[float, float]:
+    low, high = min(float(each.min()) for each in arrays), max(float(each.max()) for each in arrays)
+    margin = 0 if high > low else max(abs(low) / 10, 0.5)
+    return low - margin, high + margin
+
+
+def _binned(values: Floats, span: tuple[float, float], bins: int) -> tuple[Ints, Floats]:
+    width = (span[1] - span[0]) / bins
+    return np.minimum(((values - span[0]) / width).astype(np.intp), bins - 1), span[0] + width * (np.arange(bins) + 0.5)
+
+
+def _cloud(
+    x: Floats, y: Floats, x_span: tuple[float, float], y_span: tuple[float, float], weight: Floats | None
+) -> Cloud:
+    (across, x_centres), (down, y_centres) = _binned(x, x_span, GRID), _binned(y, y_span, GRID)
+    counts = np.bincount(down * GRID + across, weight, GRID * GRID).reshape(GRID, GRID).astype(float)
+    return Cloud(x_centres, y_centres, counts, (x, y) if len(x) <= _POINTS_UP_TO else None)

@@ -1,0 +1,83 @@
+"""A column as groups of rows, and which columns make good groups."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cutline.intake.column import Column
+from cutline.intake.labels import Codes, in_natural_order
+from cutline.intake.predictions import Predictions
+from cutline.text import Phrase
+from cutline.text.numbers import exact
+from metrics_core.inputs import Floats
+
+MOST_SEGMENTS = 30
+_BINS = 5
+_FEWEST_NAMED = 5
+_FEW_NUMBERS = 12
+
+GroupName = str | Phrase
+Take = Callable[[NDArray[Any]], NDArray[Any]]
+
+
+def groups_of(column: Column, take: Take) -> tuple[list[GroupName], Codes]:
+    """The groups' names, and each row's index among them. `take` cuts a value per row of the table to those in use."""
+    is_amount = column.is_numeric and column.sample.cells.nunique() > _FEW_NUMBERS
+    names, codes = _binned(take(column.numbers)) if is_amount else _by_value(column, take)
+    return [*names, Phrase("segments.missing")], np.where(codes < 0, len(names), codes)
+
+
+def segment_columns(data: Predictions) -> list[str]:
+    """Columns to offer, those with a few named groups first."""
+
+    def rank(column: Column) -> tuple[bool, ...]:
+        has_few_groups = 1 < column.sample.cells.nunique() <= MOST_SEGMENTS
+        is_like_an_id = not has_few_groups and not column.sample.is_continuous
+        return column.name in data.roles.truth, is_like_an_id, not data.is_spare(column.name), not has_few_groups
+
+    return [each.name for each in sorted(data.table.columns.values(), key=rank)]
+
+
+def _binned(values: Floats) -> tuple[list[GroupName], Codes]:
+    """About equal counts, between round edges."""
+    finite = values[np.isfinite(values)]
+    edges = _edges(finite) if len(finite) else [0.0]
+    shown = [exact(edge) for edge in edges]
+    middle = (f"[{low}, {high})" for low, high in pairwise(shown))
+    codes = np.where(np.isnan(values), -1, np.searchsorted(edges, values, "right")).astype(np.int32)
+    return [f"< {shown[0]}", *middle, f"≥ {shown[-1]}"], codes
+
+
+def _edges(values: Floats) -> list[float]:
+    cuts, repeats = np.unique(np.quantile(values, np.arange(_BINS) / _BINS), return_counts=True)
+    if repeats.max() > 1 and len(rest := values[values > cuts[repeats.argmax()]]):
+        # One value, such as an amount of 0, fills whole bins: it gets one to itself.
+        thirds = np.quantile(rest, [0, 1 / 3, 2 / 3], method="lower")
+        return list(np.union1d(cuts[cuts <= cuts[repeats.argmax()]], thirds)[1:].tolist())
+    cuts = cuts[len(cuts) > 1 :]
+    slack = 0.1 * np.diff(cuts).min() if len(cuts) > 1 else 0
+    rounded = ([float(f"{cut:.{digits}g}") for cut in cuts] for digits in range(2, 18))
+    return next(each for each in rounded if np.abs(np.subtract(each, cuts)).max() <= slack)
+
+
+def _by_value(column: Column, take: Take) -> tuple[list[GroupName], Codes]:
+    """The largest groups by name, and the rest together."""
+    if column.has_labels:
+        codes, texts = column.labels.codes, pd.Index([column.labels.names[key] for key in column.labels.keys])
+    else:
+        found, texts = pd.factorize(column.cells)
+        codes = found.astype(np.int32)
+    codes = take(codes)
+    sizes = np.bincount(codes[codes >= 0], minlength=len(texts))
+    largest = np.argsort(-sizes, kind="stable")[: MOST_SEGMENTS - (len(texts) > MOST_SEGMENTS)]
+    if len(texts) > min(MOST_SEGMENTS, len(codes) / 2):
+        largest = largest[sizes[largest] >= _FEWEST_NAMED]  # these may be ids, which a report must not carry
+    by_name = {str(texts[index]): index for index in largest}
+    names = in_natural_order(by_name)
+    lookup = np.append(np.full(len(texts), len(names)), -1).astype(np.int32)
+    lookup[[by_name[name] for name in names]] = np.arange(len(names))
+    return [*names, Phrase("segments.other")], lookup[codes]

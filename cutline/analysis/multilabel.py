@@ -1,0 +1,106 @@
+"""The multilabel task: a binary task for each label, unless predicted columns give the decisions."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.classes import ClassAssessment, averaged, class_notes, share_interval
+from cutline.analysis.memo import Memo
+from cutline.analysis.policy import Threshold
+from cutline.analysis.ranking import Ranking
+from cutline.analysis.result import ModelResult
+from cutline.analysis.rows import Rows
+from cutline.intake.predictions import Model
+from cutline.messages import Note, note
+from cutline.text import Phrase
+from metrics_core import Interval, label_matrices
+from metrics_core.averages import Averages, mean_of_defined
+from metrics_core.caching import cached_property
+from metrics_core.multilabel import Bits, LabelMatrices, right_decisions, subset_accuracy_of
+
+LabelThresholds = tuple[Threshold, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class MultilabelAssessment:
+    policy: LabelThresholds
+    rows: Rows
+    model: Model
+
+    @property
+    def _rankings(self) -> list[Ranking]:
+        return [Ranking.of(self.rows, self.model, index) for index in range(len(self.rows.data.classes))]
+
+    @cached_property
+    def matrices(self) -> LabelMatrices:
+        return self.rows.memo.get(("multilabel", tuple(each.value for each in self.policy)), self._count)
+
+    def _count(self) -> LabelMatrices:
+        rows = self.rows
+        if not self.policy:
+            return label_matrices(rows.truth, rows.take(self.model.predicted), rows.weight)
+        pairs = list(zip(self._rankings, (each.value for each in self.policy), strict=True))
+        all_right = subset_accuracy_of([_right_at(*pair) for pair in pairs], len(rows), rows.weight)
+        return LabelMatrices(Averages(tuple(ranking.curve.at(value) for ranking, value in pairs)), all_right)
+
+    @cached_property
+    def classes(self) -> list[ClassAssessment]:
+        counts = self.matrices.averages.per_class
+        return list(map(ClassAssessment.of, self._rankings, counts, self.policy or [None] * len(counts)))
+
+    @cached_property
+    def metrics(self) -> dict[str, float]:
+        return {
+            "subset_accuracy": self.matrices.subset_accuracy,
+            "hamming_loss": self.matrices.hamming_loss,
+            **averaged(self.matrices.averages),
+            "auc_macro": mean_of_defined([each.auc for each in self.classes]),
+        }
+
+    @property
+    def intervals(self) -> dict[str, Interval]:
+        return {"subset_accuracy": share_interval(self.matrices.subset_accuracy, self.rows)}
+
+
+def _right_at(ranking: Ranking, threshold: float) -> Bits:
+    """The last is kept, so that moving one label's threshold does not read the other labels' rows."""
+    last = ranking.memo.get("right", partial(Memo, 1))
+    return last.get(threshold, lambda: right_decisions(ranking.truth, np.asarray(ranking.values), threshold))
+
+
+@dataclass(frozen=True, eq=False)
+class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
+    page = "multilabel"
+    has_classes = True
+    noun = "label"
+
+    @cached_property
+    def labels(self) -> list[BinaryResult]:
+        """The labels that a threshold decides."""
+        count = len(self.rows.data.classes) * (self.model.predicted is None)
+        return [BinaryResult(self.rows, self.model, self.settings, index) for index in range(count)]
+
+    def choose(self, rows: Rows) -> LabelThresholds:
+        return tuple(each.choose(rows) for each in self.labels)
+
+    def assess(self, policy: LabelThresholds, rows: Rows) -> MultilabelAssessment:
+        return MultilabelAssessment(policy, rows, self.model)
+
+    @property
+    def conflicts(self) -> dict[str, tuple[float, Phrase]]:
+        return {name: conflict for each in self.labels for name, conflict in each.conflicts.items()}
+
+    @property
+    def notes(self) -> list[Note]:
+        notes = class_notes(self.measured.classes, self.settings.group)
+        if self.model.predicted is not None and self.model.score is not None:
+            notes.append(note("decisions_from_columns"))
+        notes += [found for each in self.labels for found in each.measured.notes if found.code == "constraints_unmet"]
+        by_youden = tuple(each.ranking.positive for each in self.labels if each.policy.origin == "youden")
+        return notes + [note("youden_labels", labels=by_youden)] * bool(by_youden)
+
+    def details(self) -> dict[str, Any]:
+        return {"classes": [each.details(self.settings.beta) for each in self.measured.classes], "matrix": None}

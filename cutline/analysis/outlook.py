@@ -1,0 +1,134 @@
+"""What a threshold means in use: its totals, what it saves, and how sure that is."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis.binary import BinaryAssessment
+from cutline.analysis.score_axis import live_points
+from metrics_core import Confusion, Interval, bootstrap_choice
+from metrics_core.bootstrap import ChoiceBootstrap
+from metrics_core.caching import cached_property
+from metrics_core.inputs import Floats
+from metrics_core.points import Points
+
+FEW_POSITIVES = 30
+_TABLE_SHARES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, *(np.arange(2, 11) / 10)])
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Another rule, for one period's cases."""
+
+    threshold: str
+    totals: Confusion
+    cost: float
+    saving: float
+    """What the rule in force saves against this one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    measured: BinaryAssessment
+    cheapest: BinaryAssessment | None
+
+    @cached_property
+    def totals(self) -> Confusion:
+        """The matrix for one period's cases."""
+        return self._for_period(self.measured.point)
+
+    @property
+    def cost(self) -> float:
+        return self._cost(self.totals)
+
+    def against(self, counts: Confusion, threshold: str = "") -> Alternative:
+        totals = self._for_period(counts)
+        saving = self._cost(totals) - self.cost
+        return Alternative(threshold, totals, self._cost(totals), saving * (abs(saving) > 1e-12 * abs(self.cost)))
+
+    @property
+    def flag_nothing(self) -> Alternative:
+        return self.against(Confusion(0, 0, self.measured.point.positives, self.measured.point.negatives))
+
+    @property
+    def flag_all(self) -> Alternative:
+        return self.against(Confusion(self.measured.point.positives, self.measured.point.negatives, 0, 0))
+
+    @property
+    def cheaper_threshold(self) -> Alternative | None:
+        """The cheapest threshold within the limits, if it is clearly cheaper than this one."""
+        found = self.cheapest and self.against(self.cheapest.point, self.cheapest.policy.shown)
+        return found if found and -found.saving > 0.01 * abs(self.cost) else None
+
+    @cached_property
+    def bootstrap(self) -> ChoiceBootstrap | None:
+        measured, fitted = self.measured, self.measured.policy.objective
+        if fitted is None or measured.policy.conflict or not measured.ranking.has_both_classes:
+            return None
+        arguments = fitted.goal or "cost", fitted.costs, measured.prevalence, fitted.limits
+        return measured.ranking.memo.get(
+            ("bootstrap", arguments),
+            lambda: bootstrap_choice(measured.ranking.curve, *arguments, chosen=measured.point),
+        )
+
+    @property
+    def out_of_bag_cost(self) -> float:
+        return self.bootstrap.out_of_bag_cost * self.measured.objective.volume if self.bootstrap else math.nan
+
+    @property
+    def cost_interval(self) -> Interval:
+        per_row = self.bootstrap.cost if self.bootstrap else self.measured.intervals["cost_per_row"]
+        return per_row.scaled(self.measured.objective.volume)
+
+    @property
+    def saving_interval(self) -> Interval:
+        """Against flagging nothing."""
+        if self.bootstrap:
+            return self.bootstrap.saving.scaled(self.measured.objective.volume)
+        return self.cost_interval.scaled(-1, self.flag_nothing.cost)
+
+    @property
+    def stable_cost_ratios(self) -> Interval | None:
+        measured, fitted = self.measured, self.measured.policy.objective
+        if fitted is None or fitted.goal != "cost" or self.bootstrap is None:
+            return None
+        arguments = measured.policy.value, measured.prevalence, fitted.limits
+        curve = measured.ranking.curve
+        return measured.ranking.memo.get(("ratios", arguments), lambda: curve.stable_cost_ratios(*arguments))
+
+    @property
+    def few_rows(self) -> dict[str, float]:
+        """The kinds of rows that are too few for more than rough figures."""
+        point = self.measured.point
+        few = {kind: rows for kind in ("positives", "negatives") if 0 < (rows := getattr(point, kind)) < FEW_POSITIVES}
+        is_thin = 0 < point.flagged < FEW_POSITIVES and self.measured.ranking.curve.counted
+        return few or ({"flagged": point.flagged} if is_thin else {})
+
+    @property
+    def ladder(self) -> list[Alternative]:
+        """A few thresholds by the share that they flag, with this one among them."""
+        ranking, policy = self.measured.ranking, self.measured.policy
+        points = ranking.chart_points.at_prevalence(self.measured.prevalence)
+        rungs = points.thresholds[np.minimum(np.searchsorted(points.flagged_share, _TABLE_SHARES), len(points) - 1)]
+        rungs = rungs[~np.isnan(rungs)]
+        shown = dict(zip(rungs.tolist(), ranking.shown_thresholds(rungs), strict=True))
+        shown |= {policy.value: policy.shown} if self.measured.point.flagged else {}
+        order = sorted(shown, reverse=True) if ranking.has_scores else []
+        return [self.against(ranking.curve.at(each), shown[each]) for each in order]
+
+    def cost_by_share(self) -> tuple[Points, Floats]:
+        points = live_points(self.measured.ranking).at_prevalence(self.measured.prevalence)
+        return points, points.cost_per_row(self.measured.objective.costs) * self.measured.objective.volume
+
+    def details(self) -> dict[str, Any]:
+        names = ("totals", "cost", "cost_interval", "saving_interval", "flag_nothing", "flag_all", "cheaper_threshold")
+        return {name: getattr(self, name) for name in (*names, "bootstrap", "stable_cost_ratios", "ladder")}
+
+    def _for_period(self, counts: Confusion) -> Confusion:
+        deployed, scale = counts.at_prevalence(self.measured.prevalence), self.measured.objective.volume / counts.total
+        return Confusion(deployed.tp * scale, deployed.fp * scale, deployed.fn * scale, deployed.tn * scale)
+
+    def _cost(self, totals: Confusion) -> float:
+        return self.measured.objective.costs.per_row(totals) * self.measured.objective.volume

@@ -1,0 +1,122 @@
+"""How one model ranks some rows on one yes/no question: a binary truth, or a class or label against the rest."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cutline.analysis.memo import Memo
+from cutline.analysis.rows import Rows
+from cutline.intake.predictions import Model
+from cutline.text import Phrase
+from cutline.text.numbers import short_threshold
+from metrics_core import Sweep, Undefined, probability_losses, sweep
+from metrics_core.caching import cached_property
+from metrics_core.calibration import ProbabilityLosses
+from metrics_core.inputs import Bools, Floats
+from metrics_core.points import Points
+from metrics_core.ranked import Scores
+
+# Enough for a smooth drag, and few enough to redraw at every frame.
+LIVE_POINTS = 1_800
+CHART_POINTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    rows: Rows
+    model: Model
+    question: int | None
+    """The index of the class or label; None when the truth is binary."""
+    memo: Memo = field(default_factory=lambda: Memo(64))
+
+    @classmethod
+    def of(cls, rows: Rows, model: Model, question: int | None) -> "Ranking":
+        """Kept with the rows, so that they are sorted once."""
+        return rows.rankings.get((model.name, question), lambda: cls(rows, model, question))
+
+    @property
+    def name(self) -> str:
+        """The key of its threshold in the settings."""
+        if self.question is None:
+            return self.model.name
+        return self.positive if len(self.rows.data.models) == 1 else f"{self.model.name}: {self.positive}"
+
+    @property
+    def source(self) -> Phrase:
+        """What `values` are in the file."""
+        return self.model.source(self.question or 0)
+
+    @property
+    def positive(self) -> str:
+        return self.rows.data.classes[self.question or 0]
+
+    @property
+    def negative(self) -> str | None:
+        """None when the negatives are "everything else"."""
+        return next(iter(self.rows.data.classes[1:]), None) if self.question is None else None
+
+    @property
+    def truth(self) -> Bools:
+        return self._own(self.rows.data.truth)
+
+    @property
+    def values(self) -> Floats | Bools:
+        """Scores, or decisions when the model gives nothing else."""
+        return self._own(np.asarray(self.model.score if self.has_scores else self.model.predicted))
+
+    def _own(self, values: np.ndarray) -> np.ndarray:
+        if self.question is None:
+            return self.rows.take(values)
+        return self.rows.take(values[:, self.question]) if values.ndim == 2 else self.rows.take(values) == self.question
+
+    @property
+    def has_scores(self) -> bool:
+        return self.model.score is not None
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.has_scores and self.curve.are_probabilities
+
+    @property
+    def has_both_classes(self) -> bool:
+        return self.curve.missing_class is None
+
+    @cached_property
+    def curve(self) -> Sweep:
+        return self.memo.get("curve", lambda: sweep(self.truth, self.values, self.rows.weight))
+
+    @property
+    def prevalence(self) -> float:
+        return self.curve.positives.total / (self.curve.positives.total + self.curve.negatives.total)
+
+    def usable(self, prevalence: float | None) -> float | None:
+        """Reweighting needs rows of both classes."""
+        return prevalence if self.has_both_classes else None
+
+    @property
+    def auc(self) -> float:
+        return self.curve.auc if self.has_scores else Undefined("no_scores")
+
+    @cached_property
+    def losses(self) -> ProbabilityLosses:
+        return probability_losses(self.curve)
+
+    @cached_property
+    def chart_points(self) -> Points:
+        return self.curve.points(CHART_POINTS)
+
+    def metrics(self, max_fpr: float | None) -> dict[str, float]:
+        """What does not depend on the threshold."""
+        curve = self.curve
+        partial: float = Undefined("not_requested")
+        if max_fpr is not None:
+            partial = self.memo.get(("partial_auc", max_fpr), lambda: curve.partial_auc(max_fpr))
+        interval = {"auc_ci_low": curve.auc_interval.low, "auc_ci_high": curve.auc_interval.high}
+        areas = ("average_precision", "break_even", "rank_loss", "rank_loss_all_pairs", "cost_curve_area")
+        metrics = {"auc": curve.auc, **interval, "partial_auc": partial, **{key: getattr(curve, key) for key in areas}}
+        return metrics if self.has_scores else dict.fromkeys(metrics, Undefined("no_scores"))
+
+    def shown_thresholds(self, thresholds: Scores) -> list[str]:
+        """Each with enough digits that typing it back flags the same rows."""
+        below = self.curve.next_score_below(thresholds)
+        return [short_threshold(*pair) for pair in zip(thresholds.tolist(), below.tolist(), strict=True)]
