@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.claims import check_claims
 from benchmarks.classroom import run_classroom
 from benchmarks.command_line import compare_command_line
 from benchmarks.curves import compare_curves, time_bootstrap
@@ -19,7 +20,7 @@ from benchmarks.dragging import measure_dragging
 from benchmarks.engine import count_parquet
 from benchmarks.pages import measure_pages
 
-PARTS = ("curves", "bootstrap", "cli", "dragging", "pages", "engine", "classroom")
+PARTS = ("curves", "bootstrap", "cli", "dragging", "pages", "engine", "classroom", "claims")
 _PACKAGES = ("numpy", "pandas", "scikit-learn", "rapidstats", "duckdb", "streamlit")
 
 
@@ -47,6 +48,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "dragging": lambda: asyncio.run(measure_dragging((100, *sizes[1:]), folder, port)),
             "pages": lambda: measure_pages(rows, folder),
             "engine": lambda: count_parquet(10 * rows, folder),
+            "claims": lambda: check_claims(2_000),
             "classroom": lambda: run_classroom(visitors, folder, port),
         }
         for part in parts or PARTS:

@@ -58,9 +58,16 @@ _SHARED_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "--min-specificity": ("A constraint on --choose.", _SHARE),
     "--max-flagged": ("A constraint on --choose.", _SHARE),
     "--max-flagged-count": ("The same as a number of cases per period.", _NUMBER),
+    "--confidence": ("Each limit must hold on new data with this probability.", _SHARE),
     "--beta": ("For F-beta (default 1).", _NUMBER),
     "--max-fpr": ("The false-alarm limit of the partial AUC.", _SHARE),
     "--model": ("The model that a report or the app starts on (default the first).", {"metavar": "NAME"}),
+    "--split": ("The column that says train, validation or test (guessed if left out).", {"metavar": "COLUMN"}),
+    "--no-split": ("Pool all rows.", {"is_flag": True, "default": None}),
+    "--choose-on": ("The part of the split that fits the rule.", {"metavar": "PART"}),
+    "--measure-on": ("The part of the split that judges it.", {"metavar": "PART"}),
+    "--fold": ("Cross-validation folds (guessed if left out).", {"metavar": "COLUMN"}),
+    "--cluster": ("Rows that share a value are not independent: one patient, one customer.", {"metavar": "COLUMN"}),
     "--sheet": ("The sheet of a workbook.", {"metavar": "NAME"}),
     "--decimal": ("The decimal mark, where the file leaves it open.", {"type": click.Choice([".", ","])}),
     "--truth-file": ("A second file with the truth, joined on an id column.", {"type": _PATH, "metavar": "FILE"}),
@@ -68,6 +75,7 @@ _SHARED_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "--join-on": ("The id column; repeat if --truth-file names it differently.", _COLUMNS),
     "--settings": ("A settings file; other options override it.", {"type": _PATH, "metavar": "FILE"}),
     "--save-settings": ("Write the roles and settings that were used.", {"type": _PATH, "metavar": "FILE"}),
+    "--choose-again": ("Save the goal instead of the chosen thresholds.", {"is_flag": True, "default": None}),
 }
 _language_option = click.option(
     "--lang", type=click.Choice(LANGUAGES), default="en", help="The language of the output."
@@ -163,13 +171,14 @@ def report(file: Path, output: Path, lang: Language, title: str, notes: str, inc
 def _run(file: Path, language: Language, given: dict[str, Any]) -> tuple[Evaluation, Options]:
     click.get_current_context().meta["language"] = language
     truth_file, settings, save_to = (given.pop(name) for name in ("truth_file", "settings", "save_settings"))
+    choose_again = bool(given.pop("choose_again"))
     if pairs := given.pop("threshold_for"):
         given["thresholds"] = dict(each.rpartition("=")[::2] for each in pairs)
     if save_to:
         _require_not_input(save_to, [file, truth_file])
     results, options = review.run(file, truth_file, settings, given)
     if save_to:
-        exports.write_whole(save_to, options.to_json().encode())
+        review.Review(results, options).save_settings(save_to, choose_again=choose_again)
     return results, options
 
 

@@ -9,7 +9,20 @@ from cutline.text import Translator
 _WARNINGS = frozenset(
     {
         "auc_below_half",
+        "chosen_again",
+        "chosen_on_one_class",
+        "chosen_on_training_rows",
+        "clusters_shared",
         "constraints_unmet",
+        "few_clusters",
+        "limits_binding",
+        "limits_contradicted",
+        "limits_unproven",
+        "measured_on_training_rows",
+        "repeated_ids",
+        "split_unclear",
+        "threshold_fits_rows",
+        "weights_as_counts",
         "duplicate_ids",
         "hard_labels",
         "labels_partly_differ",
@@ -41,6 +54,10 @@ class Note:
 
 def note(code: str, **values: object) -> Note:
     return Note(code, values)
+
+
+def distinct(notes: Sequence[Note]) -> list[Note]:
+    return list({repr(each): each for each in notes}.values())
 
 
 class CutlineError(ValueError):

@@ -56,6 +56,10 @@ class Options:
             given = {"threshold": None, "thresholds": {}, "choose": None} | given
         if "score" in given or "predicted" in given:
             given = {"score": (), "predicted": (), "score_is": None} | given
+        if "split" in given or "no_split" in given:
+            if given.get("split") and given.get("no_split"):
+                raise CutlineError("split_and_no_split")
+            given = {"split": None, "no_split": False, "choose_on": None, "measure_on": None} | given
         parts = [getattr(self, each.name) for each in fields(self)]
         if unknown := given.keys() - {each.name for part in parts for each in fields(part)}:
             raise CutlineError("unknown_setting", setting=min(unknown))
@@ -101,7 +105,7 @@ def _updated(part: Any, values: Mapping[str, Any]) -> Any:
             raise CutlineError("unknown_setting", setting=name)
         try:
             converted[name] = _convert(value, hints[name])
-        except (TypeError, ValueError, AttributeError, OverflowError):
+        except (TypeError, ValueError, AttributeError, KeyError, OverflowError):
             raise CutlineError("bad_setting", setting=name, value=str(value)[:60]) from None
     return replace(part, **converted)
 
@@ -117,6 +121,8 @@ def _convert(value: Any, hint: Any) -> Any:
         return tuple(_convert(each, str) for each in (value if isinstance(value, list | tuple) else [value]))
     if origin is Mapping:
         return {str(name): _convert(each, float) for name, each in value.items()}
+    if hint is bool:
+        return {True: True, False: False}[value]
     if hint is float:
         return parse_number(value)
     if value is None or isinstance(value, list | dict):

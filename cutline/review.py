@@ -39,8 +39,8 @@ class Review:
     _options: Options
 
     def __repr__(self) -> str:
-        data = self._evaluation.data
-        return f"Review(task={data.task!r}, rows={data.rows}, models={[each.name for each in data.models]})"
+        data, rows = self._evaluation.data, len(self._evaluation.parts.measured)
+        return f"Review(task={data.task!r}, rows={rows}, models={[each.name for each in data.models]})"
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -75,9 +75,13 @@ class Review:
             Path(path), self.to_html(title=title, notes=notes, lang=lang, include_rows=include_rows).encode()
         )
 
-    def save_settings(self, path: str | PathLike[str]) -> None:
-        """The roles and settings, for `settings=`, `--settings` or the app to load."""
-        exports.write_whole(Path(path), self._options.to_json().encode())
+    def save_settings(self, path: str | PathLike[str], *, choose_again: bool = False) -> None:
+        """The roles and settings, for `settings=`, `--settings` or the app to load.
+
+        Chosen thresholds are saved as they stand. With `choose_again`, other data gets its own.
+        """
+        settings = self._options.settings if choose_again else self._evaluation.keeping_thresholds()
+        exports.write_whole(Path(path), replace(self._options, settings=settings).to_json().encode())
 
 
 def evaluate(
@@ -106,10 +110,17 @@ def evaluate(
     min_specificity: float | None = None,
     max_flagged: float | None = None,
     max_flagged_count: float | None = None,
+    confidence: float | None = None,
     beta: float | None = None,
     max_fpr: float | None = None,
     group: str | None = None,
     model: str | None = None,
+    split: str | None = None,
+    no_split: bool | None = None,
+    choose_on: str | None = None,
+    measure_on: str | None = None,
+    fold: str | None = None,
+    cluster: str | None = None,
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
     truth_file: Data | None = None,
@@ -134,9 +145,13 @@ def evaluate(
         prevalence, volume, period: The share of positives in use, and the number of cases in each period.
         min_recall, min_precision, min_specificity, max_flagged: Limits on `choose`, as fractions.
         max_flagged_count: The last of these, in cases per period.
+        confidence: The probability with which each limit must hold on new data.
         beta, max_fpr: For F-beta, and for the partial AUC.
         group: A column to give results for each segment of.
         model: The model that a report is about.
+        split, no_split: The column that says train, validation or test; or whether to pool all rows instead.
+        choose_on, measure_on: The part of the split that fits the rule, and the part that judges it.
+        fold, cluster: The column of cross-validation folds; the column whose equal values mark dependent rows.
         sheet, decimal: How to read a file that leaves them open.
         truth_file, truth_sheet, join_on: A second table with the truth, and the id column in each table.
         settings: The path of a settings file.
@@ -153,13 +168,13 @@ def run(
     data: Data, truth_file: Data | None, settings: str | PathLike[str] | None, given: dict[str, Any]
 ) -> tuple[Evaluation, Options]:
     options = (Options() if settings is None else Options.from_json(read_file(Path(settings)))).overridden(given)
-    reading = options.reading
+    reading, goal_is_saved = options.reading, given.get("choose") is None
     table = _table(data, reading.sheet, reading.decimal)
     if truth_file is not None:
         table = join(table, _table(truth_file, reading.truth_sheet, reading.decimal), reading.join_on)
     elif given.get("join_on"):
         raise CutlineError("join_without_file")
-    evaluation = Evaluation(Rows(build_predictions(table, options.roles)), options.settings)
+    evaluation = Evaluation(Rows(build_predictions(table, options.roles)), options.settings, goal_is_saved)
     evaluation.require_answerable()
     return evaluation, replace(options, roles=evaluation.data.roles)
 

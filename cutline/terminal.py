@@ -9,11 +9,13 @@ from rich.text import Text
 
 from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.multilabel import MultilabelResult
 from cutline.text import Translator
 from cutline.views.blocks import Cell, Table, as_cell
-from cutline.views.classes import ClassesResult, class_table
+from cutline.views.classes import ClassesResult, class_table, multilabel_lead
 from cutline.views.compare import tests_table
 from cutline.views.decide import recommendation
+from cutline.views.parts import sides_table, spread_table
 from cutline.views.segments import segment_table
 from cutline.views.summary import metrics_table, reading_facts
 
@@ -33,7 +35,12 @@ def print_evaluation(evaluation: Evaluation, t: Translator) -> None:
         console.print()
         for paragraph in recommendation(evaluation.in_focus, t):
             console.print(Text(printable(paragraph.text), style="bold" if paragraph.style == "lead" else ""))
+    elif isinstance(evaluation.in_focus, MultilabelResult) and evaluation.in_focus.fitted:
+        console.print(Text(printable(multilabel_lead(evaluation.in_focus, t)[0]), style="bold"))
     tables = [("", metrics_table(evaluation, t))]
+    focus = evaluation.in_focus
+    tables += [(t("parts.side_by_side"), sides_table(focus, t))] if len(focus.parts.sides) > 1 else []
+    tables += [(t("parts.folds", count=len(focus.folds)), spread_table(focus, t))] if focus.folds else []
     if tests := evaluation.comparison and evaluation.comparison.tests:
         tables.append((t("compare.tests"), tests_table(tests, t)))
     for result in evaluation.models:

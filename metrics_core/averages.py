@@ -38,10 +38,6 @@ class Averages:
         supports = [each.positives for each in self.per_class]
         return mean_of_defined([getattr(each, rate) for each in self.per_class], supports)
 
-    def left_out(self, rate: str) -> tuple[int, ...]:
-        """The classes whose rate is undefined, and so not part of its averages."""
-        return tuple(index for index, each in enumerate(self.per_class) if math.isnan(getattr(each, rate)))
-
     @property
     def f1_of_macro_means(self) -> float:
         """The F1 of macro precision and macro recall, which Zhou calls macro-F1."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from metrics_core.choice import Constraints, Goal, Tally
+from metrics_core.clusters import ClusteredRows
+from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Interval
@@ -31,6 +33,8 @@ class ChoiceBootstrap:
     """The mean cost of each resample's own choice on the rows that it left out."""
     infeasible_share: float
     """The share of resamples in which no threshold met the constraints."""
+    out_of_bag: Confusion | None = None
+    """The matrix that goes with `out_of_bag_cost`, for as many positives and negatives as the rows have."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,7 @@ def bootstrap_choice(
     resamples: int = 1000,
     seed: int = 0,
     chosen: OperatingPoint | None = None,
+    clusters: ClusteredRows | None = None,
 ) -> ChoiceBootstrap:
     """Choose the threshold again in each resample of the rows. Pass `chosen` if the best point is already known."""
     constraints = constraints or Constraints()
@@ -60,11 +65,7 @@ def bootstrap_choice(
         return _withheld(reason)
     thresholds = np.append(curve.points(_POINTS).thresholds[1:], curve.positives.scores.dtype.type(chosen.threshold))
     points = curve.points_at(np.append(curve.steps.thresholds[:1], np.unique(thresholds[~np.isnan(thresholds)])[::-1]))
-    sizes = _gap_sizes(points)
-    draws = np.random.default_rng(seed).multinomial(int(sizes.sum()), sizes.ravel() / sizes.sum(), resamples)
-    drawn = draws.reshape(resamples, *sizes.shape).astype(np.float64)
-    # Of n rows drawn from m times, n(1 - 1/n)^m are expected to be missed; for a single row that is exact.
-    missed = sizes * (1 - 1 / np.maximum(sizes, 1)) ** drawn
+    drawn, missed = _resample(points, clusters, resamples, np.random.default_rng(seed))
     usable = (drawn.sum(axis=2) > 0).all(axis=1) & (missed.sum(axis=2) > 0).all(axis=1)
     in_bag = _tally(drawn[usable]).at_prevalence(prevalence)
     allowed = in_bag.meets(constraints)
@@ -75,8 +76,11 @@ def bootstrap_choice(
 
     own = int(np.argmax((points.tp == chosen.tp) & (points.fp == chosen.fp)))
     in_bag_costs = _cost_per_row(in_bag, costs)
-    out_of_bag = _tally(missed[usable]).at_prevalence(prevalence or chosen.prevalence)
-    out_of_bag_cost = float(_cost_per_row(out_of_bag, costs)[feasible, picks].mean())
+    left_out = _tally(missed[usable]).at_prevalence(0.5)
+    tp, fp = (float(2 * counts[feasible, picks].mean()) for counts in (left_out.tp, left_out.fp))
+    positives, negatives = chosen.positives, chosen.negatives
+    out_of_bag = Confusion(tp * positives, fp * negatives, (1 - tp) * positives, (1 - fp) * negatives)
+    out_of_bag_cost = costs.per_row(out_of_bag.at_prevalence(prevalence))
     # Efron's .632 rule: the tuned cost is too low, and the out-of-bag one, tuned on fewer rows, too high.
     optimism = 0.632 * max(out_of_bag_cost - costs.per_row(chosen.at_prevalence(prevalence)), 0.0)
     if chosen.flagged in (0, chosen.total):
@@ -85,7 +89,8 @@ def bootstrap_choice(
     saving = _middle(in_bag_costs[:, 0] - in_bag_costs[:, own], -optimism)
     if 0 < chosen.flagged < chosen.total:
         # No resample has a false alarm where the sample has none, but Wilson's interval allows for them.
-        worst = cost_interval(chosen, costs, prevalence).high
+        by_cluster = clusters.cells(chosen.threshold) if clusters else None
+        worst = cost_interval(chosen, costs, prevalence, True, by_cluster).high
         nothing = costs.per_row(points[0].at_prevalence(prevalence))
         cost, saving = (
             Interval(cost.low, max(cost.high, worst)),
@@ -98,16 +103,40 @@ def bootstrap_choice(
         saving=saving,
         out_of_bag_cost=out_of_bag_cost,
         infeasible_share=float(1 - feasible.mean()),
+        out_of_bag=out_of_bag,
     )
 
 
-def curve_bands(curve: Sweep, *, resamples: int = 400, seed: int = 0) -> tuple[Band, Band] | None:
-    """Bands for the ROC curve and the cost curve, resampling within each class. None if they are withheld."""
+def _resample(
+    points: Points, clusters: ClusteredRows | None, resamples: int, random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """For each resample, the gap sizes of the rows that it drew and of those that it missed."""
+    if clusters is not None:
+        blocks = clusters.gap_sizes(points.thresholds, in_blocks=True)
+        times = random.multinomial(len(blocks), np.full(len(blocks), 1 / len(blocks)), resamples)
+        return np.tensordot(1.0 * times, blocks, 1), np.tensordot(1.0 * (times == 0), blocks, 1)
+    sizes = _gap_sizes(points)
+    draws = random.multinomial(int(sizes.sum()), sizes.ravel() / sizes.sum(), resamples)
+    drawn = draws.reshape(resamples, *sizes.shape).astype(np.float64)
+    # Of n rows drawn from m times, n(1 - 1/n)^m are expected to be missed; for a single row that is exact.
+    return drawn, sizes * (1 - 1 / np.maximum(sizes, 1)) ** drawn
+
+
+def curve_bands(
+    curve: Sweep, *, resamples: int = 400, seed: int = 0, clusters: ClusteredRows | None = None
+) -> tuple[Band, Band] | None:
+    """Bands for the ROC and cost curves, resampling within each class, or whole clusters. None if withheld."""
     if curve.untestable is not None:
         return None
     random = np.random.default_rng(seed)
-    sizes = _gap_sizes(curve.points(_BAND_POINTS))
-    tpr, fpr = (random.multinomial(int(n.sum()), n / n.sum(), resamples).cumsum(axis=1) / n.sum() for n in sizes)
+    points = curve.points(_BAND_POINTS)
+    if clusters is None:
+        draws = [random.multinomial(int(n.sum()), n / n.sum(), resamples) for n in _gap_sizes(points)]
+        drawn = np.stack(draws, axis=1).astype(np.float64)
+    else:
+        drawn = _resample(points, clusters, resamples, random)[0]
+    rates = _tally(drawn[drawn.sum(axis=2).min(axis=1) > 0]).at_prevalence(0.5)
+    tpr, fpr = 2 * rates.tp, 2 * rates.fp
     x = np.linspace(0, 1, 101)
     roc = np.array([np.interp(x, f, t) for f, t in zip(fpr, tpr, strict=True)])
     limits = []

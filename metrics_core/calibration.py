@@ -7,8 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from metrics_core.clusters import ClusteredRows, reach_of_share
 from metrics_core.inputs import Floats, InputError
-from metrics_core.intervals import Interval, wilson
+from metrics_core.intervals import Z_95, Interval, wilson
 from metrics_core.ranked import Ranked
 from metrics_core.sweep import Sweep
 from metrics_core.undefined import Undefined
@@ -33,6 +34,8 @@ class ReliabilityBin:
     positives: float
     mean_score: float
     interval: Interval
+    widening: float = 1.0
+    """How much wider the interval is because rows share clusters."""
 
     @property
     def observed(self) -> float:
@@ -63,7 +66,7 @@ class Reliability:
         beyond_chance = any(
             isinstance(each.interval.low, Undefined)
             or (
-                each.mean_score not in wilson(each.positives, each.rows, z)
+                each.mean_score not in wilson(each.positives, each.rows, z * each.widening)
                 # Wilson's interval is too narrow for one or two events where almost none are expected.
                 and abs(each.positives - each.mean_score * each.rows) > 2
             )
@@ -91,7 +94,9 @@ def probability_losses(curve: Sweep) -> ProbabilityLosses:
     return ProbabilityLosses(brier / rows, abs(log_likelihood) / rows, float(certain))
 
 
-def reliability(curve: Sweep, bins: int = 10, binning: Binning = "width") -> Reliability:
+def reliability(
+    curve: Sweep, bins: int = 10, binning: Binning = "width", clusters: ClusteredRows | None = None
+) -> Reliability:
     """Observed against predicted shares, in bins of equal width or of about equal count. Empty bins are dropped."""
     if not curve.are_probabilities:
         raise InputError("not_probabilities", "a reliability diagram needs scores from 0 to 1")
@@ -104,14 +109,14 @@ def reliability(curve: Sweep, bins: int = 10, binning: Binning = "width") -> Rel
     (positives, positive_sums), (negatives, negative_sums) = (
         _bin_sums(each, edges) for each in (curve.positives, curve.negatives)
     )
-    found = []
+    found, by_cluster = [], clusters.gap_sizes(edges[-2::-1])[:, :, ::-1] if clusters else None
     for index in np.flatnonzero(positives + negatives):
         rows, hits = float(positives[index] + negatives[index]), float(positives[index])
         mean_score = float(positive_sums[index] + negative_sums[index]) / rows
-        interval = wilson(hits, rows) if curve.counted else Interval.undefined("fractional_weights")
-        found.append(
-            ReliabilityBin(float(edges[index]), min(float(edges[index + 1]), 1), rows, hits, mean_score, interval)
-        )
+        z = Z_95 if by_cluster is None else reach_of_share(by_cluster[:, 0, index], by_cluster[:, :, index].sum(axis=1))
+        interval = wilson(hits, rows, z) if curve.counted else Interval.undefined("fractional_weights")
+        low, high = float(edges[index]), min(float(edges[index + 1]), 1)
+        found.append(ReliabilityBin(low, high, rows, hits, mean_score, interval, z / Z_95))
     return Reliability(tuple(found))
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from metrics_core.inputs import Bools, Floats, as_flags, as_scores, as_weights
+from metrics_core.inputs import Bools, Floats, Ints, as_flags, as_scores, as_weights
 from metrics_core.intervals import Interval
 from metrics_core.ranked import Ranked, Scores, both, in_blocks
 from metrics_core.sweep import Sweep, sweep
-from metrics_core.undefined import derived
+from metrics_core.undefined import Undefined, derived
 
 # Few enough to sort in the processor's cache, and enough for neighbouring searches to share it.
 _SORTED_TOGETHER = 262_144
@@ -36,29 +36,55 @@ class Placements:
     of_negatives: Floats
     positive_weights: Floats | float
     negative_weights: Floats | float
+    clusters: tuple[Ints, Ints] | None = None
+    """Of the positives and of the negatives."""
 
     @classmethod
-    def of(cls, curve: Sweep, truth: Bools, scores: Scores, weights: Floats | None) -> "Placements":
+    def of(
+        cls, curve: Sweep, truth: Bools, scores: Scores, weights: Floats | None, clusters: Ints | None = None
+    ) -> "Placements":
         of_positives, of_negatives = both(
             lambda: 1 - share_above(curve.negatives, scores[truth]),
             lambda: share_above(curve.positives, scores[~truth]),
             len(truth),
         )
+        by_class = None if clusters is None else (clusters[truth], clusters[~truth])
         if weights is None:
-            return cls(curve, of_positives, of_negatives, 1.0, 1.0)
-        return cls(curve, of_positives, of_negatives, weights[truth], weights[~truth])
+            return cls(curve, of_positives, of_negatives, 1.0, 1.0, by_class)
+        return cls(curve, of_positives, of_negatives, weights[truth], weights[~truth], by_class)
+
+    @property
+    def auc_interval(self) -> Interval:
+        auc = self.curve.auc
+        return Interval.normal(auc, self._variance(self.of_positives - auc, self.of_negatives - auc), 0.0, 1.0)
 
     def against(self, other: "Placements") -> AucDifference:
         difference = derived(self.curve.auc - other.curve.auc, self.curve.auc)
-        variance: float | None = self.curve.untestable
-        if variance is None:
-            variance = self.curve.delong_variance(
-                float((self.positive_weights * (self.of_positives - other.of_positives - difference) ** 2).sum()),
-                float((self.negative_weights * (self.of_negatives - other.of_negatives - difference) ** 2).sum()),
-            )
+        variance = self._variance(
+            self.of_positives - other.of_positives - difference, self.of_negatives - other.of_negatives - difference
+        )
         z = derived(difference / math.sqrt(variance), variance)
         p_value = derived(math.erfc(abs(z) / math.sqrt(2)), z)
         return AucDifference(difference, Interval.normal(difference, variance, -1.0, 1.0), z, p_value)
+
+    def _variance(self, of_positives: Floats, of_negatives: Floats) -> float:
+        """From each row's deviation: DeLong's, or with clusters Obuchowski's (Biometrics 53, 1997)."""
+        if self.curve.untestable is not None:
+            return self.curve.untestable
+        weighted = self.positive_weights * of_positives, self.negative_weights * of_negatives
+        if self.clusters is None:
+            return self.curve.delong_variance(float(weighted[0] @ of_positives), float(weighted[1] @ of_negatives))
+        size = 1 + max(int(each.max()) for each in self.clusters)
+        has_positives, has_negatives = (np.bincount(each, minlength=size) > 0 for each in self.clusters)
+        m, n, total = (int(each.sum()) for each in (has_positives, has_negatives, has_positives | has_negatives))
+        if min(m, n) < 2:
+            return Undefined("too_few_clusters")
+        first = np.bincount(self.clusters[0], weighted[0], size) / self.curve.positives.total
+        second = np.bincount(self.clusters[1], weighted[1], size) / self.curve.negatives.total
+        variance = (
+            first @ first * m / (m - 1) + second @ second * n / (n - 1) + 2 * first @ second * total / (total - 1)
+        )
+        return float(variance) if variance > 1e-30 else Undefined("zero_variance")
 
 
 def share_above(ranked: Ranked, scores: Scores) -> Floats:

@@ -32,6 +32,10 @@ class Interval:
             return self
         return Interval(*sorted((offset + factor * self.low, offset + factor * self.high)))
 
+    def spanning(self, other: "Interval") -> "Interval":
+        """The least interval that holds both. An undefined `other` changes nothing."""
+        return Interval(min(self.low, other.low), max(self.high, other.high))
+
     def __contains__(self, value: float) -> bool:
         return self.low <= value <= self.high
 
@@ -46,6 +50,8 @@ def wilson(successes: float, trials: float, z: float = Z_95) -> Interval:
         return Interval.undefined("fractional_weights")
     if not trials:
         return Interval.undefined("no_rows")
+    if isinstance(z, Undefined):
+        return Interval(z, z)
     centre = (successes + z * z / 2) / (trials + z * z)
     margin = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
     return Interval(centre - margin if successes else 0.0, centre + margin if successes < trials else 1.0)

@@ -1,6 +1,6 @@
 """Operating points: thresholds with their exact counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,6 +36,12 @@ class Points:
 
     def take(self, which: Ints | Bools) -> "Points":
         return Points(self.thresholds[which], self.tp[which], self.fp[which], self.positives, self.negatives)
+
+    def merged(self, others: "Points") -> "Points":
+        """With a few more points of the same rows, each in its place."""
+        at = len(self) - np.searchsorted(self.thresholds[::-1], others.thresholds)
+        tp, fp = np.insert(self.tp, at, others.tp), np.insert(self.fp, at, others.fp)
+        return replace(self, thresholds=np.insert(self.thresholds, at, others.thresholds), tp=tp, fp=fp)
 
     @property
     def tpr(self) -> Floats:

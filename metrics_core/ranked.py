@@ -101,6 +101,16 @@ class Ranked:
         right = np.searchsorted(window, ascending, "right") if has_ties else left
         return left + first, right + first
 
+    def without(self, part: "Ranked") -> "Ranked":
+        """The rows that are not in `part`, which holds some of them. Nothing is sorted."""
+        starts = self.run_starts()
+        scores, ends = self.scores[starts], np.append(starts, len(self.scores))[1:]
+        runs = np.searchsorted(scores, part.scores)
+        is_left = np.bincount(runs, minlength=len(scores)) < ends - starts
+        weights = self.weight_from(starts) - self.weight_from(ends) - np.bincount(runs, part.weights, len(scores))
+        weights = np.maximum(weights[is_left], 0.0)
+        return Ranked(scores[is_left], weights, np.append(weights[::-1].cumsum()[::-1], 0.0))
+
     def run_starts(self) -> Ints:
         """Where each distinct score first stands."""
         is_new = np.ones(len(self.scores), dtype=bool)

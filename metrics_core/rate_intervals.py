@@ -1,45 +1,81 @@
 """95% intervals for the rates and the cost at a fixed threshold."""
 
 import math
+from collections.abc import Callable
 
+import numpy as np
+
+from metrics_core.clusters import reach_of, reach_of_share
 from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
-from metrics_core.intervals import Interval, combine, wilson
+from metrics_core.inputs import Floats
+from metrics_core.intervals import Z_95, Interval, combine, wilson
 from metrics_core.undefined import Undefined
 
-RATES = ("recall", "specificity", "fpr", "precision", "npv", "accuracy", "flagged_share", "prevalence")
+_TP, _FP, _FN, _TN = _ALL = [0, 1, 2, 3]
+# Each rate is some cells' share of others.
+_SHARES = {
+    "recall": ([_TP], [_TP, _FN]),
+    "specificity": ([_TN], [_FP, _TN]),
+    "fpr": ([_FP], [_FP, _TN]),
+    "precision": ([_TP], [_TP, _FP]),
+    "npv": ([_TN], [_FN, _TN]),
+    "accuracy": ([_TP, _TN], _ALL),
+    "flagged_share": ([_TP, _FP], _ALL),
+    "prevalence": ([_TP, _FN], _ALL),
+}
+RATES = tuple(_SHARES)
 
 
-def rate_intervals(counts: Confusion, prevalence: float | None = None, counted: bool = True) -> dict[str, Interval]:
-    """Wilson intervals. Under a deployment prevalence, those of the two classes' rates are combined."""
+def rate_intervals(
+    counts: Confusion, prevalence: float | None = None, counted: bool = True, by_cluster: Floats | None = None
+) -> dict[str, Interval]:
+    """Wilson intervals. Under a deployment prevalence, those of the two classes' rates are combined.
+
+    `by_cluster` holds each cluster's tp, fp, fn and tn.
+    """
     if not counted:
         return dict.fromkeys(RATES, Interval.undefined("fractional_weights"))
-    recall, fpr = wilson(counts.tp, counts.positives), wilson(counts.fp, counts.negatives)
-    specificity = wilson(counts.tn, counts.negatives)
-    own = {"recall": recall, "specificity": specificity, "fpr": fpr}
+    cells = np.array([counts.tp, counts.fp, counts.fn, counts.tn])
+
+    def share(rate: str) -> Interval:
+        hits, among = _SHARES[rate]
+        z = Z_95 if by_cluster is None else reach_of_share(*(by_cluster[:, each].sum(axis=1) for each in (hits, among)))
+        return wilson(float(cells[hits].sum()), float(cells[among].sum()), z)
+
     if prevalence is None:
-        return own | {
-            "precision": wilson(counts.tp, counts.flagged),
-            "npv": wilson(counts.tn, counts.tn + counts.fn),
-            "accuracy": wilson(counts.tp + counts.tn, counts.total),
-            "flagged_share": wilson(counts.flagged, counts.total),
-            "prevalence": wilson(counts.positives, counts.total),
-        }
-    hits, rest = (prevalence, counts.recall, recall), 1 - prevalence
-    return own | {
-        "precision": _predictive_value(counts.tp, counts.positives, counts.fp, counts.negatives, prevalence),
-        "npv": _predictive_value(counts.tn, counts.negatives, counts.fn, counts.positives, rest),
-        "accuracy": combine(hits, (rest, counts.specificity, specificity)),
-        "flagged_share": combine(hits, (rest, counts.fpr, fpr)),
+        return {rate: share(rate) for rate in RATES}
+
+    def z(rate: str) -> float:
+        return _reach(lambda each: getattr(each.at_prevalence(prevalence), rate), by_cluster)
+
+    tp, fp, fn, tn = cells.tolist()
+    positives, negatives, rest = counts.positives, counts.negatives, 1 - prevalence
+    return {rate: share(rate) for rate in RATES[:3]} | {
+        "precision": _predictive_value(tp, positives, fp, negatives, prevalence, z("precision")),
+        "npv": _predictive_value(tn, negatives, fn, positives, rest, z("npv")),
+        "accuracy": _sum([(prevalence, tp, positives), (rest, tn, negatives)], z("accuracy")),
+        "flagged_share": _sum([(prevalence, tp, positives), (rest, fp, negatives)], z("flagged_share")),
         "prevalence": Interval(prevalence, prevalence),
     }
 
 
-def _predictive_value(right: float, own: float, wrong: float, other: float, own_share: float) -> Interval:
+def _reach(figure: Callable[[Confusion], float], by_cluster: Floats | None) -> float:
+    return Z_95 if by_cluster is None else reach_of(figure, by_cluster)
+
+
+def _sum(shares: list[tuple[float, float, float]], z: float) -> Interval:
+    """Of (factor, hits, rows) terms."""
+    return combine(*((factor, hits / rows, wilson(hits, rows, z)) for factor, hits, rows in shares if rows))
+
+
+def _predictive_value(right: float, own: float, wrong: float, other: float, own_share: float, z: float) -> Interval:
     """The predictive value rises with the ratio of two rates, whose logarithms' intervals are combined."""
     if not right + wrong:
         return Interval.undefined("no_rows")
-    top, bottom = wilson(right, own), wilson(wrong, other)
+    top, bottom = wilson(right, own, z), wilson(wrong, other, z)
+    if isinstance(z, Undefined):
+        return top
     if right and wrong:
         logs = combine((1, math.log(right / own), _log(top)), (-1, math.log(wrong / other), _log(bottom)))
         ratios = math.exp(logs.low), math.exp(logs.high)
@@ -52,15 +88,18 @@ def _log(interval: Interval) -> Interval:
     return Interval(math.log(interval.low), math.log(interval.high))
 
 
-def cost_interval(counts: Confusion, costs: Costs, prevalence: float | None = None, counted: bool = True) -> Interval:
+def cost_interval(
+    counts: Confusion,
+    costs: Costs,
+    prevalence: float | None = None,
+    counted: bool = True,
+    by_cluster: Floats | None = None,
+) -> Interval:
     """The cost per row at the deployment prevalence, or at the rows' own, taken as given."""
+    if not counted:
+        return Interval.undefined("fractional_weights")
     all_right = costs.per_row(Confusion(counts.positives, 0, 0, counts.negatives).at_prevalence(prevalence))
     share = counts.prevalence if prevalence is None else prevalence
-    errors = [
-        (share * costs.miss_penalty, counts.fn, counts.positives),
-        ((1 - share) * costs.alarm_penalty, counts.fp, counts.negatives),
-    ]
-    extra = combine(*((factor, wrong / rows, wilson(wrong, rows)) for factor, wrong, rows in errors if rows))
-    if not counted or isinstance(extra.low, Undefined):
-        return Interval.undefined("fractional_weights")
-    return Interval(all_right + extra.low, all_right + extra.high)
+    miss, alarm = share * costs.miss_penalty, (1 - share) * costs.alarm_penalty
+    z = _reach(lambda each: miss * np.nan_to_num(each.fnr) + alarm * np.nan_to_num(each.fpr), by_cluster)
+    return _sum([(miss, counts.fn, counts.positives), (alarm, counts.fp, counts.negatives)], z).scaled(1, all_right)

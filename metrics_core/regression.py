@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from metrics_core.inputs import Floats, InputError, are_counts, as_weights, require_same_shape
-from metrics_core.intervals import Interval
+from metrics_core.clusters import reach, totals
+from metrics_core.inputs import Floats, InputError, Ints, are_counts, as_weights, require_same_shape
+from metrics_core.intervals import Z_95, Interval
 from metrics_core.undefined import Undefined, derived, ratio
 
 
@@ -81,15 +82,21 @@ def exact_mean(values: Floats, weights: Floats | None = None) -> float:
     return 0.0 if abs(mean) <= 8 * np.finfo(float).eps * float(np.abs(values).max()) else mean
 
 
-def mean_interval(values: Floats, weights: Floats | None = None, least: float = -math.inf) -> Interval:
+def mean_interval(
+    values: Floats, weights: Floats | None = None, least: float = -math.inf, clusters: Ints | None = None
+) -> Interval:
     """The normal 95% interval of a mean."""
     if not are_counts(weights):
         return Interval.undefined("fractional_weights")
     rows = len(values) if weights is None else float(weights.sum())
     if rows < 2:
         return Interval.undefined("too_few_rows")
-    spread = _root_mean_square(_deviations(values, weights), weights)
-    return Interval.normal(_mean(values, weights), spread * spread / (rows - 1), least)
+    deviations = _deviations(values, weights)
+    spread, z = _root_mean_square(deviations, weights), Z_95
+    if clusters is not None:
+        standard = deviations / (spread or 1) * (1 if weights is None else weights)
+        z = reach(totals(clusters, standard), rows, totals(clusters, weights))
+    return Interval.normal(_mean(values, weights), derived((spread * z / Z_95) ** 2 / (rows - 1), z), least)
 
 
 def quantiles(values: Floats, shares: Floats, weights: Floats | None = None) -> Floats:

@@ -82,6 +82,10 @@ class Sweep:
             return Undefined("no_positives")
         return None if self.negatives.total else Undefined("no_negatives")
 
+    def without(self, part: "Sweep") -> "Sweep":
+        """The sweep of the rows that are not in `part`, with no new sort."""
+        return Sweep(self.positives.without(part.positives), self.negatives.without(part.negatives), self.counted)
+
     def at(self, threshold: float) -> OperatingPoint:
         """The exact matrix when rows with `score >= threshold` are flagged."""
         point = self.points_at([threshold])[0]

@@ -11,6 +11,8 @@ Reason = Literal[
     "single_outcome",
     "no_rows",
     "too_few_rows",
+    "too_few_clusters",
+    "not_estimated",
     "zero_variance",
     "fractional_weights",
     "no_scores",

@@ -30,7 +30,7 @@ choices = ({} if default else {"": t("app.no_segments")}) | {each: each for each
 setting_choice("group", t("app.segment_by"), choices, settings.group or "", width=280)
 
 result = replace(workspace.question if has_questions else workspace.evaluation.in_focus, settings=settings)
-blocks = segments_view(result.segments, settings, t) if result.segments else []
+blocks = segments_view(result.segments, result, t) if result.segments else []
 if not isinstance(result, BinaryResult):
     show(blocks, "segments")
     st.stop()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import datasets
-from sklearn.ensemble import RandomForestRegressor
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
@@ -68,6 +68,26 @@ def fraud(rows: int = 20_000) -> pd.DataFrame:
     )
 
 
+def loans(rows: int = 6_000) -> pd.DataFrame:
+    """Synthetic. Both models learn from the training rows alone, and the forest learns those by heart."""
+    random = np.random.default_rng(SEED)
+    features = random.normal(size=(rows, 8))
+    risk = -2.2 + features[:, :4] @ [1.1, 0.8, -0.6, 0.4] + 0.4 * features[:, 0] * features[:, 4]
+    defaulted = random.random(rows) < _sigmoid(risk)
+    split = random.choice(["train", "validation", "test"], rows, p=[0.5, 0.25, 0.25])
+    models = {
+        "prob_forest": RandomForestClassifier(300, min_samples_leaf=3, random_state=SEED),
+        "prob_logistic": LogisticRegression(),
+    }
+    scores = {
+        name: model.fit(features[split == "train"], defaulted[split == "train"]).predict_proba(features)[:, 1]
+        for name, model in models.items()
+    }
+    outcome = np.where(defaulted, "default", "repaid")
+    purpose = random.choice(["car", "home", "study"], rows)
+    return pd.DataFrame({"outcome": outcome, **scores, "split": split, "purpose": purpose})
+
+
 def diabetes() -> pd.DataFrame:
     features, progression = datasets.load_diabetes(return_X_y=True, as_frame=True, scaled=False)
     models = {"ridge": Ridge(), "forest": RandomForestRegressor(200, min_samples_leaf=5, random_state=SEED)}
@@ -107,6 +127,7 @@ if __name__ == "__main__":
     makers = {
         "breast_cancer": breast_cancer,
         "synthetic_fraud": fraud,
+        "synthetic_loans": loans,
         "diabetes": diabetes,
         "digits": digits,
         "synthetic_topics": topics,

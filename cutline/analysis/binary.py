@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cutline.analysis.objective import Objective
+from cutline.analysis.outcomes import Outcomes
 from cutline.analysis.policy import Threshold, describe
 from cutline.analysis.ranking import Ranking
 from cutline.messages import Note, note
@@ -11,14 +12,7 @@ from cutline.text.numbers import exact, percent, rate
 from metrics_core import Confusion, Interval, OperatingPoint, Undefined
 from metrics_core.caching import cached_property
 from metrics_core.choice import Tally
-from metrics_core.rate_intervals import cost_interval, rate_intervals
 from metrics_core.undefined import Reason
-
-CELLS = ("tp", "fp", "fn", "tn")
-_RATES = (
-    *("accuracy", "error_rate", "balanced_accuracy", "precision", "recall", "specificity", "npv", "f1"),
-    *("mcc", "kappa", "flagged_share"),
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +40,13 @@ class BinaryAssessment:
         return self.objective.costs.per_row(self.deployed)
 
     @cached_property
+    def outcomes(self) -> Outcomes:
+        by_cluster = self.ranking.cluster_cells(self.policy.value)
+        return Outcomes(self.point, self.objective, self.ranking.curve.counted, by_cluster)
+
+    @cached_property
     def intervals(self) -> dict[str, Interval]:
-        curve = self.ranking.curve
-        return rate_intervals(self.point, self.prevalence, curve.counted) | {
-            "cost_per_row": cost_interval(self.point, self.objective.costs, self.prevalence, curve.counted),
-            "auc": curve.auc_interval if self.ranking.has_scores else Interval.undefined("no_scores"),
-        }
+        return self.outcomes.intervals | {"auc": self.ranking.auc_interval}
 
     @property
     def unmet(self) -> tuple[str, ...]:
@@ -60,15 +55,9 @@ class BinaryAssessment:
 
     @cached_property
     def metrics(self) -> dict[str, float]:
-        deployed, costs = self.deployed, self.objective.costs
         return {
             "threshold": self.policy.value if self.ranking.has_scores else Undefined("no_scores"),
-            **{cell: getattr(self.point, cell) for cell in CELLS},
-            **{name: getattr(deployed, name) for name in _RATES},
-            "f_beta": deployed.f_beta(self.objective.beta),
-            "cost_per_row": self.cost_per_row,
-            "probability_cost": costs.probability_cost(deployed.prevalence),
-            "normalized_cost": costs.normalized(deployed),
+            **self.outcomes.metrics,
             **self.ranking.metrics(self.objective.max_fpr),
             **self._probability_metrics(),
         }

@@ -45,7 +45,9 @@ class Calibration:
 
 def calibration_of(measured: BinaryAssessment) -> Calibration:
     ranking, costs, curve = measured.ranking, measured.objective.costs, measured.ranking.curve
-    found = ranking.memo.get("bins", lambda: {each: reliability(curve, binning=each) for each in get_args(Binning)})
+    found = ranking.memo.get(
+        "bins", lambda: {each: reliability(curve, 10, each, ranking.clustered) for each in get_args(Binning)}
+    )
     # Rare-event scores would all fall into one bin of equal width.
     binning: Binning = "count" if score_axis(ranking).is_log else "width"
     usual, is_thin = found[binning], min(curve.positives.total, curve.negatives.total) < _ENOUGH_OF_A_CLASS

@@ -1,12 +1,12 @@
 """What multiclass and multilabel results share: each class or label against the rest, and the averages over them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from cutline.analysis.binary import CELLS
+from cutline.analysis.outcomes import CELLS
 from cutline.analysis.policy import Threshold
 from cutline.analysis.ranking import Ranking
 from cutline.analysis.rows import Rows
@@ -14,7 +14,9 @@ from cutline.messages import Note, note
 from cutline.text import Phrase
 from metrics_core import Confusion, Interval, Undefined, wilson
 from metrics_core.averages import Averages
-from metrics_core.inputs import are_counts
+from metrics_core.clusters import reach_of_share, totals
+from metrics_core.inputs import Bools, are_counts
+from metrics_core.intervals import Z_95
 from metrics_core.points import Points
 
 AVERAGED = ("precision", "recall", "f1")
@@ -62,10 +64,15 @@ def averaged(averages: Averages) -> dict[str, float]:
     return {f"{rate}_{kind}": getattr(averages, kind)(rate) for rate in AVERAGED for kind in AVERAGES}
 
 
-def share_interval(share: float, rows: Rows) -> Interval:
+def share_interval(share: float, rows: Rows, right: Callable[[], Bools]) -> Interval:
+    """For the share of rows that are right. Which those are matters only with clusters."""
     if not rows.memo.get("counted", lambda: are_counts(rows.weight)):
         return Interval.undefined("fractional_weights")
-    return wilson(round(share * rows.cases), rows.cases)
+    z = Z_95
+    if (clusters := rows.clusters) is not None:
+        weight = np.ones(len(rows)) if rows.weight is None else rows.weight
+        z = reach_of_share(totals(clusters, weight * right()), totals(clusters, weight))
+    return wilson(round(share * rows.cases), rows.cases, z)
 
 
 def class_notes(classes: Sequence[ClassAssessment], group: str | None) -> list[Note]:

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
-import numpy as np
-
 from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.ranking import Ranking
 from metrics_core import curve_bands, holm
 from metrics_core.bootstrap import Band
 from metrics_core.caching import cached_property
 from metrics_core.cost_curve import cost_ratio, leads
-from metrics_core.delong import Placements
 
 # What the pages show while no limit for the partial AUC is set.
 USUAL_MAX_FPR = 0.1
@@ -73,10 +70,7 @@ class Comparison:
         return self.scored[0].rows.memo.get(key, self._test) if len(self.scored) > 1 else []
 
     def _test(self) -> list[PairedTest]:
-        placed = {
-            each.model.name: Placements.of(each.curve, each.truth, np.asarray(each.values, float), each.rows.weight)
-            for each in self.scored
-        }
+        placed = {each.model.name: each.placements() for each in self.scored}
         tests = {(first, second): placed[first].against(placed[second]) for first, second in combinations(placed, 2)}
         return [
             PairedTest(*pair, test.difference, test.interval.low, test.interval.high, test.z, test.p_value, p)
@@ -117,5 +111,10 @@ class Comparison:
     @property
     def bands(self) -> list[tuple[Band, Band]]:
         """For the ROC and cost curves; empty if they are withheld."""
-        found = (each.memo.get("bands", partial(curve_bands, each.curve)) for each in self.scored)
+        found = (each.memo.get("bands", partial(_bands, each)) for each in self.scored)
         return [each for each in found if each]
+
+
+def _bands(ranking: Ranking) -> tuple[Band, Band] | None:
+    is_sound = ranking.rows.all_clusters is None or not math.isnan(ranking.auc_interval.low)
+    return curve_bands(ranking.curve, clusters=ranking.clustered) if is_sound else None

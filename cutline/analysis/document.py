@@ -8,6 +8,8 @@ import numpy as np
 
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.regression import RegressionResult
+from cutline.analysis.result import Assessment
+from cutline.analysis.rows import Rows
 from cutline.text import Phrase, Translator
 
 JSON_FORMAT = 1
@@ -16,16 +18,21 @@ _COMPARED = ("cost_leads", "least_costs", "cheapest_models", "max_fpr", "ranking
 
 def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
     data, comparison, first = evaluation.data, evaluation.comparison, evaluation.models[0]
+    parts = evaluation.parts
+    split = {"column": parts.split_column, "measured_on": parts.measured.name, "chosen_on": parts.choosing.name}
     found = {
         "format": JSON_FORMAT,
         "task": data.task,
-        "rows": data.rows,
+        "rows": len(parts.measured),
         "rows_left_out": data.rows_left_out,
         "positive": data.roles.positive,
         "notes": [{"code": each.code, "message": each.text(t)} for each in evaluation.notes],
         "models": [_model(each) for each in evaluation.models],
         "comparisons": comparison.tests if comparison else [],
         "roles": data.roles,
+        "split": split if parts.split_column else None,
+        "fold": parts.fold_column,
+        "cluster": parts.cluster_column,
         **({"standings": {name: getattr(comparison, name) for name in _COMPARED}} if comparison else {}),
         **({"baseline": first.baseline} if isinstance(first, RegressionResult) else {}),
     }
@@ -38,8 +45,25 @@ def _model(result: AnyResult) -> dict[str, Any]:
         | {name: {"value": estimate.value, **vars(estimate.interval)} for name, estimate in each.estimates.items()}
         for each in (result.segments.groups if result.segments else ())
     ]
-    measured = {"metrics": result.measured.metrics, "intervals": result.measured.intervals}
-    return {"name": result.model.name, **measured, **result.details(), "segments": segments}
+    return {
+        "name": result.model.name,
+        "metrics": result.measured.metrics,
+        "intervals": result.measured.intervals,
+        **result.details(),
+        "new_data": result.new_data,
+        "parts": _by_rows(result.parts.sides, result.sides),
+        "overfitted": result.is_overfitted,
+        "folds": _by_rows(result.parts.folds, result.folds),
+        "fold_spread": result.fold_spread,
+        "segments": segments,
+    }
+
+
+def _by_rows(groups: list[Rows], assessments: list[Assessment]) -> list[dict[str, Any]]:
+    return [
+        {"name": rows.name, "rows": len(rows), "metrics": each.metrics, "intervals": each.intervals}
+        for rows, each in zip(groups, assessments, strict=True)
+    ]
 
 
 def plain(value: Any, t: Translator) -> Any:

@@ -1,6 +1,7 @@
 """The errors of numeric predictions on some rows, also reduced to a size that draws at once."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -63,11 +64,12 @@ class ErrorAssessment:
         return self.rows.memo.get(("shapes", self.model.name), self._shapes)
 
     def _intervals(self) -> dict[str, Interval]:
-        errors, weight = self.predicted - self.rows.truth, self.rows.weight
+        errors = self.predicted - self.rows.truth
+        mean = partial(mean_interval, weights=self.rows.weight, clusters=self.rows.clusters)
         scale = float(np.abs(errors).max()) or 1.0
-        squares = mean_interval((errors / scale) ** 2, weight, 0.0)
+        squares = mean((errors / scale) ** 2, least=0.0)
         rmse = squares if np.isnan(squares.low) else Interval(squares.low**0.5, squares.high**0.5).scaled(scale)
-        return {"mae": mean_interval(np.abs(errors), weight, 0.0), "mbe": mean_interval(errors, weight), "rmse": rmse}
+        return {"mae": mean(np.abs(errors), least=0.0), "mbe": mean(errors), "rmse": rmse}
 
     def _shapes(self) -> ErrorShapes:
         truth, weight, predicted = self.rows.truth, self.rows.weight, self.predicted

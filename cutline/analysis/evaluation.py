@@ -1,19 +1,20 @@
 """Every model's results under one set of settings, computed when they are first asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.comparison import Comparison
 from cutline.analysis.multiclass import MulticlassResult
 from cutline.analysis.multilabel import MultilabelResult
+from cutline.analysis.parts import Parts, partition
 from cutline.analysis.ranking import Ranking
 from cutline.analysis.regression import RegressionResult
 from cutline.analysis.result import ModelResult
 from cutline.analysis.rows import Rows
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Predictions, Task
-from cutline.messages import CutlineError, Note
+from cutline.messages import CutlineError, Note, distinct, note
 from metrics_core.caching import cached_property
 
 AnyResult = ModelResult[Any, Any]
@@ -25,12 +26,15 @@ TASKS: dict[Task, type[AnyResult]] = {
     "multilabel": MultilabelResult,
     "regression": RegressionResult,
 }
+_FOR_EVERY_TASK = frozenset({"model", "split", "no_split", "choose_on", "measure_on", "fold", "cluster"})
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     rows: Rows
     settings: Settings
+    goal_is_saved: bool = False
+    """Whether `choose` came from a settings file, whose author may expect their threshold to stay."""
 
     @property
     def data(self) -> Predictions:
@@ -41,8 +45,12 @@ class Evaluation:
         return TASKS[self.data.task]
 
     @cached_property
+    def parts(self) -> Parts:
+        return partition(self.rows, self.settings)
+
+    @cached_property
     def models(self) -> list[AnyResult]:
-        return [self.task(self.rows, each, self.settings) for each in self.data.models]
+        return [self.task(self.parts, each, self.settings) for each in self.data.models]
 
     @property
     def in_focus(self) -> Any:
@@ -58,7 +66,7 @@ class Evaluation:
         """The model in focus and all models, on the binary truth or on one class or label against the rest."""
         index = self.data.classes.index(focus) if focus in self.data.classes else 0
         found = self.comparison or Comparison(
-            [BinaryResult(self.rows, each, self.settings, index) for each in self.data.models]
+            [BinaryResult(self.parts, each, self.settings, index) for each in self.data.models]
         )
         return next(each for each in found.results if each.model is self.in_focus.model), found
 
@@ -68,8 +76,25 @@ class Evaluation:
 
     @property
     def notes(self) -> list[Note]:
-        found = [*self.data.notes, *(each for model in self.models for each in model.notes)]
-        return [each for index, each in enumerate(found) if each not in found[:index]]
+        return distinct([*self.general_notes, *(each for model in self.models for each in model.notes)])
+
+    @property
+    def general_notes(self) -> list[Note]:
+        """Those that are about no one model."""
+        settings, notes = self.settings, [*self.data.notes, *self.parts.notes]
+        unused = [name for name in settings.changed if name not in self.task.options | _FOR_EVERY_TASK]
+        if settings.confidence and "confidence" not in unused and not self.in_focus.objective.limits.active:
+            unused.append("confidence")
+        if unused:
+            notes.append(note("option_unused", options=tuple(f"--{name.replace('_', '-')}" for name in unused)))
+        if self.goal_is_saved and settings.choose and any(each.fitted for each in self.models):
+            notes.append(note("chosen_again"))
+        return notes
+
+    def keeping_thresholds(self) -> Settings:
+        """Settings that give other data the thresholds that were fitted here."""
+        fitted = {name: value for each in self.models for name, value in each.fitted.items()}
+        return replace(self.settings, choose=None, thresholds={**self.settings.thresholds, **fitted})
 
     def require_answerable(self) -> None:
         """A page falls back to the first model and to the nearest threshold, but a script must hear of it."""
@@ -81,7 +106,5 @@ class Evaluation:
         known = tuple(Ranking(self.rows, model, each).name for model in data.models for each in questions)
         if unknown := settings.thresholds.keys() - set(known):
             raise CutlineError("unknown_threshold", name=min(unknown), names=known or models)
-        if settings.group:
-            data.table.column(settings.group)
         for _, why in self.in_focus.conflicts.values():
             raise CutlineError(why.key.removeprefix("error."), **why.values)

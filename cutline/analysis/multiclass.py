@@ -15,6 +15,7 @@ from cutline.messages import Note, note
 from metrics_core import Interval, Undefined, class_matrix, hand_till_auc, multiclass_log_loss
 from metrics_core.averages import mean_of_defined
 from metrics_core.caching import cached_property
+from metrics_core.inputs import Ints
 from metrics_core.multiclass import ClassMatrix
 
 _PAIRS = 10
@@ -33,11 +34,14 @@ class MulticlassAssessment:
     rows: Rows
     model: Model
 
+    @property
+    def decided(self) -> Ints:
+        rows, model = self.rows, self.model
+        return rows.take(model.score).argmax(axis=1) if model.predicted is None else rows.take(model.predicted)
+
     @cached_property
     def matrix(self) -> ClassMatrix:
-        rows, model = self.rows, self.model
-        decided = rows.take(model.score).argmax(axis=1) if model.predicted is None else rows.take(model.predicted)
-        return class_matrix(rows.truth, decided, len(rows.data.classes), rows.weight)
+        return class_matrix(self.rows.truth, self.decided, len(self.rows.data.classes), self.rows.weight)
 
     @cached_property
     def classes(self) -> list[ClassAssessment]:
@@ -62,7 +66,7 @@ class MulticlassAssessment:
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
-        return {"accuracy": share_interval(self.matrix.accuracy, self.rows)}
+        return {"accuracy": share_interval(self.matrix.accuracy, self.rows, lambda: self.decided == self.rows.truth)}
 
     @property
     def commonest_share(self) -> float:
@@ -94,6 +98,8 @@ class MulticlassResult(ModelResult[AsPredicted, MulticlassAssessment]):
     page = "multiclass"
     has_classes = True
     noun = "class"
+    key_metrics = ("accuracy", "f1_macro", "auc_hand_till", "log_loss")
+    options = frozenset({"beta"})
 
     def choose(self, rows: Rows) -> AsPredicted:
         return AsPredicted()

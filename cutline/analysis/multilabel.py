@@ -6,22 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.binary_result import RESAMPLES, THRESHOLD_OPTIONS, BinaryResult
 from cutline.analysis.classes import ClassAssessment, averaged, class_notes, share_interval
 from cutline.analysis.memo import Memo
 from cutline.analysis.policy import Threshold
 from cutline.analysis.ranking import Ranking
-from cutline.analysis.result import ModelResult
+from cutline.analysis.result import ModelResult, NewData
 from cutline.analysis.rows import Rows
 from cutline.intake.predictions import Model
 from cutline.messages import Note, note
 from cutline.text import Phrase
-from metrics_core import Interval, label_matrices
+from metrics_core import Interval, Undefined, label_matrices
 from metrics_core.averages import Averages, mean_of_defined
 from metrics_core.caching import cached_property
+from metrics_core.inputs import Bools
 from metrics_core.multilabel import Bits, LabelMatrices, right_decisions, subset_accuracy_of
 
 LabelThresholds = tuple[Threshold, ...]
+
+_FEWEST_RESAMPLES = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +56,21 @@ class MultilabelAssessment:
 
     @cached_property
     def metrics(self) -> dict[str, float]:
-        return {
-            "subset_accuracy": self.matrices.subset_accuracy,
-            "hamming_loss": self.matrices.hamming_loss,
-            **averaged(self.matrices.averages),
-            "auc_macro": mean_of_defined([each.auc for each in self.classes]),
-        }
+        return _metrics(self.matrices) | {"auc_macro": mean_of_defined([each.auc for each in self.classes])}
 
-    @property
+    @cached_property
     def intervals(self) -> dict[str, Interval]:
-        return {"subset_accuracy": share_interval(self.matrices.subset_accuracy, self.rows)}
+        return {"subset_accuracy": share_interval(self.matrices.subset_accuracy, self.rows, self.all_right)}
+
+    def all_right(self) -> Bools:
+        rows, model = self.rows, self.model
+        decided = rows.take(model.score) >= [each.value for each in self.policy] if self.policy else None
+        return np.asarray(((rows.take(model.predicted) if decided is None else decided) == rows.truth).all(axis=1))
+
+
+def _metrics(matrices: LabelMatrices) -> dict[str, float]:
+    shares = {"subset_accuracy": matrices.subset_accuracy, "hamming_loss": matrices.hamming_loss}
+    return shares | averaged(matrices.averages)
 
 
 def _right_at(ranking: Ranking, threshold: float) -> Bits:
@@ -76,18 +84,47 @@ class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
     page = "multilabel"
     has_classes = True
     noun = "label"
+    key_metrics = ("subset_accuracy", "f1_micro", "f1_macro", "auc_macro")
+    options = THRESHOLD_OPTIONS
 
     @cached_property
     def labels(self) -> list[BinaryResult]:
         """The labels that a threshold decides."""
         count = len(self.rows.data.classes) * (self.model.predicted is None)
-        return [BinaryResult(self.rows, self.model, self.settings, index) for index in range(count)]
+        return [BinaryResult(self.parts, self.model, self.settings, index) for index in range(count)]
 
     def choose(self, rows: Rows) -> LabelThresholds:
         return tuple(each.choose(rows) for each in self.labels)
 
     def assess(self, policy: LabelThresholds, rows: Rows) -> MultilabelAssessment:
         return MultilabelAssessment(policy, rows, self.model)
+
+    @property
+    def fitted(self) -> dict[str, float]:
+        return {name: value for each in self.labels for name, value in each.fitted.items()}
+
+    def cross_fitted(self) -> NewData:
+        by_label = zip(*(each.matrices.averages.per_class for each in self.folds), strict=True)
+        share = sum(each.matrices.subset_accuracy * each.rows.cases for each in self.folds) / self.rows.cases
+
+        def all_right() -> Bools:
+            right = np.zeros(self.rows.data.rows, dtype=bool)
+            for each in self.folds:
+                right[each.rows.index] = each.all_right()
+            return self.rows.take(right)
+
+        matrices = LabelMatrices(Averages(tuple(Averages(each).pooled for each in by_label)), share)
+        interval = share_interval(share, self.rows, all_right).spanning(self.measured.intervals["subset_accuracy"])
+        return NewData("folds", _metrics(matrices), {"subset_accuracy": interval})
+
+    def out_of_bag(self) -> NewData | None:
+        """Each label is resampled on its own, which cannot tell how often all are right together."""
+        resamples = max(RESAMPLES // len(self.labels), _FEWEST_RESAMPLES)
+        found = [each.bootstrap(resamples) for each in self.labels]
+        estimates = [bootstrap.out_of_bag if bootstrap else None for bootstrap in found]
+        counts = tuple(estimate or each.measured.point for estimate, each in zip(estimates, self.labels, strict=True))
+        metrics = _metrics(LabelMatrices(Averages(counts), Undefined("not_estimated")))
+        return NewData("bootstrap", metrics, {}) if any(estimates) else None
 
     @property
     def conflicts(self) -> dict[str, tuple[float, Phrase]]:
@@ -99,6 +136,7 @@ class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
         if self.model.predicted is not None and self.model.score is not None:
             notes.append(note("decisions_from_columns"))
         notes += [found for each in self.labels for found in each.measured.notes if found.code == "constraints_unmet"]
+        notes += [found for each in self.labels for found in each.rule_notes]
         by_youden = tuple(each.ranking.positive for each in self.labels if each.policy.origin == "youden")
         return notes + [note("youden_labels", labels=by_youden)] * bool(by_youden)
 

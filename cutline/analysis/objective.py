@@ -13,6 +13,8 @@ class Objective:
     costs: Costs
     prevalence: float | None
     limits: Constraints
+    confidence: float | None
+    """The probability with which each limit must hold on new data."""
     volume: float
     """The number of cases that totals are for."""
     beta: float

@@ -1,14 +1,15 @@
 """What a threshold means in use: its totals, what it saves, and how sure that is."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from cutline.analysis.binary import BinaryAssessment
+from cutline.analysis.outcomes import CELLS
+from cutline.analysis.result import NewData
 from cutline.analysis.score_axis import live_points
-from metrics_core import Confusion, Interval, bootstrap_choice
+from metrics_core import Confusion, Interval
 from metrics_core.bootstrap import ChoiceBootstrap
 from metrics_core.caching import cached_property
 from metrics_core.inputs import Floats
@@ -32,12 +33,21 @@ class Alternative:
 @dataclass(frozen=True, eq=False)
 class Outlook:
     measured: BinaryAssessment
+    choosing: BinaryAssessment
+    new_data: NewData | None
+    bootstrap: ChoiceBootstrap | None
     cheapest: BinaryAssessment | None
 
     @cached_property
     def totals(self) -> Confusion:
-        """The matrix for one period's cases."""
-        return self._for_period(self.measured.point)
+        """The matrix to expect for one period's new cases."""
+        expected = self.new_data or self.measured
+        return self._for_period(Confusion(*(expected.metrics[cell] for cell in CELLS)))
+
+    @property
+    def on_own_rows(self) -> Alternative:
+        """The same threshold on the measured rows, which flatter it if they chose it."""
+        return self.against(self.measured.point, self.measured.policy.shown)
 
     @property
     def cost(self) -> float:
@@ -59,28 +69,16 @@ class Outlook:
     @property
     def cheaper_threshold(self) -> Alternative | None:
         """The cheapest threshold within the limits, if it is clearly cheaper than this one."""
-        found = self.cheapest and self.against(self.cheapest.point, self.cheapest.policy.shown)
-        return found if found and -found.saving > 0.01 * abs(self.cost) else None
-
-    @cached_property
-    def bootstrap(self) -> ChoiceBootstrap | None:
-        measured, fitted = self.measured, self.measured.policy.objective
-        if fitted is None or measured.policy.conflict or not measured.ranking.has_both_classes:
+        if self.cheapest is None:
             return None
-        arguments = fitted.goal or "cost", fitted.costs, measured.prevalence, fitted.limits
-        return measured.ranking.memo.get(
-            ("bootstrap", arguments),
-            lambda: bootstrap_choice(measured.ranking.curve, *arguments, chosen=measured.point),
-        )
-
-    @property
-    def out_of_bag_cost(self) -> float:
-        return self.bootstrap.out_of_bag_cost * self.measured.objective.volume if self.bootstrap else math.nan
+        found, own = self.against(self.cheapest.point, self.cheapest.policy.shown), self.on_own_rows.cost
+        return replace(found, saving=found.cost - own) if own - found.cost > 0.01 * abs(own) else None
 
     @property
     def cost_interval(self) -> Interval:
-        per_row = self.bootstrap.cost if self.bootstrap else self.measured.intervals["cost_per_row"]
-        return per_row.scaled(self.measured.objective.volume)
+        if self.new_data is None and self.bootstrap:
+            return self.bootstrap.cost  # withheld, with the reason
+        return (self.new_data or self.measured).intervals["cost_per_row"].scaled(self.measured.objective.volume)
 
     @property
     def saving_interval(self) -> Interval:
@@ -91,12 +89,11 @@ class Outlook:
 
     @property
     def stable_cost_ratios(self) -> Interval | None:
-        measured, fitted = self.measured, self.measured.policy.objective
-        if fitted is None or fitted.goal != "cost" or self.bootstrap is None:
+        own, fitted = self.choosing, self.choosing.policy.objective
+        if fitted is None or fitted.goal != "cost" or own.policy.conflict or not own.ranking.has_both_classes:
             return None
-        arguments = measured.policy.value, measured.prevalence, fitted.limits
-        curve = measured.ranking.curve
-        return measured.ranking.memo.get(("ratios", arguments), lambda: curve.stable_cost_ratios(*arguments))
+        arguments = own.policy.value, own.prevalence, fitted.limits
+        return own.ranking.memo.get(("ratios", arguments), lambda: own.ranking.curve.stable_cost_ratios(*arguments))
 
     @property
     def few_rows(self) -> dict[str, float]:
@@ -124,7 +121,9 @@ class Outlook:
 
     def details(self) -> dict[str, Any]:
         names = ("totals", "cost", "cost_interval", "saving_interval", "flag_nothing", "flag_all", "cheaper_threshold")
-        return {name: getattr(self, name) for name in (*names, "bootstrap", "stable_cost_ratios", "ladder")}
+        return {
+            name: getattr(self, name) for name in (*names, "on_own_rows", "bootstrap", "stable_cost_ratios", "ladder")
+        }
 
     def _for_period(self, counts: Confusion) -> Confusion:
         deployed, scale = counts.at_prevalence(self.measured.prevalence), self.measured.objective.volume / counts.total

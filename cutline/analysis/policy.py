@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from cutline.analysis.objective import Objective
+from cutline.analysis.promises import promises_of, shortage_words, why_no_promise
 from cutline.analysis.ranking import Ranking
 from cutline.text import Phrase
 from cutline.text.numbers import exact, percent
@@ -35,9 +36,11 @@ class Threshold:
     """With enough digits that typing it back flags the same rows."""
     origin: Origin
     objective: Objective | None = None
-    """What it was fitted for, if it was."""
+    """What it was fitted for, if it was. Promises stand here as plain limits that are as strict."""
     conflict: Phrase | None = None
     """Set when the limits cannot hold together; `value` is then the nearest to meeting them."""
+    unpromised: Phrase | None = None
+    """Set when the limits cannot be promised; `value` then merely meets them on the choosing rows."""
 
 
 def threshold_for(ranking: Ranking, objective: Objective, given: float | None) -> Threshold:
@@ -49,25 +52,38 @@ def threshold_for(ranking: Ranking, objective: Objective, given: float | None) -
         return choose(ranking, objective)
     if ranking.curve.are_probabilities:
         return Threshold(0.5, "0.5", "default")
-    youden = replace(objective, goal="youden", prevalence=None, limits=Constraints())
+    youden = replace(objective, goal="youden", prevalence=None, limits=Constraints(), confidence=None)
     return replace(choose(ranking, youden), origin="youden")
 
 
 def choose(ranking: Ranking, objective: Objective) -> Threshold:
     """The best threshold within the limits, or the nearest to them."""
+    search = _plain_choice if objective.confidence is None else _promised_choice
+    return ranking.memo.get(("best", objective), lambda: search(ranking, objective))
 
-    def search() -> Threshold:
-        prevalence, limits, clash = ranking.usable(objective.prevalence), objective.limits, None
-        try:
-            point = ranking.curve.best(objective.goal or "cost", objective.costs, prevalence, limits)
-        except InfeasibleError as error:
-            point, clash = error.nearest, error.conflict
-        [shown] = ranking.shown_thresholds(np.array([point.threshold]))
-        values = {"model": ranking.name, "threshold": shown, "limits": describe(limits, clash or ())}
-        conflict = Phrase("error.infeasible", values | {"reached": _reached(limits, point.at_prevalence(prevalence))})
-        return Threshold(point.threshold, shown, "chosen", objective, conflict if clash else None)
 
-    return ranking.memo.get(("best", objective), search)
+def _plain_choice(ranking: Ranking, objective: Objective) -> Threshold:
+    prevalence, limits, clash = ranking.usable(objective.prevalence), objective.limits, None
+    try:
+        point = ranking.curve.best(objective.goal or "cost", objective.costs, prevalence, limits)
+    except InfeasibleError as error:
+        point, clash = error.nearest, error.conflict
+    [shown] = ranking.shown_thresholds(np.array([point.threshold]))
+    values = {"model": ranking.name, "threshold": shown, "limits": describe(limits, clash or ())}
+    conflict = Phrase("error.infeasible", values | {"reached": _reached(limits, point.at_prevalence(prevalence))})
+    return Threshold(point.threshold, shown, "chosen", objective, conflict if clash else None)
+
+
+def _promised_choice(ranking: Ranking, objective: Objective) -> Threshold:
+    plain = choose(ranking, replace(objective, confidence=None))
+    if plain.conflict or (why := why_no_promise(ranking)):
+        return plain if plain.conflict else replace(plain, unpromised=why)
+    promises = promises_of(ranking, objective)
+    if (point := promises.best(objective.goal or "cost", objective.costs)) is None:
+        limits = describe(objective.limits, tuple(objective.limits.active))
+        return replace(plain, unpromised=shortage_words(ranking, promises, limits))
+    [shown] = ranking.shown_thresholds(np.array([point.threshold]))
+    return Threshold(point.threshold, shown, "chosen", replace(objective, limits=promises.as_limits(), confidence=None))
 
 
 def describe(limits: Constraints, names: tuple[str, ...]) -> tuple[Phrase, ...]:

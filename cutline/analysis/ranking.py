@@ -1,6 +1,7 @@
 """How one model ranks some rows on one yes/no question: a binary truth, or a class or label against the rest."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -9,9 +10,11 @@ from cutline.analysis.rows import Rows
 from cutline.intake.predictions import Model
 from cutline.text import Phrase
 from cutline.text.numbers import short_threshold
-from metrics_core import Sweep, Undefined, probability_losses, sweep
+from metrics_core import Interval, Sweep, Undefined, probability_losses, sweep
 from metrics_core.caching import cached_property
 from metrics_core.calibration import ProbabilityLosses
+from metrics_core.clusters import ClusteredRows
+from metrics_core.delong import Placements
 from metrics_core.inputs import Bools, Floats
 from metrics_core.points import Points
 from metrics_core.ranked import Scores
@@ -83,7 +86,40 @@ class Ranking:
 
     @cached_property
     def curve(self) -> Sweep:
+        if self.rows.rest_of:
+            whole, part = (self.on(each).curve for each in self.rows.rest_of)
+            return whole.without(part)
         return self.memo.get("curve", lambda: sweep(self.truth, self.values, self.rows.weight))
+
+    def on(self, rows: Rows) -> "Ranking":
+        return Ranking.of(rows, self.model, self.question)
+
+    @property
+    def clustered(self) -> ClusteredRows | None:
+        """None for independent rows."""
+        rows, clusters = self.rows, self.rows.clusters
+        if clusters is None:
+            return None
+        count = 1 + int(np.max(np.asarray(rows.all_clusters)))
+        return ClusteredRows(self.truth, np.asarray(self.values, float), rows.weight, clusters, count)
+
+    def cluster_cells(self, threshold: float) -> Floats | None:
+        """Each cluster's tp, fp, fn and tn. The last are kept."""
+        last = self.memo.get("cluster_cells", partial(Memo, 1))
+        return last.get(threshold, lambda: rows.cells(threshold) if (rows := self.clustered) else None)
+
+    def placements(self) -> Placements:
+        return Placements.of(
+            self.curve, self.truth, np.asarray(self.values, float), self.rows.weight, self.rows.clusters
+        )
+
+    @property
+    def auc_interval(self) -> Interval:
+        if not self.has_scores:
+            return Interval.undefined("no_scores")
+        if self.rows.all_clusters is None or self.curve.untestable is not None:
+            return self.curve.auc_interval
+        return self.memo.get("auc_interval", lambda: self.placements().auc_interval)
 
     @property
     def prevalence(self) -> float:
@@ -108,12 +144,12 @@ class Ranking:
     def metrics(self, max_fpr: float | None) -> dict[str, float]:
         """What does not depend on the threshold."""
         curve = self.curve
-        partial: float = Undefined("not_requested")
+        part: float = Undefined("not_requested")
         if max_fpr is not None:
-            partial = self.memo.get(("partial_auc", max_fpr), lambda: curve.partial_auc(max_fpr))
-        interval = {"auc_ci_low": curve.auc_interval.low, "auc_ci_high": curve.auc_interval.high}
+            part = self.memo.get(("partial_auc", max_fpr), lambda: curve.partial_auc(max_fpr))
+        interval = {"auc_ci_low": self.auc_interval.low, "auc_ci_high": self.auc_interval.high}
         areas = ("average_precision", "break_even", "rank_loss", "rank_loss_all_pairs", "cost_curve_area")
-        metrics = {"auc": curve.auc, **interval, "partial_auc": partial, **{key: getattr(curve, key) for key in areas}}
+        metrics = {"auc": curve.auc, **interval, "partial_auc": part, **{key: getattr(curve, key) for key in areas}}
         return metrics if self.has_scores else dict.fromkeys(metrics, Undefined("no_scores"))
 
     def shown_thresholds(self, thresholds: Scores) -> list[str]:

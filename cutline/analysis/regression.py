@@ -23,6 +23,8 @@ _OF_THE_MEAN = {"mbe": 0.0, "rae": 1.0, "rse": 1.0, "r2": 0.0, "nrmse_std_true":
 class RegressionResult(ModelResult[AsPredicted, ErrorAssessment]):
     page = "regression"
     has_questions = False
+    key_metrics = ("mae", "rmse", "mbe", "r2")
+    options = frozenset({"group"})
 
     def choose(self, rows: Rows) -> AsPredicted:
         return AsPredicted()

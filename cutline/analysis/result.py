@@ -1,16 +1,20 @@
 """What every task answers: it chooses a policy on some rows, and assesses it on any."""
 
+import math
+import statistics
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from cutline.analysis.objective import Objective
+from cutline.analysis.parts import Parts
 from cutline.analysis.rows import Rows
 from cutline.analysis.segments import Segments
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Model
 from cutline.messages import Note
 from cutline.text import Phrase
+from cutline.text.glossary import METRICS
 from metrics_core import Interval
 from metrics_core.caching import cached_property
 
@@ -25,6 +29,27 @@ class Assessment(Protocol):
     def intervals(self) -> dict[str, Interval]: ...
 
 
+@dataclass(frozen=True)
+class NewData:
+    """What a rule gives on rows that did not choose it."""
+
+    method: Literal["split", "folds", "bootstrap"]
+    metrics: dict[str, float]
+    intervals: dict[str, Interval]
+
+
+@dataclass(frozen=True)
+class Spread:
+    low: float
+    median: float
+    high: float
+
+    @classmethod
+    def of(cls, values: list[float]) -> "Spread":
+        defined = sorted(each for each in values if not math.isnan(each)) or values[:1]
+        return cls(defined[0], statistics.median(defined), defined[-1])
+
+
 Policy = TypeVar("Policy")
 Assessed = TypeVar("Assessed", bound=Assessment)
 
@@ -33,7 +58,7 @@ Assessed = TypeVar("Assessed", bound=Assessment)
 class ModelResult(ABC, Generic[Policy, Assessed]):
     """One model under the settings. Each task is a subclass."""
 
-    rows: Rows
+    parts: Parts
     model: Model
     settings: Settings
 
@@ -43,6 +68,11 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
     """Whether the data can be read as yes/no questions."""
     has_classes: ClassVar[bool] = False
     """Whether each class or label is such a question of its own."""
+
+    key_metrics: ClassVar[tuple[str, ...]]
+    """What parts and folds are compared by; the first shows overfitting."""
+    options: ClassVar[frozenset[str]]
+    """The settings that this task uses, besides those that pick the rows and the model."""
 
     @abstractmethod
     def choose(self, rows: Rows) -> Policy: ...
@@ -58,17 +88,75 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
     @abstractmethod
     def notes(self) -> list[Note]: ...
 
+    @property
+    def rows(self) -> Rows:
+        """The measured rows."""
+        return self.parts.measured
+
     @cached_property
     def objective(self) -> Objective:
         return self.settings.objective(self.rows.cases)
 
     @cached_property
     def policy(self) -> Policy:
-        return self.choose(self.rows)
+        return self.choose(self.parts.choosing)
 
     @cached_property
     def measured(self) -> Assessed:
         return self.assess(self.policy, self.rows)
+
+    @property
+    def fitted(self) -> dict[str, float]:
+        """The thresholds that were fitted to the choosing rows, by name."""
+        return {}
+
+    @cached_property
+    def sides(self) -> list[Assessed]:
+        """The policy on each part of the split."""
+        return [self.assess(self.policy, rows) for rows in self.parts.sides]
+
+    @property
+    def is_overfitted(self) -> bool:
+        """Whether the training rows do better than the measured ones, beyond both intervals."""
+        key, sides = self.key_metrics[0], zip(self.sides, self.parts.sides, strict=True)
+        sign = 1 if METRICS[key].direction == "higher" else -1
+        trained = (each.intervals[key].scaled(sign) for each, rows in sides if rows.is_training)
+        return any(each.low > self.measured.intervals[key].scaled(sign).high for each in trained)
+
+    @cached_property
+    def folds(self) -> list[Assessed]:
+        """Each fold, under the policy that the other folds choose."""
+        if self.parts.is_held_out or not self.fitted:
+            return [self.assess(self.policy, fold) for fold in self.parts.folds]
+        key = "cross_fitted", self.model.name, *self.fitted, self.objective, *self.settings.thresholds.items()
+        policies = self.rows.memo.get(key, lambda: [self.choose(self.rows.without(each)) for each in self.parts.folds])
+        return list(map(self.assess, policies, self.parts.folds))
+
+    @property
+    def fold_spread(self) -> dict[str, Spread]:
+        keys = [key for key in ("threshold", *self.key_metrics) if self.folds and key in self.measured.metrics]
+        return {key: Spread.of([each.metrics[key] for each in self.folds]) for key in keys}
+
+    @cached_property
+    def new_data(self) -> NewData | None:
+        """None when no rows were held out and nothing was fitted: the measured figures then stand as they are."""
+        if self.fitted and not self.parts.is_held_out:
+            return self.cross_fitted() if self.parts.folds else self.out_of_bag()
+        if not (self.parts.is_held_out or self.parts.folds):
+            return None
+        return NewData("split" if self.parts.is_held_out else "folds", self.measured.metrics, self.measured.intervals)
+
+    @property
+    def estimate(self) -> NewData | None:
+        """The figures for new data, if the measured rows also chose the rule and so cannot give them."""
+        return self.new_data if self.fitted and not self.parts.is_held_out else None
+
+    def cross_fitted(self) -> NewData:
+        """The folds' results added up. Only a task that fits something needs this and `out_of_bag`."""
+        raise NotImplementedError
+
+    def out_of_bag(self) -> NewData | None:
+        raise NotImplementedError
 
     @property
     def conflicts(self) -> dict[str, tuple[float, Phrase]]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from cutline.analysis.objective import Objective
 from cutline.messages import CutlineError
@@ -11,6 +11,7 @@ from metrics_core import Constraints, Costs, InputError
 from metrics_core.choice import Goal
 from metrics_core.confusion import require_beta, require_prevalence
 from metrics_core.inputs import require_share
+from metrics_core.promise import require_confidence
 from metrics_core.sweep import require_max_fpr
 
 Period = Literal["day", "week", "month", "year"]
@@ -38,16 +39,26 @@ class Settings:
     min_specificity: float | None = None
     max_flagged: float | None = None
     max_flagged_count: float | None = None
+    confidence: float | None = None
     beta: float = 1.0
     max_fpr: float | None = None
     group: str | None = None
     model: str | None = None
+    split: str | None = None
+    """The column that says train, validation or test. Like `fold`, it is guessed if None."""
+    no_split: bool = False
+    choose_on: str | None = None
+    measure_on: str | None = None
+    fold: str | None = None
+    """An empty name means no folds."""
+    cluster: str | None = None
 
     def __post_init__(self) -> None:
         try:
             costs = self.costs
             self.constraints(1.0)
             require_prevalence(self.prevalence)
+            require_confidence(self.confidence)
             require_beta(self.beta)
             require_max_fpr(self.max_fpr)
         except InputError as error:
@@ -78,7 +89,14 @@ class Settings:
     def objective(self, cases: float) -> Objective:
         """`cases` is what totals, and a limit in cases, are out of while no volume is set."""
         limits, volume = self.constraints(cases), self.volume or cases
-        return Objective(self.choose, self.costs, self.prevalence, limits, volume, self.beta, self.max_fpr)
+        confidence = self.confidence if limits.active else None
+        return Objective(self.choose, self.costs, self.prevalence, limits, confidence, volume, self.beta, self.max_fpr)
+
+    @property
+    def changed(self) -> dict[str, Any]:
+        """Whatever is not at its default."""
+        usual = vars(Settings())
+        return {name: value for name, value in vars(self).items() if value != usual[name]}
 
     def threshold_for(self, name: str) -> float | None:
         return self.thresholds.get(name, self.threshold)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cutline.figures.theme import (
+    ACCENT,
     MUTED,
     UNIT_RANGE,
     Figure,
@@ -47,9 +48,15 @@ def chance_line() -> Trace:
     return guide([0, 1], [0, 1])
 
 
-def roc_figure(curves: Mapping[str, Points], t: Translator, bands: Sequence[Band] = ()) -> Figure:
+def faint_roc(points: Points) -> Trace:
+    return line(points.fpr, points.tpr, hoverinfo="skip") | {"line": {"color": translucent(ACCENT, 0.3), "width": 1}}
+
+
+def roc_figure(
+    curves: Mapping[str, Points], t: Translator, bands: Sequence[Band] = (), faint: Sequence[Points] = ()
+) -> Figure:
     lines = [line(each.fpr, each.tpr, name, **series_style(index)) for index, (name, each) in enumerate(curves.items())]
-    return figure([*_bands(bands), chance_line(), *lines], *roc_axes(t), square=True)
+    return figure([*_bands(bands), chance_line(), *map(faint_roc, faint), *lines], *roc_axes(t), square=True)
 
 
 def precision_recall_figure(curves: Mapping[str, Points], t: Translator, chance: float | None = None) -> Figure:

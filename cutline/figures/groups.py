@@ -32,7 +32,7 @@ _NAMES_UP_TO = 40
 
 
 def segment_figure(
-    names: Sequence[str], estimates: Sequence[Estimate], small: Sequence[bool], whole: float, title: str, t: Translator
+    names: Sequence[str], estimates: Sequence[Estimate], small: Sequence[bool], whole: tuple[float, str], title: str
 ) -> Figure:
     centres = [each.value for each in estimates]
     points = dots(centres, range(len(names)), symbol=["circle-open" if each else "circle" for each in small], size=10)
@@ -40,7 +40,7 @@ def segment_figure(
         centres, [each.interval.low for each in estimates], [each.interval.high for each in estimates]
     )
     rows = (len(names) - 0.4, -0.6)
-    traces = [guide([whole, whole], rows, t("chart.all_rows"), "dash"), points | {"hoverinfo": "x"}]
+    traces = [guide([whole[0]] * 2, rows, whole[1], "dash"), points | {"hoverinfo": "x"}]
     return figure(traces, axis(title), named_axis(names, range=rows, showgrid=True, ticks=""))
 
 

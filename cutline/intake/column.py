@@ -34,14 +34,14 @@ class Column:
         return Column(self.name, self.cells.iloc[_sample_rows(len(self.cells))], self.decimal)
 
     @property
-    def _is_typed_number(self) -> bool:
+    def is_typed_number(self) -> bool:
         return self.cells.dtype.kind in "iufb"
 
     @cached_property
     def _parsed(self) -> Parsed:
         if self.cells.dtype.kind == "f" and self.cells.head(0).to_numpy().itemsize < 8:
             return Parsed(as_printed(self.cells), None, None)
-        if self._is_typed_number:
+        if self.is_typed_number:
             return Parsed(self.cells.to_numpy(np.float64, na_value=np.nan), None, None)
         codes, distinct = pd.factorize(self.cells)
         parsed = parse_numbers(pd.Index(distinct).astype(str), self.decimal)
@@ -67,9 +67,14 @@ class Column:
         """A cell's row number and text, for a message."""
         return {"row": str(self.cells.index[position]), "value": str(self.cells.iloc[position]).strip()[:60]}
 
+    @property
+    def ids(self) -> "pd.Series[Any]":
+        """The cells as they identify something: without outer spaces, and null where empty."""
+        return self.cells if self.is_typed_number else self.cells.astype(str).str.strip().mask(self.is_missing())
+
     def is_missing(self) -> Bools:
         """Empty cells, and those with a word for "no value"."""
-        if self._is_typed_number:
+        if self.is_typed_number:
             return self.cells.isna().to_numpy()
         folded = self.cells.astype(str).str.strip().str.lower()
         return (folded.isna() | folded.isin(vocabulary.MISSING | vocabulary.MAYBE_MISSING)).to_numpy()
@@ -99,7 +104,7 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Numbers, but for missing values and the odd stray word."""
-        if self._is_typed_number:
+        if self.is_typed_number:
             return any(not np.isnan(each.numbers).all() for each in (self.sample, self))
         sample = self.sample if not self.sample.is_missing().all() else self
         return bool(np.count_nonzero(~np.isnan(sample.numbers)) > 0.6 * np.count_nonzero(~sample.is_missing()))

@@ -13,6 +13,8 @@ COLUMNS = 5_000
 CELLS = 500_000_000
 CLASSES = 1_000
 MODELS = 20
+# Folds, or the parts of a split.
+PARTS = 100
 # Squared errors of larger amounts would overflow.
 AMOUNT = 1e100
 

@@ -47,6 +47,21 @@ CONTEXT = _words("time timestamp date datetime year month day version latency co
 WEIGHT = _words("weight weights wt w sample case 权重 样本")
 COUNT = _words("count counts n freq frequency 频数 数量 人数 例数")
 
+AMOUNT = _words("amount amt price value revenue cost sales balance loss exposure total usd eur 金额 价格 余额 销售额")
+
+TRAIN = _words("train training trn fit insample 训练")
+VALIDATION = _words(
+    "val valid validation validate dev development eval evaluation tune tuning calib calibration 验证 开发"
+)
+TEST = _words("test testing tst holdout heldout outofsample oot 测试")
+SPLIT = _words("split partition subset set dataset 划分 数据集")
+FOLD = _words("fold folds kfold resample 折")
+PART_FILLER = _words("is set data split sample id idx index k cv no nr number num 集 数据 号 数 交叉")
+SPLIT_NAME = SPLIT | PART_FILLER | TRAIN | TEST
+# Columns that identify whoever a row is about, and ids that identify no one.
+SUBJECT = _words("patient subject participant customer user client person account 患者 病人 用户 客户")
+NO_SUBJECT = _words("class label category model run fold split version experiment 类别 模型")
+
 POSITIVE = _words("""
     1 yes y t p pos positive + fraud fraudulent spam malignant m abnormal abnorm poor bad sick disease diseased
     cancer tumor tumour case event dead died death default defaulted churn churned anomaly attack defect
@@ -71,7 +86,8 @@ SUBTOTAL = r"total\b|合计|总计|小计"
 
 ROLE_WORDS = TRUTH | LABEL | PREDICTED | SCORE
 KNOWN = ROLE_WORDS | OUTCOME | SHORT_SCORE | FILLER
-_ALL = KNOWN | MODEL | DERIVED | IDENTIFIER | CONTEXT | WEIGHT | COUNT
+_ALL = KNOWN | MODEL | DERIVED | IDENTIFIER | CONTEXT | WEIGHT | COUNT | AMOUNT | SUBJECT
+_ALL |= TRAIN | VALIDATION | TEST | SPLIT_NAME | FOLD
 _CHINESE = "|".join(sorted((word for word in _ALL if not word.isascii()), key=lambda word: (-len(word), word)))
 WORD = re.compile(rf"{_CHINESE}|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]")
 

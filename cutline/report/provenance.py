@@ -80,8 +80,7 @@ def _reading_options(table: DataTable) -> list[str]:
 
 
 def _setting_options(settings: Settings) -> list[str]:
-    usual = vars(Settings())
-    changed = {name: value for name, value in vars(settings).items() if value != usual[name] and name != "thresholds"}
+    changed = {name: value for name, value in settings.changed.items() if name != "thresholds"}
     if settings.threshold is not None:
         changed.pop("choose", None)
     words = [_option(name, value) for name, value in changed.items()]
@@ -91,5 +90,7 @@ def _setting_options(settings: Settings) -> list[str]:
 
 
 def _option(name: str, value: str | float) -> str:
+    if value is True:
+        return f"--{name.replace('_', '-')}"
     text = value if isinstance(value, str) else numbers.exact(float(value))
     return f"--{name.replace('_', '-')}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}"

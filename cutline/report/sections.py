@@ -14,12 +14,15 @@ from cutline.analysis.outlook import FEW_POSITIVES
 from cutline.analysis.policy import describe
 from cutline.analysis.regression import RegressionResult
 from cutline.explorer.payload import explorer_payload
+from cutline.messages import distinct
 from cutline.text import Phrase, Translator, numbers
 from cutline.views import calibration, classes, decide, regression
 from cutline.views.blocks import Block, Details, Heading, Paragraph
 from cutline.views.cells import money, notices, reason, rows_table, span
 from cutline.views.compare import compare_view
+from cutline.views.parts import overfitting, parts_view
 from cutline.views.segments import segments_view, weaknesses
+from metrics_core import Interval
 
 ROWS_PER_CELL = 20
 
@@ -37,11 +40,14 @@ Findings = tuple[list[Block], list[Block], list[Section]]
 def findings(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Section]:
     result = evaluation.in_focus
     answer, cautions, details = _findings(result, evaluation, with_rows, t)
+    if by_parts := parts_view(result, t):
+        details.insert(0, Section(t("report.parts"), by_parts))
+    cautions += [Paragraph(text, "warning")] if (text := overfitting(result, t)) else []
     if segments := result.segments:
         if weak := weaknesses(segments, t):
             cautions.append(Paragraph(weak, "warning"))
-        details.append(Section(t("page.segments"), segments_view(segments, evaluation.settings, t)))
-    cautions += notices([each for each in (*evaluation.data.notes, *result.notes) if each.is_warning], t)
+        details.append(Section(t("page.segments"), segments_view(segments, result, t)))
+    cautions += notices([each for each in distinct([*evaluation.general_notes, *result.notes]) if each.is_warning], t)
     return [Section("", [*answer, *([Heading(t("report.cautions")), *cautions] if cautions else [])]), *details]
 
 
@@ -60,8 +66,9 @@ def _binary(result: BinaryResult, evaluation: Evaluation, with_rows: bool, t: Tr
         Paragraph(t.sentences(_origin(result, t), _assumptions(result, t)), "caption"),
         Heading(t("report.how_sure")),
         *decide.ranges(result, t),
+        *decide.tuning(result, t),
     ]
-    cautions = [*decide.cautions(result, t), *decide.tuning(result, t, "warning")]
+    cautions = decide.cautions(result, t)
     if cheaper := result.outlook.cheaper_threshold:
         threshold, saving = decide.threshold_words(cheaper.threshold, t), money(-cheaper.saving, result.settings)
         cautions.append(Paragraph(t("report.cheaper_elsewhere", threshold=threshold, saving=saving), "warning"))
@@ -111,7 +118,7 @@ def _multiclass(result: MulticlassResult, evaluation: Evaluation, with_rows: boo
 @_findings.register
 def _multilabel(result: MultilabelResult, evaluation: Evaluation, with_rows: bool, t: Translator) -> Findings:
     answer = classes.multilabel_answer(result, t) + _how_sure(result, "subset_accuracy", numbers.percent, t)
-    tuned = [Paragraph(t("report.labels_tuned"), "warning")] * any(each.objective for each in result.policy)
+    tuned = [Paragraph(t("report.labels_tuned"), "warning")] * bool(result.fitted and not result.parts.is_held_out)
     details = Section(t("report.in_detail"), classes.multilabel_details(result, t))
     return answer, [*_rare_classes(result, t), *tuned], [details]
 
@@ -130,7 +137,7 @@ def _regression(result: RegressionResult, evaluation: Evaluation, with_rows: boo
 
 
 def _how_sure(result: AnyResult, key: str, write: Callable[[float], str], t: Translator) -> list[Block]:
-    interval = result.measured.intervals[key]
+    interval = (result.new_data or result.measured).intervals.get(key, Interval.undefined("not_estimated"))
     limits = span(interval, write, t)
     text = t(f"report.sure_{key}", range=limits) if limits else t("decide.no_certainty", reason=reason(interval.low, t))
     return [Heading(t("report.how_sure")), Paragraph(text)]

@@ -12,6 +12,7 @@ from cutline.ui.locations import ROOT
 
 SAMPLES: dict[str, tuple[Task, Settings]] = {
     "synthetic_fraud": ("binary", Settings(cost_fn=10, group="channel")),
+    "synthetic_loans": ("binary", Settings(choose="cost", cost_fn=2, min_recall=0.9, confidence=0.95)),
     "breast_cancer": ("binary", Settings(cost_fn=5)),
     "diabetes": ("regression", Settings(group="bmi")),
     "digits": ("multiclass", Settings()),

@@ -9,6 +9,7 @@ from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Stat, Stats, Table
 from cutline.views.cells import metric_stats, money, notices, span
 from cutline.views.decide import threshold_words
+from cutline.views.parts import measured_on
 from metrics_core.calibration import Binning, ReliabilityBin
 
 
@@ -21,7 +22,7 @@ def calibration_view(result: BinaryResult, found: Calibration, binning: Binning,
         Chart(t("calibration.decision_curve"), benefit, t("calibration.decision_caption"), 400),
     ]
     return [
-        Paragraph(verdict(result, found, t), "lead"),
+        Paragraph(t.sentences(verdict(result, found, t), measured_on(result, t)), "lead"),
         *notices([each for each in result.notes if each.code == "certain_and_wrong"], t),
         *([Paragraph(t("calibration.own_prevalence"), "info")] if result.measured.prevalence else []),
         Stats([*stats.items, *_thresholds(result, found, t)]),

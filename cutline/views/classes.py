@@ -11,6 +11,7 @@ from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Table
 from cutline.views.cells import metric_cell, metric_label, metric_stats
+from cutline.views.parts import rows_sentence
 
 ClassesResult = MulticlassResult | MultilabelResult
 
@@ -29,7 +30,7 @@ def multiclass_answer(result: MulticlassResult, t: Translator) -> list[Block]:
     )
     mistake = [t("classes.commonest_mistake", **vars(each), count=each.rows) for each in measured.mistakes[:1]]
     stats = metric_stats(("accuracy", "f1_macro", "mcc", "kappa", "auc_hand_till", "log_loss"), measured.metrics, t)
-    return [Paragraph(lead, "lead"), Paragraph(t.sentences(_weakest(result, t), *mistake)), stats]
+    return [_lead(lead, result, t), Paragraph(t.sentences(_weakest(result, t), *mistake)), stats]
 
 
 def multiclass_details(result: MulticlassResult, t: Translator, scale: MatrixScale = "counts") -> list[Block]:
@@ -42,16 +43,29 @@ def multiclass_details(result: MulticlassResult, t: Translator, scale: MatrixSca
     return [Row([matrix, *_confused_pairs(result.measured, t)]), table, *_averages_and_curves(result, t)]
 
 
+def multilabel_lead(result: MultilabelResult, t: Translator) -> tuple[str, str]:
+    """What to expect on new rows, then what the file's own give if those chose the thresholds."""
+
+    def figures(found: dict[str, float]) -> str:
+        shares = {"subset": numbers.percent(found["subset_accuracy"]), "wrong": numbers.percent(found["hamming_loss"])}
+        key = "labels_wrong" if math.isnan(found["subset_accuracy"]) else "labels_right"
+        return t(f"classes.{key}", count=len(result.measured.classes), **shares)
+
+    own = figures(result.measured.metrics)
+    if result.estimate is None:
+        return own, ""
+    return t("classes.on_new_rows", figures=figures(result.estimate.metrics)), t("classes.on_own_rows", figures=own)
+
+
 def multilabel_answer(result: MultilabelResult, t: Translator) -> list[Block]:
-    metrics = result.measured.metrics
-    lead = t(
-        "classes.labels_right",
-        subset=numbers.percent(metrics["subset_accuracy"]),
-        count=len(result.measured.classes),
-        wrong=numbers.percent(metrics["hamming_loss"]),
-    )
+    lead, second = multilabel_lead(result, t)
+    metrics = result.measured.metrics | (result.estimate.metrics if result.estimate else {})
     stats = metric_stats(("f1_micro", "f1_macro", "hamming_loss", "subset_accuracy", "auc_macro"), metrics, t)
-    return [Paragraph(lead, "lead"), Paragraph(_weakest(result, t)), stats]
+    return [_lead(lead, result, t), Paragraph(t.sentences(second, _weakest(result, t))), stats]
+
+
+def _lead(text: str, result: ClassesResult, t: Translator) -> Paragraph:
+    return Paragraph(t.sentences(text, rows_sentence(result, t)), "lead")
 
 
 def multilabel_details(result: MultilabelResult, t: Translator) -> list[Block]:

@@ -10,6 +10,7 @@ from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_label, money, reason, span
 from cutline.views.decide import ratio_caveat, ratio_range
+from cutline.views.parts import measured_on
 from metrics_core import Interval
 
 _MOST_LEADS = 4
@@ -20,8 +21,10 @@ def compare_view(comparison: Comparison, with_bands: bool, t: Translator) -> lis
     tests, leads = comparison.tests, comparison.cost_leads
     blocks: list[Block] = [_charts(comparison, with_bands, t), _model_table(comparison, t)]
     if tests:
-        method = Paragraph(t("compare.tests_method"), "caption")
-        verdicts = Paragraph(_auc_verdict(comparison, t), "lead"), Paragraph(_cost_verdict(comparison, t))
+        lead = t.sentences(_auc_verdict(comparison, t), measured_on(comparison.results[0], t))
+        clustered = t("compare.clustered") * bool(comparison.results[0].parts.cluster_column)
+        method = Paragraph(t.sentences(t("compare.tests_method"), clustered), "caption")
+        verdicts = Paragraph(lead, "lead"), Paragraph(_cost_verdict(comparison, t))
         blocks = [*verdicts, *blocks, Details(t("compare.tests"), [tests_table(tests, t), method])]
     if len(leads) > _MOST_LEADS:
         blocks.append(Details(t("compare.who_wins"), [Paragraph(_lead(each, comparison, t)) for each in leads]))

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 import numpy as np
 
@@ -11,10 +10,11 @@ from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.comparison import Comparison
 from cutline.analysis.settings import Settings
 from cutline.figures.curves import cost_by_share_figure, gain_figure, lift_figure
-from cutline.text import Translator, numbers
+from cutline.text import Phrase, Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Stat, Stats, Table
 from cutline.views.cells import metric_cell, metric_label, metric_stats, money, reason, scope, span
+from cutline.views.parts import parts_view, rows_sentence
 
 _RATES = ("recall", "precision", "specificity", "npv", "flagged_share")
 
@@ -22,7 +22,8 @@ _RATES = ("recall", "precision", "specificity", "npv", "flagged_share")
 def decide_view(result: BinaryResult, current: BinaryResult, t: Translator) -> list[Block]:
     how_sure = [Heading(t("report.how_sure")), *ranges(result, t), *tuning(result, t), *cautions(result, t)]
     chart = [_cost_chart(result, t)] if result.ranking.has_scores else []
-    return [saving_stats(result, t, current), Row([Stack(how_sure), *chart]), *decision_details(result, t)]
+    evidence = Row([Stack(how_sure), *chart])
+    return [saving_stats(result, t, current), evidence, *parts_view(result, t), *decision_details(result, t)]
 
 
 def recommendation(result: BinaryResult, t: Translator) -> list[Paragraph]:
@@ -32,6 +33,7 @@ def recommendation(result: BinaryResult, t: Translator) -> list[Paragraph]:
     action = t(f"decide.{rule}", source=ranking.source, label=ranking.positive, threshold=policy.shown)
     effect = t(
         "decide.effect" if totals.positives else "decide.effect_without_positives",
+        subject=Phrase("decide.on_new_cases" if result.estimate else "decide.on_these_rows"),
         scope=scope(result, t),
         label=ranking.positive,
         caught=_cases(totals.tp),
@@ -41,9 +43,42 @@ def recommendation(result: BinaryResult, t: Translator) -> list[Paragraph]:
         alarms=_cases(totals.fp),
         cost=money(result.outlook.cost, result.settings),
     )
-    conflict = [Paragraph(t.write(policy.conflict), "warning")] if policy.conflict else []
-    lead = t("decide.nearest", rule=action) if conflict else action
-    return [*conflict, Paragraph(lead, "lead"), Paragraph(t.sentences(effect, _verdict(result, t)))]
+    lead = t.sentences(t("decide.nearest", rule=action) if policy.conflict else action, rows_sentence(result, t))
+    return [
+        *(Paragraph(t.write(why), "warning") for _, why in result.conflicts.values()),
+        Paragraph(lead, "lead"),
+        Paragraph(t.sentences(effect, _verdict(result, t), _own_rows(result, t))),
+        *_promise(result, t),
+    ]
+
+
+def _own_rows(result: BinaryResult, t: Translator) -> str:
+    own = result.outlook.on_own_rows
+    if not result.estimate or math.isclose(own.cost, result.outlook.cost):
+        return ""
+    return t("decide.own_rows", recall=numbers.percent(own.totals.recall), cost=money(own.cost, result.settings))
+
+
+def _promise(result: BinaryResult, t: Translator) -> list[Paragraph]:
+    assurance, plain, limits = result.assurance, result.plain_choice, result.objective.limits.active
+    confidence = numbers.percent(assurance.confidence or 0)
+    sentences = [
+        t(f"promise.{name}", confidence=confidence, limit=numbers.percent(limits[name])) for name in assurance.promised
+    ]
+    if plain is not None:
+        other, own = result.outlook.against(plain.point), result.outlook.on_own_rows
+        figures = {
+            f"{whose}_{key}": text
+            for whose, each in (("plain", other), ("own", own))
+            for key, text in (
+                ("recall", numbers.percent(each.totals.recall)),
+                ("alarms", _cases(each.totals.fp)),
+                ("cost", money(each.cost, result.settings)),
+            )
+        }
+        key = "promise.free" if plain.policy.value == result.policy.value else "promise.price"
+        sentences.append(t(key, threshold=threshold_words(plain.policy.shown, t), **figures))
+    return [Paragraph(t.sentences(*sentences), "info")] if sentences else []
 
 
 def _verdict(result: BinaryResult, t: Translator) -> str:
@@ -85,26 +120,26 @@ def ranges(result: BinaryResult, t: Translator) -> list[Block]:
     return [Paragraph(t.sentences(costs, saved if result.measured.point.flagged else "", _stability(result, t)))]
 
 
-def tuning(result: BinaryResult, t: Translator, style: Literal["body", "warning"] = "body") -> list[Block]:
-    """What it means that the threshold was picked on the rows that judge it."""
-    outlook, bootstrap = result.outlook, result.outlook.bootstrap
-    if bootstrap is None:
-        return [Paragraph(t("decide.nearest_tuned"), style)] if result.policy.conflict else []
-    if math.isnan(bootstrap.out_of_bag_cost):
-        return [Paragraph(t("decide.tuned"), style)]
-    costs = {"cost": outlook.out_of_bag_cost, "own": outlook.cost}
-    ends = result.ranking.shown_thresholds(np.array([bootstrap.threshold.low, bootstrap.threshold.high]))
-    low, high = (threshold_words(each, t) for each in ends)
-    if low == high and math.isclose(*costs.values()):
+def tuning(result: BinaryResult, t: Translator) -> list[Block]:
+    """Where the figures for a chosen threshold come from, and how much that threshold owes to chance."""
+    bootstrap, new_data, parts = result.outlook.bootstrap, result.new_data, result.parts
+    if not result.fitted:
+        return []
+    if new_data is None:
+        return [Paragraph(t("decide.nearest_tuned" if result.policy.conflict else "decide.tuned"), "warning")]
+    if new_data.method == "split":
+        return [Paragraph(t("decide.by_split", chosen=parts.choosing.name, measured=parts.measured.name))]
+    ends = bootstrap.threshold if bootstrap else result.fold_spread["threshold"]
+    low, high = (threshold_words(each, t) for each in result.ranking.shown_thresholds(np.array([ends.low, ends.high])))
+    if low == high and not _own_rows(result, t):
         return []  # every sample chooses this, so nothing is flattered
-    infeasible = t("decide.often_infeasible", share=numbers.percent(bootstrap.infeasible_share))
+    infeasible = bootstrap.infeasible_share if bootstrap else 0.0
     text = t.sentences(
-        t("decide.tuned"),
-        t("decide.out_of_bag", **{name: money(cost, result.settings) for name, cost in costs.items()}),
-        t("decide.threshold_range", low=low, high=high) if low != high else "",
-        infeasible if bootstrap.infeasible_share >= 0.01 else "",
+        t(f"decide.by_{new_data.method}", count=len(parts.folds)),
+        t(f"decide.range_by_{new_data.method}", low=low, high=high) if low != high else "",
+        t("decide.often_infeasible", share=numbers.percent(infeasible)) if infeasible >= 0.01 else "",
     )
-    return [Paragraph(text, style)]
+    return [Paragraph(text)]
 
 
 def threshold_words(shown: str, t: Translator) -> str:
@@ -142,19 +177,24 @@ def rival_hint(result: BinaryResult, comparison: Comparison, t: Translator) -> l
 
 
 def _cost_chart(result: BinaryResult, t: Translator) -> Chart:
-    own = result.measured.deployed.flagged_share, result.outlook.cost
+    own = result.measured.deployed.flagged_share, result.outlook.on_own_rows.cost
     title, capacity = t("decide.cost_axis", scope=scope(result, t)), result.objective.limits.max_flagged
     figure = cost_by_share_figure(*result.outlook.cost_by_share(), own, capacity, title, t)
-    return Chart(t("decide.cost_chart"), figure, height=310)
+    return Chart(t("decide.cost_chart"), figure, t("decide.own_rows_only") * bool(result.estimate), 310)
 
 
 def decision_details(result: BinaryResult, t: Translator) -> list[Block]:
     measured, ranking = result.measured, result.ranking
-    rates = metric_stats(_RATES, measured.metrics, t, measured.intervals)
-    method = t("decide.rates_reweighted" if measured.prevalence else "decide.rates_method")
+    expected = result.new_data or measured
+    rates = metric_stats(_RATES, expected.metrics, t, expected.intervals)
+    method = t.sentences(
+        t("decide.rates_reweighted" if measured.prevalence else "decide.rates_method"),
+        t("decide.rates_estimated" if result.estimate else "decide.rates_fixed"),
+    )
     blocks: list[Block] = [Details(t("decide.rates"), [rates, Paragraph(method, "caption")])]
+    own_rows = [Paragraph(t("decide.own_rows_only"), "caption")] * bool(result.estimate)
     if ranking.has_scores:
-        blocks.append(Details(t("decide.table"), [_threshold_table(result, t)]))
+        blocks.append(Details(t("decide.table"), [_threshold_table(result, t), *own_rows]))
     if ranking.has_scores and measured.point.positives:
         points = ranking.chart_points.at_prevalence(measured.prevalence)
         gain = gain_figure(points, (measured.deployed.flagged_share, measured.point.recall), t)

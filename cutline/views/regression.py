@@ -10,6 +10,7 @@ from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_stats, rows_table
+from cutline.views.parts import rows_sentence
 
 
 def regression_answer(result: RegressionResult, evaluation: Evaluation, t: Translator) -> list[Block]:
@@ -21,7 +22,7 @@ def regression_answer(result: RegressionResult, evaluation: Evaluation, t: Trans
     ranking = t("regression.best", model=best[0], count=len(models)) if len(models) > 1 == len(best) else ""
     keys = ("mae", "rmse", "mbe", "r2", "mape_percent", *["mape_nonzero_percent"] * math.isnan(metrics["mape_percent"]))
     return [
-        Paragraph(t.sentences(lead, against_mean), "lead"),
+        Paragraph(t.sentences(lead, against_mean, rows_sentence(result, t)), "lead"),
         Paragraph(t.sentences(t(f"regression.{result.leaning}", bias=numbers.amount(abs(metrics["mbe"]))), ranking)),
         metric_stats(keys, metrics, t),
     ]

@@ -1,5 +1,6 @@
 """Where a model does worse."""
 
+from cutline.analysis.evaluation import AnyResult
 from cutline.analysis.segments import SMALL_CLASS, SMALL_SEGMENT, Segments
 from cutline.analysis.settings import Settings
 from cutline.figures.groups import segment_figure
@@ -7,21 +8,23 @@ from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Paragraph, Row, Table
 from cutline.views.cells import label_in_use, metric_cell
+from cutline.views.parts import measured_on
 
 _MOST_NAMED = 3
 
 
-def segments_view(segments: Segments, settings: Settings, t: Translator) -> list[Block]:
+def segments_view(segments: Segments, result: AnyResult, t: Translator) -> list[Block]:
     groups, charts = segments.groups, []
     names, small = [t.write(each.name) for each in groups], [each.is_small for each in groups]
     for key, whole in list(segments.whole.items())[:2]:
-        figure = segment_figure(names, [each.estimates[key] for each in groups], small, whole, metric_name(key, t), t)
+        estimates = [each.estimates[key] for each in groups]
+        figure = segment_figure(names, estimates, small, (whole, t("chart.all_rows")), metric_name(key, t))
         charts.append(Chart(metric_name(key, t), figure, height=110 + 28 * len(groups)))
     all_clear = t("segments.all_small" if all(small) else "segments.none_weak", group=segments.column)
     method = "segments.caption_regression" if "mae" in segments.whole else "segments.caption"
     caption = Paragraph(t(method, rows=SMALL_SEGMENT, of_class=SMALL_CLASS), "caption")
-    lead = Paragraph(weaknesses(segments, t) or all_clear, "lead")
-    return [lead, Row(charts), segment_table(segments, settings, t), caption]
+    lead = Paragraph(t.sentences(weaknesses(segments, t) or all_clear, measured_on(result, t)), "lead")
+    return [lead, Row(charts), segment_table(segments, result.settings, t), caption]
 
 
 def weaknesses(segments: Segments, t: Translator) -> str:

@@ -141,8 +141,9 @@ def test_a_version_1_settings_file_still_loads():
     found = evaluated(SAMPLES / "synthetic_fraud.csv", "--settings", settings)
     options = "--choose cost --cost-fn 200 --cost-fp 5 --prevalence 0.005 --max-flagged 0.004 --group channel"
     wanted = evaluated(
-        SAMPLES / "synthetic_fraud.csv", *options.split(), *"--threshold-for model_b=0.6 --volume 1e6".split()
+        SAMPLES / "synthetic_fraud.csv", *options.split(), *["--threshold-for", "model_b=0.6", "--volume", "1e6"]
     )
+    assert found["notes"].pop(0)["code"] == "chosen_again"
     assert found == wanted
 
 
@@ -227,7 +228,10 @@ def test_settings_that_do_not_take_effect_say_so(file):
 
     assert "thresholds_unused" in codes(SAMPLES / "digits.csv", "--threshold", 0.9)
     assert "constraints_unmet" in codes(SAMPLES / "synthetic_topics.csv", "--min-recall", 0.99)
-    assert codes(file, "--choose", "cost", "--min-recall", 0.7, "--min-precision", 0.7) == ["constraints_unmet"]
+    assert codes(file, "--choose", "cost", "--min-recall", 0.7, "--min-precision", 0.7) == [
+        "limits_binding",
+        "constraints_unmet",
+    ]
     assert run("evaluate", file, "--threshold-for", "1=0.9").exit_code == 2
 
 

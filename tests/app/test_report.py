@@ -69,7 +69,7 @@ def test_the_first_screen_warns_of_what_applies_and_nothing_else():
 
     fraud = pd.read_csv(SAMPLES / "synthetic_fraud.csv")
     warnings = (
-        "best one on the same rows",
+        "looks better on the rows that chose it",
         "“phone”",
         "poorly calibrated",
         "positive cases, so",

@@ -43,7 +43,7 @@ def test_multiclass_agrees_with_scikit_learn(seed, classes, weighted):
 def test_an_undefined_class_is_left_out_of_the_average_and_named():
     matrix = core.class_matrix([0, 0, 1, 2], [0, 1, 1, 1], 3)
     assert matrix.averages.macro("precision") == approx((1 + 1 / 3) / 2)
-    assert matrix.averages.left_out("precision") == (2,)
+    assert [np.isnan(each.precision) for each in matrix.averages.per_class] == [False, False, True]
     assert matrix.averages.f1_of_macro_means == approx(2 * (2 / 3) * 0.5 / (2 / 3 + 0.5))
     assert matrix.most_confused(5) == [(0, 1), (2, 1)]
 

@@ -1,0 +1,144 @@
+"""Check what Cutline says about new data, on samples from a population whose true figures are known.
+
+A fifth of the rows are positive, and their scores are normal and 1.5 deviations above the negatives'.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.tables import heading, row
+from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.policy import LIMITED_RATES
+from cutline.analysis.rows import Rows
+from cutline.analysis.settings import Settings
+from cutline.intake.build import build_predictions
+from cutline.intake.predictions import Roles
+from cutline.intake.read import read_frame
+from metrics_core import Confusion
+
+PHI = NormalDist().cdf
+SHARE, SHIFT = 0.2, 1.5
+# Each goal pushes the threshold against its limit.
+PROMISES: dict[str, dict[str, Any]] = {
+    "recall 0.9": {"min_recall": 0.9, "cost_fn": 0.01},
+    "specificity 0.9": {"min_specificity": 0.9, "cost_fn": 100},
+    "flagged 0.15": {"max_flagged": 0.15, "cost_fn": 100},
+    "precision 0.6": {"min_precision": 0.6, "cost_fn": 100},
+    "flagged 0.1 at 5% prevalence": {"max_flagged": 0.1, "cost_fn": 1000, "prevalence": 0.05},
+    "precision 0.25 at 5% prevalence": {"min_precision": 0.25, "cost_fn": 1000, "prevalence": 0.05},
+}
+
+
+def population(threshold: float, prevalence: float | None = None) -> Confusion:
+    share, tpr, fpr = prevalence or SHARE, PHI(SHIFT - threshold), PHI(-threshold)
+    return Confusion(share * tpr, (1 - share) * fpr, share * (1 - tpr), (1 - share) * (1 - fpr))
+
+
+def sample(random: np.random.Generator, rows: int, cluster_size: int = 1) -> pd.DataFrame:
+    """A cluster has 1 to `2 * cluster_size - 1` rows, which share half of the variance of truth and score."""
+    sizes = random.integers(1, 2 * cluster_size, rows // cluster_size)
+    cluster = np.repeat(np.arange(len(sizes)), sizes)
+
+    def noise() -> np.ndarray:
+        return np.asarray((random.normal(size=len(sizes))[cluster] + random.normal(size=len(cluster))) / 2**0.5)
+
+    truth = noise() < NormalDist().inv_cdf(SHARE)
+    score = SHIFT * truth + noise()
+    columns = {"truth": truth, "score": score, "rival": score + noise(), "cluster": cluster, "part": cluster % 5}
+    return pd.DataFrame(columns)
+
+
+def evaluated(frame: pd.DataFrame, roles: Roles | None = None, **settings: Any) -> Evaluation:
+    data = build_predictions(read_frame(frame, ""), roles or Roles(task="binary", truth=("truth",), score=("score",)))
+    return Evaluation(Rows(data), Settings(**settings))
+
+
+def promise_outcomes(name: str, samples: int, confidence: float | None, cluster_size: int = 1) -> dict[str, float]:
+    """The shares of all samples in which the limit is claimed, and claimed but broken; and the mean true rates."""
+    random, settings, found = np.random.default_rng(0), PROMISES[name], defaultdict(list)
+    [limit] = settings.keys() & LIMITED_RATES.keys()
+    cluster = "cluster" if cluster_size > 1 else None
+    for _ in range(samples):
+        frame = sample(random, 1_000 * min(cluster_size, 3), cluster_size)
+        policy = evaluated(frame, choose="cost", confidence=confidence, cluster=cluster, **settings).in_focus.policy
+        is_made = not (policy.conflict or policy.unpromised)
+        true = population(policy.value if is_made else np.inf, settings.get("prevalence"))
+        margin = (getattr(true, LIMITED_RATES[limit]) - settings[limit]) * (-1 if limit == "max_flagged" else 1)
+        for key, value in {
+            "made": is_made,
+            "broken": is_made and margin < 0,
+            "recall": true.recall,
+            "fpr": true.fpr,
+        }.items():
+            found[key].append(value)
+    return {key: float(np.mean(values)) for key, values in found.items()}
+
+
+def cluster_coverage(samples: int, clusters: int, cluster: str | None = "cluster") -> dict[str, float]:
+    """How often each 95% interval holds the true value, with five rows to a cluster on average."""
+    random, covered = np.random.default_rng(1), defaultdict(list)
+    both = Roles(task="binary", truth=("truth",), score=("score", "rival"))
+    amounts = Roles(task="regression", truth=("score",), predicted=("rival",))
+    for _ in range(samples):
+        frame = sample(random, 5 * clusters, 5)
+        own = evaluated(frame, both, threshold=1, cluster=cluster)
+        deployed = Evaluation(own.rows, Settings(threshold=1, cost_fn=8, prevalence=0.05, cluster=cluster))
+        assert own.comparison is not None
+        [test], intervals = own.comparison.tests, own.in_focus.measured.intervals
+        difference = PHI(SHIFT / 2**0.5) - PHI(SHIFT / 2)
+        covered["AUC"].append(PHI(SHIFT / 2**0.5) in intervals["auc"])
+        covered["AUC difference"].append(test.auc_difference_ci_low <= difference <= test.auc_difference_ci_high)
+        for rate in ("recall", "specificity", "precision", "npv", "accuracy", "flagged_share"):
+            covered[rate].append(getattr(population(1), rate) in intervals[rate])
+        intervals, true = deployed.in_focus.measured.intervals, population(1, 0.05)
+        covered["precision at 5% prevalence"].append(true.precision in intervals["precision"])
+        covered["cost at 5% prevalence"].append(deployed.settings.costs.per_row(true) in intervals["cost_per_row"])
+        intervals = evaluated(frame, amounts, cluster=cluster).in_focus.measured.intervals
+        covered["MAE"].append((2 / np.pi) ** 0.5 in intervals["mae"])
+        covered["MBE"].append(0 in intervals["mbe"])
+    return {name: float(np.mean(hits)) for name, hits in covered.items()}
+
+
+def new_data_errors(samples: int, rows: int, cluster_size: int = 1, **settings: Any) -> dict[str, float]:
+    """For the cheapest threshold: the mean errors of its cost, on own rows and as estimated, and the coverage."""
+    random, found = np.random.default_rng(2), defaultdict(list)
+    for _ in range(samples):
+        frame = sample(random, rows, cluster_size)
+        result: BinaryResult = evaluated(frame, choose="cost", cost_fn=4, prevalence=SHARE, **settings).in_focus
+        true, estimate = population(result.policy.value), result.new_data
+        cost = result.settings.costs.per_row(true)
+        assert estimate is not None
+        found["own"].append(result.measured.cost_per_row / cost - 1)
+        found["estimate"].append(estimate.metrics["cost_per_row"] / cost - 1)
+        found["cost"].append(cost in estimate.intervals["cost_per_row"])
+        found["recall"].append(true.recall in estimate.intervals["recall"])
+    return {key: float(np.mean(values)) for key, values in found.items()}
+
+
+def check_claims(samples: int) -> None:
+    percent: Callable[[float], str] = "{:.1%}".format
+    heading("Promises at 95%", "Limit", "Plain: broken", "Made", "Broken", "Recall", "FPR", "With clusters: broken")
+    for name in PROMISES:
+        plain, own = (promise_outcomes(name, samples, each) for each in (None, 0.95))
+        shares = plain["broken"], own["made"], own["broken"]
+        clustered = promise_outcomes(name, samples, 0.95, 5)["broken"]
+        row(name, *map(percent, shares), f"{own['recall']:.3f}", f"{own['fpr']:.3f}", percent(clustered))
+    heading("Coverage with clusters", "Interval", "Ignoring them", "100 clusters", "400 clusters")
+    runs = cluster_coverage(samples, 100, None), cluster_coverage(samples, 100), cluster_coverage(samples, 400)
+    for name in runs[0]:
+        row(name, *(percent(each[name]) for each in runs))
+    heading("A chosen threshold", "Method", "Cost error, own rows", "As estimated", "Cost covered", "Recall covered")
+    methods: dict[str, dict[str, Any]] = {
+        "out-of-bag": {},
+        "five folds": {"fold": "part"},
+        "out-of-bag, clusters": {"cluster_size": 5, "cluster": "cluster"},
+        "five folds, clusters": {"cluster_size": 5, "cluster": "cluster", "fold": "part"},
+    }
+    for name, settings in methods.items():
+        row(name, *map(percent, new_data_errors(samples // 2, 500, **settings).values()))
