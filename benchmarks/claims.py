@@ -19,7 +19,7 @@ from cutline.analysis.rows import Rows
 from cutline.analysis.settings import Settings
 from cutline.intake.build import build_predictions
 from cutline.intake.predictions import Roles
-from cutline.intake.read import read_frame
+from cutline.intake.read import File, read_files
 from metrics_core import Confusion
 
 PHI = NormalDist().cdf
@@ -55,7 +55,9 @@ def sample(random: np.random.Generator, rows: int, cluster_size: int = 1) -> pd.
 
 
 def evaluated(frame: pd.DataFrame, roles: Roles | None = None, **settings: Any) -> Evaluation:
-    data = build_predictions(read_frame(frame, ""), roles or Roles(task="binary", truth=("truth",), score=("score",)))
+    data = build_predictions(
+        read_files([File("", frame)]), roles or Roles(task="binary", truth=("truth",), score=("score",))
+    )
     return Evaluation(Rows(data), Settings(**settings))
 
 

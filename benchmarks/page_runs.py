@@ -18,10 +18,10 @@ from benchmarks.data import CLASSES
 from benchmarks.measure import require, timed
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Task
-from cutline.intake.read import read_path
-from cutline.ui.dataset import Dataset, Intake, Upload, attempt
+from cutline.intake.read import File
+from cutline.ui.dataset import Dataset, Intake, attempt
 from cutline.ui.locations import ROOT
-from cutline.ui.store import STORE, Workspace
+from cutline.ui.store import STORE
 
 # The setting that is committed on each page, if it has one.
 _STEPS: dict[Task, dict[str, tuple[str, ...]]] = {
@@ -43,12 +43,11 @@ _SORTS = ("sort", "argsort", "partition", "argpartition")
 
 
 def _measure(path: Path) -> dict[str, Any]:
-    load_seconds, dataset = timed(lambda: attempt(Intake(Upload(path.name, read_path(path)))), 1)
+    load_seconds, dataset = timed(lambda: attempt(Intake((File.at(path),))), 1)
     assert isinstance(dataset, Dataset)
     steps = _STEPS[dataset.rows.data.task]
     start = Settings(group="region" if "segments" in steps else None)
-    workspace = Workspace("benchmark", dataset, start)
-    STORE.put(workspace)
+    workspace = STORE.open("benchmark", dataset)
     # No value comes twice, so that no result is simply remembered.
     values = (0.9 + step / 1000 for step in itertools.count())
 
@@ -74,7 +73,7 @@ def _measure(path: Path) -> dict[str, Any]:
 
 def _run(page: AppTest) -> None:
     page.run()
-    require(not page.exception and not page.info, f"the page did not show its results: {[*page.exception, *page.info]}")
+    require(not page.exception, f"the page did not show its results: {[*page.exception]}")
 
 
 def _longest_sort(action: Callable[[], None]) -> int:

@@ -4,13 +4,11 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.Common_pb2 import FileURLsRequest
-from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.server import WAIT_SECONDS
@@ -19,44 +17,41 @@ from benchmarks.server import WAIT_SECONDS
 class Visitor:
     def __init__(self, url: str, http: requests.Session, stream: ClientConnection) -> None:
         self._url, self._http, self._stream = url, http, stream
-        self._session_id = ""
+        self._data = ""
 
     def upload(self, file: Path) -> None:
-        uploader = next(each.file_uploader for each in self._open("data") if each.HasField("file_uploader"))
-        request = FileURLsRequest(request_id="1", file_names=[file.name], session_id=self._session_id)
-        self._stream.send(BackMsg(file_urls_request=request).SerializeToString())
-        reply = next(each for each in self._messages() if each.HasField("file_urls_response"))
-        [urls] = reply.file_urls_response.file_urls
-        self._http.put(
-            self._url + urls.upload_url,
-            files={"file": (file.name, file.read_bytes())},
-            headers={"X-Xsrftoken": self._http.cookies["_streamlit_xsrf"] or ""},
+        [connection] = [each["content"]["connection"] for each in self._panels("data") if each["module"] == "frame"]
+        content = file.read_bytes()
+        response = self._http.post(
+            f"{self._url}/{connection['address']}upload",
+            content,
+            params={"name": "predictions", "files": json.dumps([[file.name, len(content)]])},
+            headers=connection["headers"],
             timeout=WAIT_SECONDS,
-        ).raise_for_status()
-        state = WidgetState(id=uploader.id)
-        state.file_uploader_state_value.uploaded_file_info.add(name=file.name, file_id=urls.file_id, file_urls=urls)
-        self._open("data", state)
+        )
+        self._data = response.json()["data"]
 
     def explorer_counts(self) -> list[int]:
         """The tp, fp, fn and tn that the explorer is given."""
-        panels = [json.loads(each.bidi_component.json) for each in self._open("") if each.HasField("bidi_component")]
-        [explorer] = [each["content"] for each in panels if each["module"] == "explorer"]
-        points, index = explorer["points"], explorer["state"]["index"]
+        [view] = next(each["content"]["views"] for each in self._panels("") if each["module"] == "explorer")
+        points, index = view["points"], view["state"]["index"]
         tp, fp = points["tp"][index], points["fp"][index]
         return [tp, fp, points["positives"] - tp, points["negatives"] - fp]
 
-    def _open(self, page: str, *widgets: WidgetState) -> list[Element]:
+    def open_report(self) -> None:
+        self._panels("report")
+
+    def _panels(self, page: str) -> list[dict[str, Any]]:
         request = BackMsg()
-        request.rerun_script.page_name = page
-        request.rerun_script.widget_states.widgets.extend(widgets)
+        request.rerun_script.page_name, request.rerun_script.query_string = page, f"data={self._data}"
         self._stream.send(request.SerializeToString())
-        elements = []
+        panels = []
         for message in self._messages():
-            self._session_id = message.new_session.initialize.session_id or self._session_id
-            elements.append(message.delta.new_element)
+            if (element := message.delta.new_element).HasField("bidi_component"):
+                panels.append(json.loads(element.bidi_component.json))
             if message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 break
-        return elements
+        return panels
 
     def _messages(self) -> Iterator[ForwardMsg]:
         while True:

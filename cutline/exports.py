@@ -3,7 +3,9 @@
 import json
 import os
 import secrets
+import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +52,7 @@ def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
     counts = {"tp": points.tp, "fp": points.fp, "fn": points.positives - points.tp, "tn": points.negatives - points.fp}
     return pd.DataFrame(
         {
-            "threshold": points.thresholds,
+            "threshold": result.ranking.model.sign * points.thresholds + 0.0,
             **{cell: each.astype(np.int64) if result.ranking.curve.counted else each for cell, each in counts.items()},
             "recall": points.tpr,
             "fpr": points.fpr,
@@ -63,16 +65,26 @@ def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Write beside the target and rename, so that a failure leaves an existing file untouched."""
-    temporary = path.parent / f".{secrets.token_hex(8)}.tmp"
+    """A failure leaves an existing file untouched. A link, a pipe and a file's permissions stay what they are."""
     try:
-        with temporary.open("xb") as file:
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)
+        else:
+            _replace(Path(os.path.realpath(path)), content)
+    except OSError as error:
+        raise CutlineError("cannot_write", file=str(path), reason=error.strerror) from None
+
+
+def _replace(target: Path, content: bytes) -> None:
+    temporary = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    with temporary.open("xb") as file:
+        try:
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, temporary)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
-    except OSError as error:
-        raise CutlineError("cannot_write", file=str(path), reason=error.strerror) from None
-    finally:
-        if temporary.parent.is_dir():
+            file.close()
+            temporary.replace(target)
+        finally:
             temporary.unlink(missing_ok=True)

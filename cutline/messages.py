@@ -29,6 +29,9 @@ _WARNINGS = frozenset(
         "labels_unused",
         "looks_like_confidence",
         "one_class",
+        "maybe_stacked",
+        "unlabelled_marker",
+        "constant_scores",
         "perfect",
         "rows_left_out",
         "scores_unmatched",
@@ -43,10 +46,12 @@ _WARNINGS = frozenset(
 class Note:
     code: str
     values: Mapping[str, object] = field(default_factory=dict)
+    is_urgent: bool = False
+    """Makes a warning of a note that usually is none."""
 
     @property
     def is_warning(self) -> bool:
-        return self.code in _WARNINGS
+        return self.is_urgent or self.code in _WARNINGS
 
     def text(self, t: Translator) -> str:
         return t(f"note.{self.code}", **self.values)

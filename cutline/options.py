@@ -4,26 +4,21 @@ import json
 import types
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from cutline.analysis.settings import Settings
-from cutline.intake.numbers import DecimalMark
 from cutline.intake.predictions import Roles
+from cutline.intake.read import File, Reading
+from cutline.intake.table import Table
 from cutline.messages import CutlineError
+from cutline.text import Language
 from cutline.text.numbers import NO_THRESHOLD, exact
 from metrics_core.choice import Goal
 
 FORMAT = "cutline-settings"
 VERSION = 2
 MOST_BYTES = 2**20
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reading:
-    sheet: str | None = None
-    decimal: DecimalMark | None = None
-    truth_sheet: str | None = None
-    join_on: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,12 +31,21 @@ class Screen:
     """What the Decide page recommends by while no threshold is chosen."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReportOptions:
+    title: str = ""
+    notes: str = ""
+    include_rows: bool = False
+    language: Language | None = None
+
+
 @dataclass(frozen=True)
 class Options:
     reading: Reading = field(default_factory=Reading)
     roles: Roles = field(default_factory=Roles)
     settings: Settings = field(default_factory=Settings)
     screen: Screen = field(default_factory=Screen)
+    report: ReportOptions = field(default_factory=ReportOptions)
 
     def overridden(self, options: Mapping[str, Any]) -> "Options":
         """Override by the CLI's option names. None leaves a value as it is."""
@@ -67,6 +71,34 @@ class Options:
             *(_updated(part, {name: given[name] for name in given.keys() & vars(part).keys()}) for part in parts)
         )
 
+    def fitted_to(self, table: Table) -> tuple["Options", tuple[str, ...]]:
+        """Without whatever names a column that the table lacks; and those names."""
+        lacking: list[str] = []
+
+        def fitted(part: Any, names: tuple[str, ...]) -> Any:
+            changes = {}
+            for name in names:
+                value = getattr(part, name)
+                if lost := [
+                    each for each in (value if isinstance(value, tuple) else [value]) if each and not table.has(each)
+                ]:
+                    lacking.extend(lost)
+                    changes[name] = (
+                        tuple(each for each in value if each not in lost) if isinstance(value, tuple) else None
+                    )
+            # A prediction that was renamed is found again only if all of them are guessed.
+            return replace(
+                part, **changes | ({"score": (), "predicted": ()} if {"score", "predicted"} & changes.keys() else {})
+            )
+
+        roles = fitted(
+            self.roles, ("truth", "score", "predicted", "weight", "lower_is_positive", "ignore", "model_column")
+        )
+        settings = fitted(self.settings, ("group", "split", "fold", "cluster"))
+        if settings.split != self.settings.split:
+            settings = replace(settings, choose_on=None, measure_on=None)
+        return replace(self, roles=roles, settings=settings), tuple(dict.fromkeys(lacking))
+
     def to_json(self) -> str:
         document = {"format": FORMAT, "version": VERSION, **asdict(self)}
         # JSON has no infinity, and text keeps a threshold's every digit in any reader.
@@ -76,6 +108,11 @@ class Options:
             "thresholds": {name: exact(value) for name, value in self.settings.thresholds.items()},
         }
         return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+    @classmethod
+    def at(cls, path: Path) -> "Options":
+        content = File.at(path).content
+        return cls.from_json(content if isinstance(content, bytes) else b"")
 
     @classmethod
     def from_json(cls, data: bytes) -> "Options":
@@ -120,19 +157,19 @@ def _convert(value: Any, hint: Any) -> Any:
     if origin is tuple:
         return tuple(_convert(each, str) for each in (value if isinstance(value, list | tuple) else [value]))
     if origin is Mapping:
-        return {str(name): _convert(each, float) for name, each in value.items()}
+        return {str(name): _convert(each, arguments[1]) for name, each in value.items()}
     if hint is bool:
         return {True: True, False: False}[value]
     if hint is float:
         return parse_number(value)
     if value is None or isinstance(value, list | dict):
         raise TypeError
-    return str(value)
+    return str(value).encode(errors="replace").decode()  # the command line may pass bytes that are no text
 
 
 def parse_number(value: Any) -> float:
     """NaN is only ever the threshold that flags nothing, and must be asked for by name."""
-    number = float("nan" if value == NO_THRESHOLD else value)
+    number = float("nan" if value == NO_THRESHOLD else value.replace("∞", "inf") if isinstance(value, str) else value)
     if isinstance(value, bool) or (number != number and value != NO_THRESHOLD):
         raise ValueError(value)
     return number

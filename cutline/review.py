@@ -15,15 +15,12 @@ from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.rows import Rows
 from cutline.analysis.settings import Period
 from cutline.intake.build import build_predictions
-from cutline.intake.join import join
 from cutline.intake.numbers import DecimalMark
 from cutline.intake.predictions import ScoreMeaning, Task
-from cutline.intake.read import read_file, read_frame, read_path
-from cutline.intake.table import Table
+from cutline.intake.read import File, read_files
 from cutline.messages import CutlineError
 from cutline.options import Options
 from cutline.report.document import report_html
-from cutline.report.provenance import ReportOptions
 from cutline.text import LANGUAGES, Language, Translator
 from metrics_core.choice import Goal
 
@@ -58,9 +55,13 @@ class Review:
         """What `cutline evaluate --json` prints."""
         return document(self._evaluation, _translator(lang))
 
-    def to_html(self, *, title: str = "", notes: str = "", lang: Language = "en", include_rows: bool = False) -> str:
-        """The review report."""
-        return report_html(self._evaluation, ReportOptions(title, notes, include_rows), _translator(lang))
+    def to_html(
+        self, *, title: str = "", notes: str = "", lang: Language | None = None, include_rows: bool = False
+    ) -> str:
+        """The review report. What is left out comes from the settings file; the language is otherwise English."""
+        given = {"title": title, "notes": notes, "include_rows": include_rows}
+        options = self._options.overridden({name: value for name, value in given.items() if value}).report
+        return report_html(self._evaluation, options, _translator(lang or options.language or "en"))
 
     def save_report(
         self,
@@ -68,7 +69,7 @@ class Review:
         *,
         title: str = "",
         notes: str = "",
-        lang: Language = "en",
+        lang: Language | None = None,
         include_rows: bool = False,
     ) -> None:
         exports.write_whole(
@@ -85,7 +86,7 @@ class Review:
 
 
 def evaluate(
-    data: Data,
+    data: Data | Sequence[Data],
     *,
     truth: Columns = None,
     score: Columns = None,
@@ -94,6 +95,11 @@ def evaluate(
     task: Task | None = None,
     positive: object = None,
     score_is: ScoreMeaning | None = None,
+    lower_is_positive: Columns = None,
+    ignore: Columns = None,
+    model_column: str | None = None,
+    target: str | None = None,
+    names: Mapping[str, str] | None = None,
     threshold: float | str | None = None,
     thresholds: Mapping[str, float | str] | None = None,
     choose: Goal | None = None,
@@ -123,6 +129,7 @@ def evaluate(
     cluster: str | None = None,
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
+    encoding: str | None = None,
     truth_file: Data | None = None,
     truth_sheet: str | None = None,
     join_on: Columns = None,
@@ -134,10 +141,14 @@ def evaluate(
     """Evaluate predictions. An argument that is left out comes from `settings`, or is guessed, or has its default.
 
     Args:
-        data: A DataFrame, or the path of a file.
+        data: A DataFrame, or the path of a file or of a folder of Parquet parts. A list holds one for each model.
         truth, score, predicted, weight: The columns in these roles. Weights are frequencies.
         task, positive: The kind of predictions, and the positive class.
         score_is: Whether a score is for the positive class, or the confidence in the predicted one.
+        lower_is_positive: Scores whose small values mean positive.
+        ignore: Columns that must not be guessed to have a role.
+        model_column, target: Where each case has several rows: the column that names the model; the target to take.
+        names: What to call models and classes in the results, by their names in the file.
         threshold, thresholds: Flag rows from this score up; or a threshold for each named model or label.
         choose: Use the best threshold by this goal instead.
         cost_fn, cost_fp, cost_tp, cost_tn, unit: The cost of a miss and a false alarm (1 each), of a hit and a
@@ -152,7 +163,7 @@ def evaluate(
         split, no_split: The column that says train, validation or test; or whether to pool all rows instead.
         choose_on, measure_on: The part of the split that fits the rule, and the part that judges it.
         fold, cluster: The column of cross-validation folds; the column whose equal values mark dependent rows.
-        sheet, decimal: How to read a file that leaves them open.
+        sheet, decimal, encoding: How to read a file that leaves them open.
         truth_file, truth_sheet, join_on: A second table with the truth, and the id column in each table.
         settings: The path of a settings file.
         focus, goal: The class and the goal that the app selects when it loads the saved settings.
@@ -165,26 +176,33 @@ def evaluate(
 
 
 def run(
-    data: Data, truth_file: Data | None, settings: str | PathLike[str] | None, given: dict[str, Any]
+    data: Data | Sequence[Data], truth_file: Data | None, settings: str | PathLike[str] | None, given: dict[str, Any]
 ) -> tuple[Evaluation, Options]:
-    options = (Options() if settings is None else Options.from_json(read_file(Path(settings)))).overridden(given)
-    reading, goal_is_saved = options.reading, given.get("choose") is None
-    table = _table(data, reading.sheet, reading.decimal)
-    if truth_file is not None:
-        table = join(table, _table(truth_file, reading.truth_sheet, reading.decimal), reading.join_on)
-    elif given.get("join_on"):
-        raise CutlineError("join_without_file")
-    evaluation = Evaluation(Rows(build_predictions(table, options.roles)), options.settings, goal_is_saved)
+    files, truth, options = inputs(data, truth_file, settings, given)
+    table = read_files(files, truth, options.reading)
+    del files, truth  # their bytes are as large as the table
+    rows = Rows(build_predictions(table, options.roles, options.settings.group))
+    evaluation = Evaluation(rows, options.settings, goal_is_saved=given.get("choose") is None)
     evaluation.require_answerable()
     return evaluation, replace(options, roles=evaluation.data.roles)
 
 
-def _table(data: Data, sheet: str | None, decimal: DecimalMark | None) -> Table:
+def inputs(
+    data: Data | Sequence[Data], truth_file: Data | None, settings: str | PathLike[str] | None, given: dict[str, Any]
+) -> tuple[tuple[File, ...], File | None, Options]:
+    options = (Options() if settings is None else Options.at(Path(settings))).overridden(given)
+    files = tuple(_file(each) for each in (data if isinstance(data, list | tuple) and data else [data]))
+    if given.get("join_on") and truth_file is None and len(files) == 1:
+        raise CutlineError("join_without_file")
+    return files, None if truth_file is None else _file(truth_file), options
+
+
+def _file(data: object) -> File:
     if isinstance(data, str | PathLike):
-        return read_path(Path(data), sheet, decimal)
+        return File.at(Path(data))
     if not isinstance(data, pd.DataFrame):
         raise CutlineError("not_a_frame", kind=type(data).__name__)
-    return read_frame(data, "DataFrame", decimal)
+    return File("DataFrame", data)
 
 
 def _translator(language: Language) -> Translator:

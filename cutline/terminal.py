@@ -11,7 +11,7 @@ from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.multilabel import MultilabelResult
 from cutline.text import Translator
-from cutline.views.blocks import Cell, Table, as_cell
+from cutline.views.blocks import Cell, Field, Table, as_cell
 from cutline.views.classes import ClassesResult, class_table, multilabel_lead
 from cutline.views.compare import tests_table
 from cutline.views.decide import recommendation
@@ -27,6 +27,7 @@ def printable(text: str) -> str:
 
 def print_evaluation(evaluation: Evaluation, t: Translator) -> None:
     console, settings = Console(highlight=False), evaluation.settings
+    t = t.for_costs(settings.has_costs)
     if not console.is_terminal:
         console.width = 1000  # a file or a pipe has no edge to wrap at
     for label, value in reading_facts(evaluation.data, t):
@@ -55,7 +56,7 @@ def print_evaluation(evaluation: Evaluation, t: Translator) -> None:
 
 
 def _as_rich(title: str, table: Table, t: Translator) -> RichTable:
-    def text(value: Cell | str) -> Text:
+    def text(value: Cell | Field | str) -> Text:
         cell = as_cell(value)
         written = t("format.with_range", value=cell.text, range=cell.detail) if cell.detail else cell.text
         return Text(printable(written), style="bold" if cell.strong else "")

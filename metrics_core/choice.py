@@ -135,5 +135,6 @@ def stable_cost_ratios(points: Points, chosen: Points, prevalence: float | None,
     rivals = rivals.take(Tally.of(rivals).meets(constraints))
     more_hits, more_alarms = rivals.tp - own.tp[0], rivals.fp - own.fp[0]
     stricter, looser = more_hits < 0, more_hits > 0
-    low = np.max(more_alarms[stricter] / more_hits[stricter], initial=0.0)
-    return Interval(abs(float(low)), float(np.min(more_alarms[looser] / more_hits[looser], initial=np.inf)))
+    with np.errstate(all="ignore"):
+        ratios = more_alarms / more_hits
+    return Interval(abs(float(ratios[stricter].max(initial=0.0))), float(ratios[looser].min(initial=np.inf)))

@@ -81,7 +81,8 @@ def _predictive_value(right: float, own: float, wrong: float, other: float, own_
         ratios = math.exp(logs.low), math.exp(logs.high)
     else:
         ratios = top.low / bottom.high, top.high / bottom.low if wrong else math.inf
-    return Interval(*(1 - 1 / (1 + each * own_share / (1 - own_share)) for each in ratios))
+    odds = (each * own_share / max(1 - own_share, math.ulp(1.0) / 2) for each in ratios)
+    return Interval(*(1.0 if each == math.inf else each / (1 + each) for each in odds))
 
 
 def _log(interval: Interval) -> Interval:

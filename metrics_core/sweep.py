@@ -259,6 +259,15 @@ class Sweep:
             return free
         return best_point(self.corners, goal, costs, prevalence, constraints)
 
+    def lowest_as_good(
+        self, best: OperatingPoint, goal: Goal, costs: Costs, prevalence: float | None, constraints: Constraints
+    ) -> OperatingPoint:
+        """The lowest threshold that ties with the best; `best` itself if none does."""
+        is_on_hull = bool(((self.hull.tp == best.tp) & (self.hull.fp == best.fp)).any())
+        rivals = self.hull if is_on_hull else self.corners
+        backwards = rivals.take(np.arange(len(rivals))[::-1])
+        return best_point(backwards, goal, costs, prevalence, constraints)
+
     def cheapest(self, costs: Costs, prevalence: float | None = None) -> OperatingPoint:
         return self.best("cost", costs, prevalence)
 

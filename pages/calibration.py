@@ -1,25 +1,20 @@
 """Whether the scores can be read as probabilities."""
 
-from typing import get_args
-
-import streamlit as st
-
-from cutline.ui import state
-from cutline.ui.panels import show
+from cutline.text import Translator
+from cutline.ui.panels import draw
+from cutline.ui.workspace import Workspace
+from cutline.views.blocks import Block, Field, Line
 from cutline.views.calibration import calibration_view
-from metrics_core.calibration import Binning
 
-t, workspace = state.translator(), state.workspace()
-result = workspace.question
-assert result.calibration is not None
 
-results = st.container()
-binning = st.segmented_control(
-    t("app.binning"),
-    get_args(Binning),
-    default=result.calibration.binning,
-    required=True,
-    format_func=lambda each: t(f"app.binning_{each}"),
-)
-with results:
-    show(calibration_view(result, result.calibration, binning, t), "calibration")
+def calibration(workspace: Workspace, t: Translator) -> list[Block]:
+    result = workspace.question
+    assert result.calibration is not None
+    found = result.calibration
+    binning = workspace.selection("binning", found.bins, found.binning)
+    ways = {str(each): t(f"app.binning_{each}") for each in found.bins}
+    choice = Field("binning", t("app.binning"), binning, "radio", ways, action="select")
+    return calibration_view(result, found, binning, t, [Line([choice], "inline")])
+
+
+draw(calibration)

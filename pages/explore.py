@@ -1,19 +1,32 @@
 """Drag the threshold and the costs, and watch the matrix and the curves follow."""
 
-from cutline.ui import state
-from cutline.ui.live_explorer import explorer
-from cutline.ui.panels import show
-from cutline.views.blocks import Paragraph
-from cutline.views.cells import notices
+from cutline.explorer.payload import explorer_payload
+from cutline.text import Translator
+from cutline.ui.offers import notices_with_offers
+from cutline.ui.panels import draw, panel, show
+from cutline.ui.workspace import Workspace
+from cutline.views.blocks import Block, Paragraph
+from cutline.views.decide import on_new_data
 
-t, workspace = state.translator(), state.workspace()
-
-result = workspace.question
-read = [each for each in result.rows.data.notes if each.is_warning or each.code == "confidence_score"]
 # What depends on a slider goes below, so that nothing moves under a held one.
-below = [each for each in result.measured.notes if each.code in ("constraints_unmet", "reweighted")]
-notes = [each for each in (*read, *result.measured.notes) if each not in below]
-remarks = t.sentences(*(each.text(t) for each in notes if not each.is_warning))
-show([*notices([each for each in notes if each.is_warning], t), *[Paragraph(remarks, "info")] * bool(remarks)], "notes")
-explorer(result)
-show(notices(below, t), "notes_below")
+BELOW = ("constraints_unmet", "reweighted")
+IN_THE_BAR = ("youden_threshold",)
+
+
+def explore(workspace: Workspace, t: Translator) -> list[Block]:
+    version, result = workspace.version, workspace.question
+    read = [each for each in workspace.evaluation.general_notes if each.is_warning or each.code == "confidence_score"]
+    notes = [*read, *(each for each in result.measured.notes if each.code not in BELOW + IN_THE_BAR)]
+    remarks = t.sentences(*(each.text(t) for each in notes if not each.is_warning))
+    above = notices_with_offers([each for each in notes if each.is_warning], t)
+    show([*above, *[Paragraph(remarks, "info")] * bool(remarks)], "notes", version)
+    identity = f"{workspace.id}/{workspace.dataset.identity}/{result.ranking.name}"
+    panel("explorer", explorer_payload(result, t, identity=identity, version=version), "explorer")
+    below = [each for each in result.measured.notes if each.code in BELOW]
+    return [
+        *on_new_data(result, t),
+        *notices_with_offers(below + [each for each in result.rule_notes if each.is_warning], t),
+    ]
+
+
+draw(explore)

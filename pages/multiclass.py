@@ -1,27 +1,26 @@
 """The K x K matrix, and each class against the rest."""
 
-import streamlit as st
-
 from cutline.figures.groups import MATRIX_SCALES
-from cutline.ui import state
-from cutline.ui.class_widgets import focus_and_beta
-from cutline.ui.panels import show
-from cutline.views.cells import notices
+from cutline.text import Translator
+from cutline.ui.bar import number
+from cutline.ui.offers import result_notices
+from cutline.ui.panels import draw
+from cutline.ui.workspace import Workspace
+from cutline.views.blocks import Block, Field, Line
 from cutline.views.classes import multiclass_answer, multiclass_details
+from cutline.views.parts import parts_view
 
-t, workspace = state.translator(), state.workspace()
-result = workspace.evaluation.in_focus
 
-with st.spinner(t("app.working")):
-    notes = [*(each for each in result.rows.data.notes if each.is_warning), *result.notes]
-show([*multiclass_answer(result, t), *notices(notes, t)], "answer")
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    scale = st.segmented_control(
-        t("app.matrix_scale"),
-        MATRIX_SCALES,
-        default="counts",
-        required=True,
-        format_func=lambda each: t(f"app.scale_{each}"),
-    )
-    focus_and_beta(t)
-show(multiclass_details(result, t, scale), "details")
+def multiclass(workspace: Workspace, t: Translator) -> list[Block]:
+    result = workspace.evaluation.in_focus
+    scale = workspace.selection("scale", MATRIX_SCALES, MATRIX_SCALES[0])
+    scales = {str(each): t(f"app.scale_{each}") for each in MATRIX_SCALES}
+    controls = [
+        Field("scale", t("app.matrix_scale"), scale, "radio", scales, action="select"),
+        number("beta", t("app.beta"), workspace.settings, tip=t("metric.f_beta.meaning")),
+    ]
+    answer = [*multiclass_answer(result, t), *result_notices(workspace.evaluation, t), *parts_view(result, t)]
+    return [*answer, Line(controls, "inline"), *multiclass_details(result, t, scale)]
+
+
+draw(multiclass)

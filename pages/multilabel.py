@@ -1,19 +1,20 @@
 """Each label at its own threshold, and the averages over them."""
 
-import streamlit as st
-
-from cutline.ui import state
-from cutline.ui.class_widgets import focus_and_beta
-from cutline.ui.panels import show
-from cutline.views.cells import notices
+from cutline.text import Translator
+from cutline.ui.bar import number
+from cutline.ui.offers import result_notices
+from cutline.ui.panels import draw
+from cutline.ui.workspace import Workspace
+from cutline.views.blocks import Block, Line
 from cutline.views.classes import multilabel_answer, multilabel_details
+from cutline.views.parts import parts_view
 
-t, workspace = state.translator(), state.workspace()
-result = workspace.evaluation.in_focus
 
-with st.spinner(t("app.working")):
-    notes = [*(each for each in result.rows.data.notes if each.is_warning), *result.notes]
-show([*multilabel_answer(result, t), *notices(notes, t)], "answer")
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    focus_and_beta(t, workspace.question.policy.shown if result.labels else None)
-show(multilabel_details(result, t), "details")
+def multilabel(workspace: Workspace, t: Translator) -> list[Block]:
+    result = workspace.evaluation.in_focus
+    beta = number("beta", t("app.beta"), workspace.settings, tip=t("metric.f_beta.meaning"))
+    answer = [*multilabel_answer(result, t), *result_notices(workspace.evaluation, t), *parts_view(result, t)]
+    return [*answer, *multilabel_details(result, t), Line([beta], "inline")]
+
+
+draw(multilabel)

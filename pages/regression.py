@@ -1,13 +1,19 @@
 """How far numeric predictions are off."""
 
-from cutline.ui import state
-from cutline.ui.panels import show
-from cutline.views.cells import notices
+from cutline.text import Translator
+from cutline.ui.offers import result_notices
+from cutline.ui.panels import draw
+from cutline.ui.workspace import Workspace
+from cutline.views.blocks import Block
+from cutline.views.parts import parts_view
 from cutline.views.regression import regression_answer, regression_details
 
-t, evaluation = state.translator(), state.workspace().evaluation
-result = evaluation.in_focus
 
-notes = notices([*(each for each in evaluation.data.notes if each.is_warning), *result.notes], t)
-details = regression_details(result, evaluation, True, t)
-show([*regression_answer(result, evaluation, t), *notes, *details], "regression")
+def regression(workspace: Workspace, t: Translator) -> list[Block]:
+    evaluation = workspace.evaluation
+    result = evaluation.in_focus
+    answer = [*regression_answer(result, evaluation, t), *result_notices(evaluation, t), *parts_view(result, t)]
+    return [*answer, *regression_details(result, evaluation, True, t)]
+
+
+draw(regression)

@@ -1,63 +1,64 @@
 """One HTML file for the people who sign off, and the other ways to take results away."""
 
-from dataclasses import replace
-from typing import Any
-
-import streamlit as st
-
-from cutline.report.document import report_html
+from cutline.report.opening import opening
 from cutline.report.provenance import contents
-from cutline.report.sections import findings
 from cutline.text import LANGUAGES, Translator
-from cutline.ui import downloads, state
-from cutline.ui.decide_form import use_recommended
-from cutline.ui.panels import show
-from cutline.ui.widgets import bound, download, setting_choice
-from cutline.views.blocks import Paragraph
+from cutline.ui.bar import spare_columns
+from cutline.ui.panels import draw
+from cutline.ui.workspace import Workspace
+from cutline.views.blocks import Block, Button, Field, Heading, Line, Paragraph, Row, Stack
 
 
-def option(name: str) -> dict[str, Any]:
-    def change(value: Any) -> None:
-        state.workspace().report = replace(state.workspace().report, **{name: value})
+def report(workspace: Workspace, t: Translator) -> list[Block]:
+    evaluation, notes = workspace.evaluation, workspace.options.report.notes
+    preview = [
+        Paragraph(t("app.first_screen"), "caption"),
+        *[Paragraph(notes)] * bool(notes.strip()),
+        *opening(evaluation, t),
+    ]
+    if evaluation.comparison and (result := workspace.question).ranking.has_scores and result.policy.origin != "chosen":
+        goal = workspace.recommendation.settings.choose or ""
+        preview.append(Line([Button(t("app.use_recommended"), "best", result.ranking.name, goal)]))
+    return [Row([Stack([*_form(workspace, t), *_other_downloads(workspace, t)]), Stack(preview, "card")], "sidebar")]
 
-    return bound(f"report_{name}", getattr(state.workspace().report, name), change)
+
+def _form(workspace: Workspace, t: Translator) -> list[Block]:
+    evaluation, options = workspace.evaluation, workspace.options.report
+    columns = {each: each for each in spare_columns(workspace) if each != evaluation.parts.split_column}
+    about_rows: list[Block] = [
+        Field(
+            "group",
+            t("app.segment_by"),
+            workspace.settings.group or "",
+            "select",
+            {"": t("app.no_segments"), **columns},
+        ),
+        Field("include_rows", t("app.include_rows"), "on" * options.include_rows, "check"),
+    ]
+    languages = {str(each): Translator(each)("app.language_name") for each in LANGUAGES}
+    return [
+        Field("title", t("app.report_title"), options.title, placeholder=t("report.default_title"), most=200),
+        Field("notes", t("app.report_notes"), options.notes, "long", most=5000),
+        *about_rows * (not evaluation.task.has_classes),
+        Field("language", t("app.report_language"), options.language or t.language, "radio", languages),
+        Line([Button(t("download.report"), "download", "review.html", primary=True)]),
+        Paragraph(contents(evaluation, options.include_rows, t), "caption"),
+    ]
 
 
-t, workspace = state.translator(), state.workspace()
-evaluation, settings, options = workspace.evaluation, workspace.settings, workspace.report
-has_threshold = evaluation.task.has_questions and workspace.question.ranking.has_scores
-form, preview = st.columns([1, 2], gap="large")
+def _other_downloads(workspace: Workspace, t: Translator) -> list[Block]:
+    evaluation = workspace.evaluation
+    has_threshold = evaluation.task.has_questions and workspace.question.ranking.has_scores
+    files = [f"{name}.{kind}" for name in ("metrics", *["thresholds"] * has_threshold) for kind in ("csv", "json")]
+    ways = {each: t(f"app.saving_{each}") for each in ("keep", "again")}
+    saving = Field("saving", t("app.saving"), workspace.selected.get("saving", "keep"), "radio", ways, action="select")
+    return [
+        Heading(t("app.for_next_time")),
+        *[saving] * any(each.fitted for each in evaluation.models),
+        Line([Button(t("download.settings"), "download", "cutline-settings.json")]),
+        Heading(t("app.other_downloads")),
+        Line([Button(t(f"download.{name.replace('.', '_')}"), "download", name) for name in files]),
+    ]
 
-with form:
-    st.text_input(t("app.report_title"), placeholder=t("report.default_title"), max_chars=200, **option("title"))
-    st.text_area(t("app.report_notes"), max_chars=5000, **option("notes"))
-    if not evaluation.task.has_classes:
-        groups = {"": t("app.no_segments"), **{name: name for name in evaluation.data.table.columns}}
-        setting_choice("group", t("app.segment_by"), groups, settings.group or "")
-        st.checkbox(t("app.include_rows"), **option("include_rows"))
-    names = {each: Translator(each)("app.language_name") for each in LANGUAGES}
-    language = Translator(
-        st.radio(t("app.report_language"), LANGUAGES, LANGUAGES.index(t.language), names.__getitem__, horizontal=True)
-    )
-    st.caption(contents(evaluation, options.include_rows, t))
-    download(
-        t("download.report"),
-        "review.html",
-        lambda own: report_html(own.evaluation, own.report, language),
-        type="primary",
-    )
-    st.header(t("app.other_downloads"), anchor=False)
-    with st.container(horizontal=True):
-        downloads.metric_downloads(t)
-        if has_threshold:
-            downloads.threshold_downloads(t)
-        downloads.settings_download(t)
 
-with preview, st.container(border=True):
-    st.caption(t("app.first_screen"))
-    with st.spinner(t("app.working")):
-        opening = findings(evaluation, False, t)[0].blocks
-    notes = [Paragraph(options.notes)] * bool(options.notes.strip())
-    show([*notes, *opening], "opening")
-    if has_threshold and evaluation.comparison and workspace.question.policy.origin != "chosen":
-        st.button(t("app.use_recommended"), on_click=use_recommended)
+draw(report)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from cutline.analysis.objective import Objective
 from cutline.analysis.outcomes import Outcomes
-from cutline.analysis.policy import Threshold, describe
+from cutline.analysis.policy import Threshold, as_words, describe
 from cutline.analysis.ranking import Ranking
 from cutline.messages import Note, note
 from cutline.text import Phrase
-from cutline.text.numbers import exact, percent, rate
+from cutline.text.numbers import amount, exact, percent, rate
 from metrics_core import Confusion, Interval, OperatingPoint, Undefined
 from metrics_core.caching import cached_property
 from metrics_core.choice import Tally
@@ -56,7 +56,9 @@ class BinaryAssessment:
     @cached_property
     def metrics(self) -> dict[str, float]:
         return {
-            "threshold": self.policy.value if self.ranking.has_scores else Undefined("no_scores"),
+            "threshold": self.ranking.in_file_units(self.policy.value)
+            if self.ranking.has_scores
+            else Undefined("no_scores"),
             **self.outcomes.metrics,
             **self.ranking.metrics(self.objective.max_fpr),
             **self._probability_metrics(),
@@ -73,7 +75,7 @@ class BinaryAssessment:
     def notes(self) -> list[Note]:
         notes, name = _ranking_notes(self.ranking), self.ranking.name
         if self.policy.origin == "youden":
-            notes.append(note("youden_threshold", model=name, threshold=self.policy.shown))
+            notes.append(note("youden_threshold", model=name, threshold=as_words(self.policy.shown)))
         if self.objective.prevalence is not None and self.prevalence is None:
             notes.append(note("prevalence_unused"))
         if self.prevalence is not None:
@@ -85,24 +87,31 @@ class BinaryAssessment:
 
 def _ranking_notes(ranking: Ranking) -> list[Note]:
     curve, name, label, is_scored = ranking.curve, ranking.name, ranking.positive, ranking.has_scores
-    low, high = curve.score_range
+    low, high = ranking.score_range
+    column = ranking.rows.data.column_of(ranking.model) if ranking.question is None and ranking.model.sign > 0 else None
     only = Phrase("phrase.all_positive" if curve.positives.total else "phrase.no_positive", {"label": label})
     found = (
         (not ranking.has_both_classes, note("one_class", which=only)),
         (not is_scored, note("decisions_only", model=name)),
-        (is_scored and curve.auc < 0.5, note("auc_below_half", model=name, auc=rate(curve.auc), label=label)),
-        (is_scored and curve.auc == 1 and ranking.rows.cases >= 100, note("perfect", model=name)),
-        (is_scored and curve.has_at_most(2) and {low, high} <= {-1, 0, 1, 2}, note("hard_labels", model=name)),
         (
-            is_scored and not curve.are_probabilities,
-            note("not_probabilities", model=name, low=_without_noise(low), high=_without_noise(high)),
+            is_scored and curve.auc < 0.5,
+            note("auc_below_half", model=name, auc=rate(curve.auc), label=label, column=column),
+        ),
+        (is_scored and curve.auc == 1 and ranking.rows.cases >= 100, note("perfect", model=name)),
+        (is_scored and low == high, note("constant_scores", model=name)),
+        (
+            is_scored and low < high and curve.has_at_most(2) and {low, high} <= {-1, 0, 1, 2},
+            note("hard_labels", model=name),
+        ),
+        (
+            is_scored and not ranking.has_probabilities and ranking.model.sign > 0,
+            note("not_probabilities", model=name, low=_range_end(low), high=_range_end(high)),
         ),
         (not curve.counted, note("fractional_weights")),
     )
     return [each for applies, each in found if applies]
 
 
-def _without_noise(score: float) -> str:
-    """Without the last digits that float arithmetic leaves, unless they are what puts a score above 1."""
-    rounded = float(f"{score:.12g}")
-    return exact(score if rounded == 1 else rounded)
+def _range_end(score: float) -> str:
+    """Rounded, unless the last digits are what puts a score above 1."""
+    return exact(score) if amount(score) == "1" else amount(score)

@@ -11,7 +11,16 @@ from cutline.analysis.binary import BinaryAssessment
 from cutline.analysis.calibration import Calibration, calibration_of
 from cutline.analysis.outcomes import CELLS, Outcomes
 from cutline.analysis.outlook import Outlook
-from cutline.analysis.policy import LIMITED_RATES, Threshold, choose, describe, threshold_for
+from cutline.analysis.policy import (
+    LIMITED_RATES,
+    Threshold,
+    allowed,
+    as_words,
+    candidates,
+    choose,
+    describe,
+    threshold_for,
+)
 from cutline.analysis.ranking import Ranking
 from cutline.analysis.result import ModelResult, NewData
 from cutline.analysis.rows import Rows
@@ -23,6 +32,8 @@ from metrics_core import bootstrap_choice
 from metrics_core.bootstrap import ChoiceBootstrap
 from metrics_core.caching import cached_property
 from metrics_core.choice import GOALS
+from metrics_core.inputs import Bools, Floats
+from metrics_core.points import Points
 
 RESAMPLES = 1_000
 THRESHOLD_OPTIONS = frozenset(
@@ -48,11 +59,21 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         return self._typeable(policy) if rows is self.parts.choosing else policy
 
     def _typeable(self, policy: Threshold) -> Threshold:
-        """With enough digits for the measured rows too."""
-        if policy.objective is None:
-            return policy
-        [shown] = self.ranking.shown_thresholds(np.array([policy.value]))
-        return replace(policy, shown=max(policy.shown, shown, key=len))
+        return replace(policy, shown=self.shown_thresholds(np.array([policy.value]))[0]) if policy.objective else policy
+
+    def shown_thresholds(self, thresholds: Floats) -> list[str]:
+        """Each with enough digits for every part of the split."""
+        return self.ranking.shown_thresholds(thresholds, [self.ranking.on(each) for each in self.parts.sides])
+
+    def allows(self, thresholds: Floats) -> Bools:
+        """Which of these falling thresholds meet the limits, or can promise them, on the choosing rows."""
+        ranking = self.ranking.on(self.parts.choosing)
+        return allowed(ranking, self.objective, ranking.curve.points_at(thresholds))
+
+    @property
+    def candidates(self) -> Points:
+        """The points of the choosing rows that are the cheapest within the limits at some costs."""
+        return candidates(self.ranking.on(self.parts.choosing), self.objective)
 
     def assess(self, policy: Threshold, rows: Rows) -> BinaryAssessment:
         return BinaryAssessment(policy, self.ranking.on(rows), self.objective)
@@ -67,7 +88,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
 
     @property
     def fitted(self) -> dict[str, float]:
-        return {self.ranking.name: self.policy.value} if self.policy.objective else {}
+        return {self.ranking.name: self.ranking.in_file_units(self.policy.value)} if self.policy.objective else {}
 
     @cached_property
     def cheapest(self) -> BinaryAssessment | None:
@@ -128,7 +149,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     @property
     def conflicts(self) -> dict[str, tuple[float, Phrase]]:
         why = self.policy.conflict or self.policy.unpromised
-        return {self.ranking.name: (self.policy.value, why)} if why else {}
+        return {self.ranking.name: (self.ranking.in_file_units(self.policy.value), why)} if why else {}
 
     @property
     def notes(self) -> list[Note]:
@@ -150,6 +171,10 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
             "chosen_on_one_class": is_held_out and not self.on_choosing_rows.ranking.has_both_classes,
         }
         notes = [note(code, part=choosing.name) for code, applies in found.items() if applies]
+        if self.policy.tied and self.policy.origin == "chosen":
+            notes.append(
+                note("tied_thresholds", model=name, threshold=as_words(self.policy.shown), other=self.policy.tied)
+            )
         if self._is_given_but_best:
             notes.append(note("threshold_fits_rows", model=name))
         about = {"model": name, "confidence": percent(assurance.confidence or 0), "part": self.rows.name}

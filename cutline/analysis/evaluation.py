@@ -96,15 +96,25 @@ class Evaluation:
         fitted = {name: value for each in self.models for name, value in each.fitted.items()}
         return replace(self.settings, choose=None, thresholds={**self.settings.thresholds, **fitted})
 
+    @property
+    def _threshold_names(self) -> tuple[str, ...]:
+        questions = range(len(self.data.classes)) if self.task.has_classes else [None] * self.task.has_questions
+        return tuple(Ranking(self.rows, model, each).name for model in self.data.models for each in questions)
+
+    def without_unknown_names(self) -> tuple[Settings, tuple[str, ...]]:
+        """The settings without the models and thresholds that the data lacks; and their names."""
+        settings, known = self.settings, set(self._threshold_names)
+        model = settings.model if settings.model == self.data.model(settings.model).name else None
+        kept = {name: value for name, value in settings.thresholds.items() if name in known}
+        lost = [*(name for name in settings.thresholds if name not in known), *{settings.model} - {model}]
+        return replace(settings, model=model, thresholds=kept), tuple(filter(None, lost))
+
     def require_answerable(self) -> None:
         """A page falls back to the first model and to the nearest threshold, but a script must hear of it."""
-        data, settings = self.data, self.settings
-        models = tuple(each.name for each in data.models)
-        if settings.model not in (None, *models):
-            raise CutlineError("unknown_model", name=settings.model, names=models)
-        questions = range(len(data.classes)) if self.task.has_classes else [None] * self.task.has_questions
-        known = tuple(Ranking(self.rows, model, each).name for model in data.models for each in questions)
-        if unknown := settings.thresholds.keys() - set(known):
-            raise CutlineError("unknown_threshold", name=min(unknown), names=known or models)
+        models = tuple(each.name for each in self.data.models)
+        if self.settings.model not in (None, *models):
+            raise CutlineError("unknown_model", name=self.settings.model, names=models)
+        if unknown := self.without_unknown_names()[1]:
+            raise CutlineError("unknown_threshold", name=unknown[0], names=self._threshold_names or models)
         for _, why in self.in_focus.conflicts.values():
             raise CutlineError(why.key.removeprefix("error."), **why.values)

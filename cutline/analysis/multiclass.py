@@ -87,6 +87,8 @@ class MulticlassAssessment:
         if self.model.score is None or np.isfinite(loss):
             return []
         scores = self.rows.take(self.model.score)
+        if isinstance(loss, Undefined) and scores.min() >= 0 and scores.max() <= 1:
+            return [note("sum_not_one", model=name)]
         if isinstance(loss, Undefined):
             return [note("not_probabilities", model=name, low=float(scores.min()), high=float(scores.max()))]
         certain = scores[np.arange(len(scores)), self.rows.truth] == 0

@@ -75,6 +75,11 @@ class Outlook:
         return replace(found, saving=found.cost - own) if own - found.cost > 0.01 * abs(own) else None
 
     @property
+    def threshold_range(self) -> Interval | None:
+        """What other samples like this one would choose, in the file's units."""
+        return self.bootstrap.threshold.scaled(self.measured.ranking.model.sign) if self.bootstrap else None
+
+    @property
     def cost_interval(self) -> Interval:
         if self.new_data is None and self.bootstrap:
             return self.bootstrap.cost  # withheld, with the reason
@@ -120,10 +125,9 @@ class Outlook:
         return points, points.cost_per_row(self.measured.objective.costs) * self.measured.objective.volume
 
     def details(self) -> dict[str, Any]:
-        names = ("totals", "cost", "cost_interval", "saving_interval", "flag_nothing", "flag_all", "cheaper_threshold")
-        return {
-            name: getattr(self, name) for name in (*names, "on_own_rows", "bootstrap", "stable_cost_ratios", "ladder")
-        }
+        names = "totals", "cost", "cost_interval", "saving_interval", "on_own_rows", "flag_nothing", "flag_all"
+        found = {name: getattr(self, name) for name in (*names, "cheaper_threshold", "stable_cost_ratios", "ladder")}
+        return found | {"bootstrap": self.bootstrap and vars(self.bootstrap) | {"threshold": self.threshold_range}}
 
     def _for_period(self, counts: Confusion) -> Confusion:
         deployed, scale = counts.at_prevalence(self.measured.prevalence), self.measured.objective.volume / counts.total

@@ -46,7 +46,9 @@ def splits(data: Predictions) -> list[str]:
             return False
         found = [purpose(column, name) for name in list(column.labels.names.values())[: _MOST_SIDES + 1]]
         known = set(found) - {None}
-        if len(found) > _MOST_SIDES or (None in found and not ("train" in known and len(known) > 1)):
+        if len(found) > _MOST_SIDES or (
+            None in found and not (len(known) > 1 and ("train" in known or column.words & vocabulary.SPLIT))
+        ):
             return False
         # One value alone splits nothing, but rows that are all training rows must be called so.
         return len(found) > 1 or (known == {"train"} and bool(column.words & vocabulary.SPLIT))

@@ -9,8 +9,12 @@ from cutline.analysis.objective import Objective
 from cutline.analysis.promises import promises_of, shortage_words, why_no_promise
 from cutline.analysis.ranking import Ranking
 from cutline.text import Phrase
-from cutline.text.numbers import exact, percent
+from cutline.text.numbers import NO_THRESHOLD, percent
 from metrics_core import Confusion, Constraints, InfeasibleError
+from metrics_core.choice import Tally
+from metrics_core.hull import upper_hull
+from metrics_core.inputs import Bools
+from metrics_core.points import Points
 
 Origin = Literal["given", "chosen", "default", "youden", "decisions"]
 
@@ -33,7 +37,7 @@ class Threshold:
 
     value: float
     shown: str
-    """With enough digits that typing it back flags the same rows."""
+    """In the file's units, with enough digits that typing it back flags the same rows."""
     origin: Origin
     objective: Objective | None = None
     """What it was fitted for, if it was. Promises stand here as plain limits that are as strict."""
@@ -41,17 +45,19 @@ class Threshold:
     """Set when the limits cannot hold together; `value` is then the nearest to meeting them."""
     unpromised: Phrase | None = None
     """Set when the limits cannot be promised; `value` then merely meets them on the choosing rows."""
+    tied: str = ""
+    """Another threshold that is just as good on the choosing rows."""
 
 
 def threshold_for(ranking: Ranking, objective: Objective, given: float | None) -> Threshold:
     if not ranking.has_scores:
         return Threshold(1.0, "1", "decisions")
     if given is not None:
-        return Threshold(given, exact(given), "given")
+        return Threshold(value := ranking.in_file_units(given), ranking.written(value), "given")
     if objective.goal is not None:
         return choose(ranking, objective)
-    if ranking.curve.are_probabilities:
-        return Threshold(0.5, "0.5", "default")
+    if ranking.score_range[0] >= 0 and ranking.score_range[1] <= 1:
+        return Threshold(ranking.in_file_units(0.5), "0.5", "default")
     youden = replace(objective, goal="youden", prevalence=None, limits=Constraints(), confidence=None)
     return replace(choose(ranking, youden), origin="youden")
 
@@ -69,9 +75,13 @@ def _plain_choice(ranking: Ranking, objective: Objective) -> Threshold:
     except InfeasibleError as error:
         point, clash = error.nearest, error.conflict
     [shown] = ranking.shown_thresholds(np.array([point.threshold]))
-    values = {"model": ranking.name, "threshold": shown, "limits": describe(limits, clash or ())}
+    values = {"model": ranking.name, "threshold": as_words(shown), "limits": describe(limits, clash or ())}
     conflict = Phrase("error.infeasible", values | {"reached": _reached(limits, point.at_prevalence(prevalence))})
-    return Threshold(point.threshold, shown, "chosen", objective, conflict if clash else None)
+    if clash:
+        return Threshold(point.threshold, shown, "chosen", objective, conflict)
+    equal = ranking.curve.lowest_as_good(point, objective.goal or "cost", objective.costs, prevalence, limits)
+    [tied] = ranking.shown_thresholds(np.array([equal.threshold])) if equal.flagged > point.flagged else [""]
+    return Threshold(point.threshold, shown, "chosen", objective, tied=tied)
 
 
 def _promised_choice(ranking: Ranking, objective: Objective) -> Threshold:
@@ -84,6 +94,34 @@ def _promised_choice(ranking: Ranking, objective: Objective) -> Threshold:
         return replace(plain, unpromised=shortage_words(ranking, promises, limits))
     [shown] = ranking.shown_thresholds(np.array([point.threshold]))
     return Threshold(point.threshold, shown, "chosen", replace(objective, limits=promises.as_limits(), confidence=None))
+
+
+def allowed(ranking: Ranking, objective: Objective, points: Points) -> Bools:
+    """Which of the ranking's points meet the limits; or can promise them, if that is asked for and any can."""
+    if (
+        objective.confidence
+        and not why_no_promise(ranking)
+        and len((promises := promises_of(ranking, objective)).candidates)
+    ):
+        return promises.allowed(points)
+    return Tally.of(points.at_prevalence(ranking.usable(objective.prevalence))).meets(objective.limits)
+
+
+def candidates(ranking: Ranking, objective: Objective) -> Points:
+    """The hull of the allowed points, which holds the cheapest for any costs."""
+
+    def find() -> Points:
+        is_promised = objective.confidence and not why_no_promise(ranking)
+        points = promises_of(ranking, objective).candidates if is_promised else None
+        points = points or ranking.curve.corners.take(allowed(ranking, objective, ranking.curve.corners))
+        return points.take(upper_hull(points.fp, points.tp)) if len(points) else points
+
+    key = "candidates", objective.limits, objective.confidence, objective.prevalence
+    return ranking.memo.get(key, find) if objective.limits.active else ranking.curve.hull
+
+
+def as_words(shown: str) -> str | Phrase:
+    return Phrase("phrase.flagging_nothing") if shown == NO_THRESHOLD else shown
 
 
 def describe(limits: Constraints, names: tuple[str, ...]) -> tuple[Phrase, ...]:

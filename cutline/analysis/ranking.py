@@ -1,5 +1,6 @@
 """How one model ranks some rows on one yes/no question: a binary truth, or a class or label against the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -9,7 +10,7 @@ from cutline.analysis.memo import Memo
 from cutline.analysis.rows import Rows
 from cutline.intake.predictions import Model
 from cutline.text import Phrase
-from cutline.text.numbers import short_threshold
+from cutline.text.numbers import NO_THRESHOLD, exact, short_threshold
 from metrics_core import Interval, Sweep, Undefined, probability_losses, sweep
 from metrics_core.caching import cached_property
 from metrics_core.calibration import ProbabilityLosses
@@ -78,7 +79,12 @@ class Ranking:
 
     @property
     def has_probabilities(self) -> bool:
-        return self.has_scores and self.curve.are_probabilities
+        return self.has_scores and self.curve.are_probabilities and self.model.sign > 0
+
+    @property
+    def score_range(self) -> list[float]:
+        """In the file's units."""
+        return sorted(map(self.in_file_units, self.curve.score_range))
 
     @property
     def has_both_classes(self) -> bool:
@@ -152,7 +158,18 @@ class Ranking:
         metrics = {"auc": curve.auc, **interval, "partial_auc": part, **{key: getattr(curve, key) for key in areas}}
         return metrics if self.has_scores else dict.fromkeys(metrics, Undefined("no_scores"))
 
-    def shown_thresholds(self, thresholds: Scores) -> list[str]:
-        """Each with enough digits that typing it back flags the same rows."""
-        below = self.curve.next_score_below(thresholds)
-        return [short_threshold(*pair) for pair in zip(thresholds.tolist(), below.tolist(), strict=True)]
+    def shown_thresholds(self, thresholds: Scores, others: Sequence["Ranking"] = ()) -> list[str]:
+        """Each with enough digits that typing it back flags the same rows, here and among the `others`."""
+        below = np.fmax.reduce([each.curve.next_score_below(thresholds) for each in (self, *others)])
+        pairs = zip(thresholds.tolist(), below.tolist(), strict=True)
+        return [self.written(short_threshold(*pair)) for pair in pairs]
+
+    def written(self, threshold: float) -> str:
+        """In the file's units, with every digit."""
+        if np.isinf(threshold) and self.curve.at(threshold).flagged:
+            return "∞" if self.in_file_units(threshold) > 0 else "-∞"
+        return NO_THRESHOLD if np.isinf(threshold) else exact(self.in_file_units(threshold))
+
+    def in_file_units(self, threshold: float) -> float:
+        """There and back: where low scores are positive, everything but the file's own units is negated."""
+        return threshold if self.model.sign > 0 else 0.0 - threshold

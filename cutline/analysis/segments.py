@@ -64,7 +64,8 @@ def _share(point: Confusion, whole: BinaryAssessment) -> float | None:
     if whole.prevalence is None or not (point.positives and point.negatives):
         return None
     positives = point.positives * whole.prevalence / whole.point.positives
-    return positives / (positives + point.negatives * (1 - whole.prevalence) / whole.point.negatives)
+    share = positives / (positives + point.negatives * (1 - whole.prevalence) / whole.point.negatives)
+    return share if 0 < share < 1 else whole.prevalence  # it can round to either end
 
 
 def error_segments(column: str, whole: ErrorAssessment, groups: Sequence[ErrorAssessment]) -> Segments:

@@ -93,6 +93,11 @@ class Settings:
         return Objective(self.choose, self.costs, self.prevalence, limits, confidence, volume, self.beta, self.max_fpr)
 
     @property
+    def has_costs(self) -> bool:
+        """Until the user says what errors cost, a cost is just a number of mistakes."""
+        return self.costs != Costs() or bool(self.unit.strip())
+
+    @property
     def changed(self) -> dict[str, Any]:
         """Whatever is not at its default."""
         usual = vars(Settings())

@@ -7,22 +7,25 @@ import numpy as np
 
 from cutline.analysis.ranking import Ranking
 from cutline.analysis.score_axis import ScoreAxis, live_points, score_axis
-from cutline.figures.curves import chance_line, cost_axes, precision_recall_axes, roc_axes
+from cutline.figures.curves import chance_line, cost_axes, faint_roc, precision_recall_axes, roc_axes
 from cutline.figures.theme import ACCENT, Figure, axis, line, live_figure, short, translucent
 from cutline.text import Translator, numbers
+from metrics_core.points import Points
 
 # The browser draws these ticks, because the range moves with the costs.
 _MOVING = {"showticklabels": False, "ticks": ""}
 
 
-def backdrops(ranking: Ranking, class_names: tuple[str, str], t: Translator) -> dict[str, Figure]:
+def backdrops(ranking: Ranking, folds: list[Points], class_names: tuple[str, str], t: Translator) -> dict[str, Figure]:
     """Only the charts that this data has."""
     has_both = ranking.has_both_classes
     found: dict[str, Figure] = {}
     if has_both:
         points = live_points(ranking)
         curve = line(points.fpr, points.tpr, fill="tozeroy", fillcolor=translucent(ACCENT, 0.08))
-        found["roc"] = live_figure([chance_line(), *[curve] * ranking.has_scores], *roc_axes(t), square=True)
+        found["roc"] = live_figure(
+            [chance_line(), *[*map(faint_roc, folds), curve] * ranking.has_scores], *roc_axes(t), square=True
+        )
     if ranking.has_scores:
         scores = score_axis(ranking)
 
@@ -31,7 +34,7 @@ def backdrops(ranking: Ranking, class_names: tuple[str, str], t: Translator) -> 
 
         if ranking.curve.positives.total:
             found["precisionRecall"] = live_figure([], *precision_recall_axes(t), square=True)
-        threshold_axis = _score_axis(scores, titled("metric.threshold.name"))
+        threshold_axis = _score_axis(scores, ranking.model.sign, titled("metric.threshold.name"))
         found["costByThreshold"] = live_figure([], threshold_axis, _moving(axis(t("metric.cost_per_row.name"), (0, 1))))
         sides = axis(
             "",
@@ -42,7 +45,9 @@ def backdrops(ranking: Ranking, class_names: tuple[str, str], t: Translator) -> 
             ticks="",
         )
         found["histogram"] = live_figure(
-            [], _score_axis(scores, t("explorer.root_heights", title=titled("role.score"))), sides | {"showline": False}
+            [],
+            _score_axis(scores, ranking.model.sign, t("explorer.root_heights", title=titled("role.score"))),
+            sides | {"showline": False},
         )
         found["histogram"]["layout"]["margin"]["l"] = 26
     if has_both:
@@ -55,7 +60,7 @@ def _moving(y: dict[str, Any]) -> dict[str, Any]:
     return y | _MOVING | {"title": y["title"] | {"standoff": 40}}
 
 
-def _score_axis(scores: ScoreAxis, title: str) -> dict[str, Any]:
+def _score_axis(scores: ScoreAxis, sign: int, title: str) -> dict[str, Any]:
     """Scores stand at their places from 0 to 1, which the ticks name."""
     if scores.is_log:
         powers = np.arange(math.ceil(math.log10(scores.low)), math.floor(math.log10(scores.high)) + 1)
@@ -69,6 +74,6 @@ def _score_axis(scores: ScoreAxis, title: str) -> dict[str, Any]:
     is_tiny = scores.is_log and scores.low < 1e-4
     labels = [
         f"{each:.0e}".replace("e-0", "e-").replace("1e+00", "1") if is_tiny else numbers.exact(float(f"{each:.15g}"))
-        for each in ticks
+        for each in sign * ticks + 0.0
     ]
     return axis(title, (0, 1), tickvals=scores.position(ticks).tolist(), ticktext=labels, tickangle=0)

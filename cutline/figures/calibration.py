@@ -7,7 +7,9 @@ from cutline.analysis.calibration import DecisionCurve
 from cutline.figures.theme import (
     ACCENT,
     MUTED,
+    OUTCOME_COLORS,
     Figure,
+    Trace,
     axis,
     dots,
     error_bars,
@@ -21,7 +23,7 @@ from cutline.text import Translator, numbers
 from metrics_core.calibration import ReliabilityBin
 
 
-def reliability_figure(bins: Sequence[ReliabilityBin], t: Translator) -> Figure:
+def reliability_figure(bins: Sequence[ReliabilityBin], threshold: float, t: Translator) -> Figure:
     predicted, observed = [each.mean_score for each in bins], [each.observed for each in bins]
     highs = [each.interval.high for each in bins]
     top = min(1.0, 1.1 * max(*predicted, *observed, *highs)) or 1.0
@@ -50,7 +52,7 @@ def reliability_figure(bins: Sequence[ReliabilityBin], t: Translator) -> Figure:
     rows_axis = axis(
         t("column.rows"), (0, 1.35 * max(each.rows for each in bins)), domain=[0, 0.17], showticklabels=False, ticks=""
     )
-    traces = [guide([0, top], [0, top], t("chart.calibrated")), points, counts]
+    traces = [guide([0, top], [0, top], t("chart.calibrated")), *_in_force(threshold, top, (0, top), t), points, counts]
     return figure(
         traces,
         axis(t("axis.predicted_probability"), span, anchor="y2"),
@@ -59,12 +61,18 @@ def reliability_figure(bins: Sequence[ReliabilityBin], t: Translator) -> Figure:
     )
 
 
-def decision_curve_figure(curve: DecisionCurve, t: Translator) -> Figure:
+def _in_force(threshold: float, most: float, span: tuple[float, float], t: Translator) -> list[Trace]:
+    mark = line([threshold] * 2, span, t("chart.in_force"), color=OUTCOME_COLORS["fn"], dash="dash", hoverinfo="skip")
+    return [mark] if 0 <= threshold <= most else []
+
+
+def decision_curve_figure(curve: DecisionCurve, threshold: float, t: Translator) -> Figure:
     top = float(curve.flag_all[0]) or 1.0
     traces = [
         guide(curve.thresholds, curve.flag_all, t("chart.flag_all"), "dash"),
         guide(curve.thresholds[[0, -1]], [0, 0], t("chart.flag_nothing")),
         line(curve.thresholds, curve.model, t("chart.the_model")),
+        *_in_force(threshold, float(curve.thresholds[-1]), (-0.2 * top, 1.08 * top), t),
     ]
     return figure(
         traces, axis(t("metric.threshold.name")), axis(t("metric.net_benefit.name"), (-0.2 * top, 1.08 * top))

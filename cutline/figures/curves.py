@@ -93,7 +93,7 @@ def cost_by_share_figure(
     reach = min(1.0, max(4 * own[0], 3 * float(flagged[costs.argmin()]), 2 * points.prevalence) or 1.0)
     shown = slice(int(np.searchsorted(flagged, reach)) + 1)
     nothing = guide([0, reach], [costs[0], costs[0]], t("chart.flag_nothing"))
-    traces = [nothing, line(flagged[shown], costs[shown]), ring(*own, t("chart.this_threshold"))]
+    traces = [nothing, line(flagged[shown], costs[shown]), rings([own], t("chart.this_threshold"))]
     if capacity is not None and capacity <= reach:
         traces.insert(1, guide([capacity, capacity], [0, costs[shown].max()], t("chart.capacity"), "dash"))
     x = axis(t("metric.flagged_share.name"), (-0.02 * reach, 1.02 * reach), tickformat=".2~%")
@@ -107,7 +107,7 @@ def gain_figure(points: Points, own: tuple[float, float], t: Translator) -> Figu
         guide([0, 1], [0, 1], t("chart.chance")),
         perfect,
         line(flagged, points.tpr),
-        ring(*own, t("chart.this_threshold")),
+        rings([own], t("chart.this_threshold")),
     ]
     x, y = (axis(t(key), UNIT_RANGE, tickformat=".0%") for key in ("metric.flagged_share.name", "axis.caught"))
     return figure(traces, x, y)
@@ -115,7 +115,8 @@ def gain_figure(points: Points, own: tuple[float, float], t: Translator) -> Figu
 
 def lift_figure(points: Points, t: Translator) -> Figure:
     flagged = points.flagged_share[1:]
-    traces = [guide([0, 1], [1, 1], t("chart.chance")), line(flagged, points.tpr[1:] / flagged)]
+    with np.errstate(all="ignore"):
+        traces = [guide([0, 1], [1, 1], t("chart.chance")), line(flagged, points.tpr[1:] / flagged)]
     return figure(
         traces,
         axis(t("metric.flagged_share.name"), UNIT_RANGE, tickformat=".0%"),
@@ -123,13 +124,13 @@ def lift_figure(points: Points, t: Translator) -> Figure:
     )
 
 
-def ring(x: float, y: float, name: str) -> Trace:
+def rings(points: Sequence[tuple[float, float]], name: str) -> Trace:
     marker = {"symbol": "circle-open-dot", "size": 14, "color": "#d55e00", "line": {"width": 2.5}}
     return {
         "type": "scatter",
         "mode": "markers",
-        "x": values([x]),
-        "y": values([y]),
+        "x": values([x for x, _ in points]),
+        "y": values([y for _, y in points]),
         "marker": marker,
         "name": literal(name),
         "cliponaxis": False,

@@ -1,6 +1,8 @@
-"""One column of a table: its values as numbers or labels, and what its name and values suggest it is."""
+"""The profile of one column: its values as numbers or labels, and what its name suggests that it is."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -14,7 +16,11 @@ from cutline.messages import CutlineError, QuestionError
 from metrics_core.caching import cached_property
 from metrics_core.inputs import Bools, Floats, Ints
 
-Role = Literal["truth", "label", "outcome", "predicted", "score", "model", "ignored", "unknown"]
+Named = Literal[
+    "truth", "label", "outcome", "predicted", "score", "model", "derived", "context", "id", "weight", "lists", "unknown"
+]
+TRUTHS: tuple[Named, ...] = ("truth", "label", "outcome")
+OUTPUTS: tuple[Named, ...] = ("predicted", "score", "model")
 
 _SAMPLE_ROWS = 4_000
 
@@ -29,16 +35,18 @@ class Column:
     @cached_property
     def sample(self) -> "Column":
         """The same rows of every column, so that judging a column does not mean parsing all of it."""
-        if len(self.cells) <= _SAMPLE_ROWS:
+        if len(self.cells) <= 2 * _SAMPLE_ROWS:
             return self
         return Column(self.name, self.cells.iloc[_sample_rows(len(self.cells))], self.decimal)
 
-    @property
+    @cached_property
     def is_typed_number(self) -> bool:
         return self.cells.dtype.kind in "iufb"
 
     @cached_property
     def _parsed(self) -> Parsed:
+        if self.cells.dtype == np.float64:
+            return Parsed(self.cells.to_numpy(), None, None)
         if self.cells.dtype.kind == "f" and self.cells.head(0).to_numpy().itemsize < 8:
             return Parsed(as_printed(self.cells), None, None)
         if self.is_typed_number:
@@ -70,7 +78,7 @@ class Column:
     @property
     def ids(self) -> "pd.Series[Any]":
         """The cells as they identify something: without outer spaces, and null where empty."""
-        return self.cells if self.is_typed_number else self.cells.astype(str).str.strip().mask(self.is_missing())
+        return self.cells if self.is_typed_number else self.cells.astype(str).str.strip().replace("", None)
 
     def is_missing(self) -> Bools:
         """Empty cells, and those with a word for "no value"."""
@@ -131,49 +139,103 @@ class Column:
         if self.cells.dtype.kind in "iub":  # spares a copy of a long column as floats
             return self.is_numeric and bool(self.cells.min() >= 0 and self.cells.max() <= 1)
         return self.is_numeric and not any(
-            np.nanmin(each.numbers, initial=0) < 0 or np.nanmax(each.numbers, initial=1) > 1
-            for each in (self.sample, self)
+            (each.numbers < 0).any() or (each.numbers > 1).any() for each in dict.fromkeys((self.sample, self))
         )
 
     @cached_property
     def rough_mean(self) -> float:
-        """The mean of the sample."""
-        values = self.sample.numbers
-        with np.errstate(all="ignore"):
-            return float(np.nansum(values)) / max(int(np.count_nonzero(~np.isnan(values))), 1)
+        """Of a numeric column's sample."""
+        known = self.sample.numbers[~np.isnan(self.sample.numbers)]
+        return float(known.mean()) if len(known) else 0.0
+
+    @property
+    def is_score_like(self) -> bool:
+        return self.is_continuous and self.is_probability
+
+    @cached_property
+    def sample_values(self) -> Floats:
+        """Of a two-valued column: 0 for its first class, 1 for its second, and NaN for anything else."""
+        codes = self.sample.labels.indices_in(self.labels.classes())
+        return np.where(codes < 0, np.nan, codes)
+
+    @cached_property
+    def marker(self) -> int | None:
+        """A value such as -100 that stands apart from the others, as markers for "no label" do."""
+        if not self.is_numeric or self.is_two_valued:
+            return None
+        ends = (np.nanmin(self.numbers), np.nanmax(self.numbers))
+        for marker in (each for each in vocabulary.MARKERS if each in ends):
+            rest = self.numbers[self.numbers != marker]
+            low, high = np.nanmin(rest, initial=np.inf), np.nanmax(rest, initial=-np.inf)
+            is_far = max(low - marker, marker - high) > 3 * (high - low) > 0
+            if is_far or (marker < 0 == low and self.is_discrete and high < 2 * len(self.labels.keys)):
+                return marker
+        return None
+
+    @cached_property
+    def unmarked(self) -> "Column":
+        return self if self.marker is None else replace(self, cells=self.cells.mask(self.numbers == self.marker))
 
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(vocabulary.words(self.name))
 
+    @cached_property
+    def subject(self) -> str:
+        """What the name is about: "price" for `Predicted_Price`."""
+        return vocabulary.fold(vocabulary.stem(self.name))
+
     @property
-    def is_plainly_named(self) -> bool:
-        """The name says nothing but a role: `true_label`, but not `has_gold_card`."""
-        return all(word in vocabulary.KNOWN or word.isdigit() or len(word) == 1 for word in self.words)
+    def is_plain(self) -> bool:
+        """The name says nothing but a role or a model: `true_label`, but not `has_gold_card`."""
+        known = vocabulary.KNOWN | vocabulary.MODEL
+        return all(word in known or word.isdigit() or len(word) == 1 for word in self.words)
+
+    @property
+    def is_plain_group(self) -> bool:
+        """The name says nothing but "model" or "target": `model_name`, but not `car_model`."""
+        own = self.words - vocabulary.FILLER - vocabulary.IDENTIFIER - {"type"}
+        return bool(own) and own <= vocabulary.MODEL_COLUMN | vocabulary.TARGET_COLUMN
 
     @cached_property
-    def role(self) -> Role:
-        named = role_by_name(self.name)
-        if self.words & vocabulary.IDENTIFIER:
+    def named(self) -> Named:
+        """What the name says, unless the values rule that out."""
+        found, words = named(self.name), self.words
+        if not self.is_typed_number and found in (*TRUTHS, *OUTPUTS) and self._holds_lists:
+            return "lists"
+        if words - {"sample", "case", "样本"} and words <= vocabulary.WEIGHT | vocabulary.COUNT and self.is_numeric:
+            return "weight"
+        if words & vocabulary.IDENTIFIER and not (found in OUTPUTS and self.is_continuous):
             # `label_id` holds classes, and `prediction_id` does not.
-            holds_classes = named != "unknown" and self.is_discrete and len(self.labels.keys) < 0.8 * len(self.cells)
-            return named if holds_classes else "ignored"
-        if named == "truth" and self.words & vocabulary.SCORE and self.is_continuous and self.is_probability:
+            is_few = self.is_discrete and len(self.labels.keys) < 0.8 * len(self.cells)
+            return found if is_few and (found != "unknown" or self.is_two_valued) else "id"
+        if found == "truth" and words & vocabulary.SCORE and self.is_score_like:
             return "score"  # the probability of the class "true"
-        return "ignored" if named == "unknown" and self._counts_the_rows() else named
+        return "id" if found == "unknown" and self._counts_the_rows else found
 
+    @property
+    def is_row_number(self) -> bool:
+        """As `to_csv` writes it, which says nothing about which case a row is."""
+        return (
+            bool(re.fullmatch(r"column_1|unnamed: 0|index|level_0|x|\.\.\.1", self.name.lower()))
+            and self._counts_the_rows
+        )
+
+    @property
     def _counts_the_rows(self) -> bool:
         if len(self.cells) < 3 or not self.is_numeric or self.sample.is_continuous:
             return False
-        first = Column(self.name, self.cells.head(1000), self.decimal).numbers
-        return bool((first[:-1] + 1 == first[1:]).all())
+        steps = np.diff(replace(self, cells=self.cells.head(1000)).numbers)
+        return bool(np.mean(steps == 1) > 0.7)
 
-    def share_labelled(self, keys: frozenset[str]) -> float:
+    @property
+    def _holds_lists(self) -> bool:
+        return bool(self.cells.head(20).astype(str).str.fullmatch(r"(?s)\s*[\[(].*[,\s].*[\])]\s*").mean() > 0.5)
+
+    def share_labelled(self, keys: Collection[str]) -> float:
         """The share of the filled cells that hold one of these labels."""
-        if not self.is_discrete:
-            return 0.0
-        counts = self.labels.counts
-        return sum(count for key, count in counts.items() if key in keys) / sum(counts.values())
+        counts = self.labels.counts if self.is_discrete else {"": 1}
+        return sum(counts[key] for key in counts.keys() & keys) / sum(counts.values())
 
 
 @lru_cache(maxsize=4)
@@ -181,21 +243,26 @@ def _sample_rows(rows: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False))
 
 
-def role_by_name(name: str) -> Role:
+def named(name: str) -> Named:
     """
-    >>> [role_by_name(name) for name in ("y_true", "pred_label", "p1", "Log-loss", "marital_status")]
-    ['truth', 'predicted', 'score', 'ignored', 'unknown']
+    >>> [named(name) for name in ("y_true", "pred_label", "p1", "Log-loss", "marital_status", "XGBoost")]
+    ['truth', 'predicted', 'score', 'derived', 'unknown', 'model']
     """
     words = frozenset(vocabulary.words(name))
     all_known = all(word in vocabulary.KNOWN or word.isdigit() for word in words)
-    rules: tuple[tuple[object, Role], ...] = (
-        (words & vocabulary.DERIVED, "ignored"),
+    rules: tuple[tuple[object, Named], ...] = (
+        (words & vocabulary.DERIVED, "derived"),
         (words & vocabulary.TRUTH and not words & vocabulary.PREDICTED, "truth"),
         (words & vocabulary.SCORE, "score"),
         (words & vocabulary.PREDICTED, "predicted"),
-        (all_known and words & vocabulary.SHORT_SCORE and not words & {"value"}, "score"),
+        ((all_known and words & vocabulary.SHORT_SCORE) or re.match(r"[pP]_\w\w", name), "score"),
+        (words & vocabulary.CONTEXT, "context"),
         (words & vocabulary.MODEL, "model"),
         (words & vocabulary.LABEL, "label"),
         (all_known and words & vocabulary.OUTCOME, "outcome"),
     )
-    return next((role for applies, role in rules if applies), "unknown")
+    return (
+        "unknown"
+        if words in ({"p", "value"}, {"p", "val"})
+        else next((each for applies, each in rules if applies), "unknown")
+    )

@@ -12,7 +12,7 @@ from cutline.intake import vocabulary
 
 Codes = NDArray[np.int32]
 
-_WHOLE = re.compile(r"\+?(-?)0*(\d+)([.,]0*)?")
+_WHOLE = re.compile(r"\+?(-?)(\d+)([.,]0*)?")
 _SCIENTIFIC = re.compile(r"[+-]?\d(\.\d+)?e[+-]\d\d")
 _SYNONYMS = {"true": "1", "false": "0", "-0": "0"}
 
@@ -28,7 +28,7 @@ def label_name(text: str) -> str:
 
 
 def label_key(text: str) -> str:
-    key = vocabulary.fold(label_name(text))
+    key = re.sub(r"^(-?)0+(\d+)$", r"\1\2", vocabulary.fold(label_name(text)))
     return "" if key in vocabulary.MISSING else _SYNONYMS.get(key, key)
 
 
@@ -82,6 +82,12 @@ class Labels:
     def of(cls, codes: NDArray[np.intp], spellings: Sequence[str]) -> "Labels":
         """Merge the spellings of each label, under the commonest."""
         spelled_keys = [label_key(spelling) for spelling in spellings]
+        # 07 is 7, unless the column holds both.
+        paddings = Counter(label_key(name) for name in {*map(label_name, spellings)} if name.isdigit())
+        spelled_keys = [
+            name if paddings[key] > 1 and name.isdigit() else key
+            for key, name in zip(spelled_keys, map(label_name, spellings), strict=True)
+        ]
         # Counting the spellings, not the merged codes, spares two copies of a long column.
         rows = np.bincount(codes if codes.min(initial=0) >= 0 else codes[codes >= 0], minlength=len(spellings))
         uses: defaultdict[str, Counter[str]] = defaultdict(Counter)

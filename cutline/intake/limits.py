@@ -5,6 +5,7 @@ from cutline.messages import CutlineError
 MEGABYTE = 2**20
 FILE_BYTES = 1024 * MEGABYTE
 UNPACKED_BYTES = 1024 * MEGABYTE
+PARQUET_BYTES = 4096 * MEGABYTE
 # JSON and workbook cells become Python objects on the way, which take about ten times the room.
 JSON_BYTES = 256 * MEGABYTE
 SHEET_CELLS = 30_000_000
@@ -19,13 +20,15 @@ PARTS = 100
 AMOUNT = 1e100
 
 
-def require_bytes(size: int, limit: int, code: str) -> None:
+def require_bytes(size: int, code: str) -> None:
+    limit = {"file_too_large": FILE_BYTES, "json_too_large": JSON_BYTES}.get(code, UNPACKED_BYTES)
     if size > limit:
         raise CutlineError(code, limit=limit // MEGABYTE)
 
 
 def require_shape(rows: int, columns: int, cells: int | None = None) -> None:
+    """The sizes may be those of a first part, so the message names only the limit."""
     sizes = {"rows": (rows, ROWS), "columns": (columns, COLUMNS), "cells": (rows * columns, cells or CELLS)}
     for what, (size, limit) in sizes.items():
         if size > limit:
-            raise CutlineError(f"too_many_{what}", count=size, limit=limit)
+            raise CutlineError(f"too_many_{what}", limit=limit)

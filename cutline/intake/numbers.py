@@ -36,7 +36,7 @@ class Parsed:
     mark: DecimalMark | None
     """The decimal mark, if the text itself shows it."""
     ambiguous: str | None
-    """A value such as 1,234 that nothing settles."""
+    """A value such as 1,234 or 1.234 that nothing settles."""
 
 
 def parse_numbers(texts: "Sequence[str] | pd.Index[str]", mark: DecimalMark | None = None) -> Parsed:
@@ -52,7 +52,7 @@ def parse_numbers(texts: "Sequence[str] | pd.Index[str]", mark: DecimalMark | No
     point, comma = _matches(text, _WITH_POINT), _matches(text, _WITH_COMMA)
     shows_point, shows_comma = (point & ~comma).any(), (comma & ~point).any()
     shown: DecimalMark | None = None if shows_point == shows_comma else "." if shows_point else ","
-    unsettled = np.flatnonzero(point & comma & _matches(text, ",")) if not (shown or mark) else np.empty(0)
+    unsettled = np.flatnonzero(point & comma & _matches(text, "[,.]")) if not (shown or mark) else np.empty(0)
 
     from_comma = pc.replace_substring(pc.replace_substring(text, ".", ""), ",", ".")
     plain = pc.if_else(comma & (~point | ((shown or mark) == ",")), from_comma, pc.replace_substring(text, ",", ""))

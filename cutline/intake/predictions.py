@@ -1,6 +1,7 @@
 """What the rest of Cutline works on: validated arrays, the roles they came from, and what was noticed."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from numpy.typing import NDArray
@@ -28,6 +29,15 @@ class Roles:
     """An empty name means no weights, even in a table of counts."""
     positive: str | None = None
     score_is: ScoreMeaning | None = None
+    lower_is_positive: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    """Columns that are never guessed to have a role."""
+    model_column: str | None = None
+    """Names the model, where each case has a row for each. Empty for no such column."""
+    target: str | None = None
+    """Which to evaluate, where each case has a row for each target. Empty for all together."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What models and classes are called in the results, by their names in the file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +48,12 @@ class Model:
     score: Floats | None = None
     predicted: NDArray[Any] | None = None
     sources: tuple[Phrase, ...] = ()
-    """What a threshold applies to in the file, for each class or label. Empty if that is the column `name`."""
+    """What a threshold applies to in the file, for each class or label; or one for all."""
+    sign: int = 1
+    """-1 where low values are positive. `score` is then the file's, negated."""
 
     def source(self, index: int) -> Phrase:
-        return self.sources[index] if self.sources else column_source(self.name)
+        return self.sources[min(index, len(self.sources) - 1)]
 
 
 def column_source(name: str) -> Phrase:
@@ -64,6 +76,10 @@ class Predictions:
     classes: tuple[str, ...]
     """The classes or labels. For binary data: the positive class, then the negative one if it has a name."""
     notes: tuple[Note, ...]
+    outputs: frozenset[str]
+    """The table's columns that the models came from."""
+    file_names: tuple[str, ...]
+    """What the file calls the models, and then the classes."""
 
     @property
     def rows(self) -> int:
@@ -77,9 +93,14 @@ class Predictions:
         """The first, if there is none of this name."""
         return next((each for each in self.models if each.name == name), self.models[0])
 
+    def column_of(self, model: Model) -> str | None:
+        """The score column that a binary model comes from, if it is one alone."""
+        name = self.file_names[self.models.index(model)]
+        return name if name in self.roles.score else self.roles.score[0] if len(self.roles.score) == 1 else None
+
     def is_spare(self, column: str) -> bool:
         """Whether the column is neither truth, prediction nor weight."""
-        return column not in (*self.roles.truth, *self.roles.score, *self.roles.predicted, self.roles.weight)
+        return column not in self.outputs and column not in (*self.roles.truth, self.roles.weight)
 
     def used(self, values: NDArray[Any]) -> NDArray[Any]:
         """One value per row of the table, cut to the rows in use."""

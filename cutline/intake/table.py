@@ -13,31 +13,45 @@ from metrics_core.caching import cached_property
 
 @dataclass(frozen=True)
 class Source:
-    name: str
+    name: str = ""
     sha256: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
-    decimal: DecimalMark | None = None
-    """As the user gave it; the table has the one that was used."""
+    encoding: str | None = None
+    """None where the text itself shows it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     frame: pd.DataFrame
     """Indexed by row number in the file, as a spreadsheet would show it."""
-    source: Source = Source("")
+    sources: tuple[Source, ...] = (Source(),)
     notes: tuple[Note, ...] = ()
     decimal: DecimalMark | None = None
+    given_decimal: DecimalMark | None = None
     has_header: bool = True
     rows_dropped: int = 0
     truth_source: Source | None = None
     """The second file of a join, which gave `truth_columns`."""
     truth_columns: tuple[str, ...] = ()
     join_on: tuple[str, ...] = ()
+    file_column: str | None = None
+    """With a file for each model, the column that names each row's file."""
+
+    @property
+    def name(self) -> str:
+        return ", ".join(each.name for each in self.sources)
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.frame.memory_usage(deep=True).sum())
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        return {name: Column(name, self.frame[name], self.decimal) for name in self.frame.columns}
+        return {str(name): Column(str(name), cells, self.decimal) for name, cells in self.frame.items()}
+
+    def has(self, name: str) -> bool:
+        return name in self.columns or any(vocabulary.fold(each) == vocabulary.fold(name) for each in self.columns)
 
     def column(self, name: str) -> Column:
         """By exact name, or else regardless of case and spaces."""

@@ -21,29 +21,40 @@ OUTCOME = _words("""
 """)
 # Features are called this too: `estimated_salary`.
 LOOSELY_PREDICTED = _words("estimate estimated assigned output decision scored 估计 输出")
-PREDICTED = LOOSELY_PREDICTED | _words("""
-    pred preds predict predicted prediction predictions hat yhat ypred forecast fitted guess 预测 拟合 预报
+SURELY_PREDICTED = _words("""
+    pred preds predict predicted prediction predictions hat yhat ypred forecast forecasts fitted guess 预测 拟合 预报
 """)
-SCORE = _words("""
-    prob probs proba probas probability probabilities score scores logit logits confidence conf distribution
-    posterior likelihood propensity margin yscore yprob phat 概率 得分 分数 评分 置信度 分值
+PREDICTED = LOOSELY_PREDICTED | SURELY_PREDICTED
+SURELY_SCORE = _words("""
+    prob probs proba probas probability probabilities logit logits confidence conf distribution posterior likelihood
+    propensity yscore yprob phat 概率 分数 置信度 分值
 """)
+SCORE = SURELY_SCORE | _words("score scores margin 评分 得分")
 # These name a score only in a name of known words: `p1` and `risk`, but not `p_value` or `risk_group`.
 SHORT_SCORE = _words("p pr s risk rating marker 风险")
 CONFIDENCE = _words("confidence conf 置信度")
 MODEL = _words("""
     model logistic logreg regression lr glm ridge lasso linear forest rf tree xgb xgboost lgbm lightgbm catboost
-    gbm boosting svm svc knn bayes nb mlp nn cnn lstm bert ensemble baseline 模型 回归 森林
+    gbm boosting svm svc knn bayes nb mlp nn cnn lstm bert ensemble baseline ols svr gbr gbdt gb xg boost
+    adaboost elasticnet arima sarima ets prophet gru rnn transformer stacked stacking blend random naive net
+    模型 回归 森林
 """)
 FILLER = _words("is has of the test val valid validation oof cv value values name t class classes 值 类 的")
-# Made from the predictions or the split, and so never a truth or a prediction.
+# Made from the predictions, and so never a truth or a prediction.
 DERIVED = _words("""
-    residual residuals resid error errors err diff difference loss fold folds resample split repeat std sd se
-    stderr variance lower upper lo hi ci correct rank decile threshold cutoff feature features feat shap 残差
-    误差 差值 偏差 损失 折 阈值 特征
+    residual residuals resid error errors err diff difference loss std sd se stderr variance lower upper lo hi ci
+    correct rank decile threshold cutoff shap 残差 误差 差值 偏差 损失 阈值
 """)
 IDENTIFIER = _words("id ids idx index row rowindex inst instance uuid key unnamed 编号 序号 索引")
-CONTEXT = _words("time timestamp date datetime year month day version latency count weight 时间 日期")
+# About the row or the run, unless the name also says "prediction": `prob_new_features` is a model.
+CONTEXT = _words("""
+    time timestamp date datetime year month day version latency count weight fold folds resample split repeat feature
+    features feat 时间 日期 折 特征
+""")
+MODEL_COLUMN = _words(
+    "model models system method algorithm algo learner classifier estimator wflow config 模型 算法 方法"
+)
+TARGET_COLUMN = _words("target targets variable endpoint property task label 目标 变量")
 WEIGHT = _words("weight weights wt w sample case 权重 样本")
 COUNT = _words("count counts n freq frequency 频数 数量 人数 例数")
 
@@ -74,6 +85,7 @@ NEGATIVE = _words("""
 """)
 NEGATION = re.compile(r"(not|non|no)[ _-]|non|非|未|不|无")
 
+MARKERS = (-9999, -999, -100, -99, -9, -1, 99, 255, 999, 9999)
 MISSING = _words("""
     nan -nan null ? <na> nat . -- — – #n/a #div/0! #value! #num! #ref! #name? #null! \\n 缺失 空
 """) | {""}
@@ -87,7 +99,7 @@ SUBTOTAL = r"total\b|合计|总计|小计"
 ROLE_WORDS = TRUTH | LABEL | PREDICTED | SCORE
 KNOWN = ROLE_WORDS | OUTCOME | SHORT_SCORE | FILLER
 _ALL = KNOWN | MODEL | DERIVED | IDENTIFIER | CONTEXT | WEIGHT | COUNT | AMOUNT | SUBJECT
-_ALL |= TRAIN | VALIDATION | TEST | SPLIT_NAME | FOLD
+_ALL |= TRAIN | VALIDATION | TEST | SPLIT_NAME | FOLD | MODEL_COLUMN | TARGET_COLUMN
 _CHINESE = "|".join(sorted((word for word in _ALL if not word.isascii()), key=lambda word: (-len(word), word)))
 WORD = re.compile(rf"{_CHINESE}|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]")
 
@@ -109,11 +121,20 @@ def words(name: str) -> tuple[str, ...]:
 def stem(name: str) -> str:
     """What a name is about, without the role words around it.
 
-    >>> stem("true_1dAVb"), stem("Predicted price"), stem("y_pred")
-    ('1dAVb', 'price', '')
+    >>> stem("true_1dAVb"), stem("Predicted price"), stem("y_pred"), stem("score_<18"), stem("C++ (true)")
+    ('1dAVb', 'price', '', '<18', 'C++')
     """
     parts = list(WORD.finditer(name))
-    own = [part for part in parts if part[0].lower() not in ROLE_WORDS]
-    if len(own) > 1 and own[0] is parts[0] and own[0][0] in ("t", "p", "s") and name[1] in "_. ":
-        own = own[1:]
-    return name[own[0].start() : own[-1].end()] if own else ""
+    is_own = [part[0].lower() not in ROLE_WORDS for part in parts]
+    if sum(is_own) > 1 and re.match(r"[tpsP][_. ]", name):
+        is_own[0] = False
+    if not any(is_own):
+        return ""
+    first, last = is_own.index(True), len(parts) - 1 - is_own[::-1].index(True)
+    before = name[parts[first - 1].end() if first else 0 : parts[first].start()]
+    after = name[parts[last].end() : parts[last + 1].start() if last + 1 < len(parts) else None]
+    # One separator belongs to the role word; any other sign is part of the name.
+    before = re.sub(r"^[ _.:=-]?[ (\[]*", "", before) if first else before
+    after = re.sub(r"[ (\[]*[ _.:=(-]$", "", after) if last + 1 < len(parts) else after
+    own = before + name[parts[first].start() : parts[last].end()] + after
+    return own.rstrip(")]") if not {"(", "["} & set(own) else own

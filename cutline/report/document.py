@@ -1,7 +1,8 @@
 """Put a report together."""
 
 from cutline.analysis.evaluation import Evaluation
-from cutline.report.provenance import ReportOptions, provenance
+from cutline.options import ReportOptions
+from cutline.report.provenance import provenance
 from cutline.report.sections import Section, findings
 from cutline.text import Translator
 from cutline.views.blocks import Details
@@ -12,7 +13,7 @@ from cutline.web.markup import render
 
 
 def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -> str:
-    data = evaluation.data
+    data, t = evaluation.data, t.for_costs(evaluation.settings.has_costs)
     reference = [Details(t("report.definitions"), definitions(metric_keys(evaluation), t))]
     if evaluation.task.has_questions:
         reference.insert(0, Details(t("report.all_metrics"), [metrics_table(evaluation, t)]))
@@ -25,7 +26,7 @@ def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -
         "report",
         t,
         title=options.title.strip() or t("report.default_title"),
-        subtitle=t("report.subtitle", file=data.table.source.name, task=t(f"task.{data.task}"), rows=data.rows),
+        subtitle=t("report.subtitle", file=data.table.name, task=t(f"task.{data.task}"), rows=data.rows),
         notes=options.notes.strip(),
         sections=sections,
         styles="".join(assets.text(f"{name}.css") for name in ("blocks", "explorer", "report")),

@@ -1,29 +1,24 @@
 """Where a report's numbers came from, and the command that gives them again."""
 
+import re
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.metadata import version
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.settings import Settings
 from cutline.intake.table import Table as DataTable
+from cutline.options import ReportOptions
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Paragraph, Table
 from cutline.views.cells import notices
 from cutline.views.summary import reading_facts
 
 
-@dataclass(frozen=True)
-class ReportOptions:
-    title: str = ""
-    notes: str = ""
-    include_rows: bool = False
-
-
 def provenance(evaluation: Evaluation, options: ReportOptions, t: Translator) -> list[Block]:
     data = evaluation.data
     facts: list[tuple[str, str]] = []
-    for source in filter(None, (data.table.source, data.table.truth_source)):
+    for source in filter(None, (*data.table.sources, data.table.truth_source)):
         facts += [(t("report.file"), source.name), *([("SHA-256", source.sha256)] if source.sha256 else [])]
     settings = " ".join(_setting_options(evaluation.settings)) or t("report.default_settings")
     facts += [
@@ -35,7 +30,7 @@ def provenance(evaluation: Evaluation, options: ReportOptions, t: Translator) ->
         Table([t("report.item"), t("report.value")], facts, (0, 1)),
         *notices([each for each in evaluation.notes if not each.is_warning], t),
         Paragraph(contents(evaluation, options.include_rows, t)),
-        Paragraph(t("report.command" if data.table.source.sha256 else "report.command_for_frame")),
+        Paragraph(t("report.command" if data.table.sources[0].sha256 else "report.command_for_frame")),
         Paragraph(command(evaluation, options, t), "code"),
     ]
 
@@ -49,9 +44,12 @@ def contents(evaluation: Evaluation, include_rows: bool, t: Translator) -> str:
 def command(evaluation: Evaluation, options: ReportOptions, t: Translator) -> str:
     data = evaluation.data
     roles = data.roles
-    words = ["cutline report", shlex.quote(data.table.source.name), "-o review.html", *_reading_options(data.table)]
-    words += [_option(name, column) for name in ("truth", "score", "predicted") for column in getattr(roles, name)]
-    named = {"task": roles.task, "positive": roles.positive, "weight": roles.weight}
+    files = [_quoted(f"./{each.name}" if each.name.startswith("-") else each.name) for each in data.table.sources]
+    words = ["cutline report", *files, "-o review.html", *_reading_options(data.table)]
+    repeated = ("truth", "score", "predicted", "lower_is_positive")
+    words += [_option(name, column) for name in repeated for column in getattr(roles, name)]
+    words += [_option("name", f"{own}={shown}") for own, shown in roles.names.items()]
+    named = {name: getattr(roles, name) for name in ("task", "positive", "weight", "model_column", "target")}
     # With several scores, each is recognised on its own.
     named["score_is"] = (
         roles.score_is
@@ -71,7 +69,9 @@ def command(evaluation: Evaluation, options: ReportOptions, t: Translator) -> st
 
 
 def _reading_options(table: DataTable) -> list[str]:
-    options = {"sheet": table.source.sheet, "decimal": table.source.decimal}
+    [source, *others] = table.sources
+    is_plain = any(each.encoding != source.encoding for each in (*others, table.truth_source or source))
+    options = {"sheet": source.sheet, "decimal": table.given_decimal, "encoding": None if is_plain else source.encoding}
     if table.truth_source:
         options |= {"truth_file": table.truth_source.name, "truth_sheet": table.truth_source.sheet}
     return [_option(name, value) for name, value in options.items() if value] + [
@@ -93,4 +93,12 @@ def _option(name: str, value: str | float) -> str:
     if value is True:
         return f"--{name.replace('_', '-')}"
     text = value if isinstance(value, str) else numbers.exact(float(value))
-    return f"--{name.replace('_', '-')}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}"
+    return f"--{name.replace('_', '-')}{'=' if text.startswith('-') else ' '}{_quoted(text)}"
+
+
+def _quoted(text: str) -> str:
+    """Control characters are spelled out, since pasting them would steer the terminal."""
+    pieces = re.split(r"([\x00-\x09\x0b-\x1f\x7f-\x9f]+)", text)
+    pieces[1::2] = ["$'" + "".join(f"\\x{byte:02x}" for byte in each.encode()) + "'" for each in pieces[1::2]]
+    pieces[::2] = [shlex.quote(each) for each in pieces[::2]]
+    return "".join(pieces)

@@ -47,6 +47,11 @@ class Phrase:
 @dataclass(frozen=True)
 class Translator:
     language: Language
+    has_costs: bool = True
+    """Without them, an entry gives way to its twin under `mistakes`, which speaks of no money."""
+
+    def for_costs(self, has_costs: bool) -> "Translator":
+        return Translator(self.language, has_costs)
 
     def __call__(self, key: str, /, **values: object) -> str:
         """Numbers are written as counts, and a tuple as a list whose names are quoted."""
@@ -56,7 +61,8 @@ class Translator:
             written = self.write(values[name])
             return written if one is None else one if written == "1" else other
 
-        return PLACEHOLDER.sub(fill, catalogue(self.language)[key])
+        entries = catalogue(self.language)
+        return PLACEHOLDER.sub(fill, entries[key] if self.has_costs else entries.get(f"mistakes.{key}", entries[key]))
 
     def section(self, prefix: str) -> dict[str, str]:
         """Unfilled entries, for JavaScript to fill."""

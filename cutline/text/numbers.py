@@ -4,9 +4,8 @@ import math
 from decimal import ROUND_FLOOR, Decimal
 
 DASH = "—"
-# Typed for "flag nothing" when a score is infinite, so that no number is above it.
+# Stands for "flag nothing": no number does when a score is infinite.
 NO_THRESHOLD = "none"
-FLAG_NOTHING = ("inf", NO_THRESHOLD)
 
 
 def _special(value: float) -> str | None:
@@ -71,20 +70,26 @@ def exact(value: float) -> str:
     )
 
 
-def short_threshold(threshold: float, next_score_below: float) -> str:
+def typeable(value: float) -> str:
+    """For an input box: every digit that was typed, with thousands apart.
+
+    >>> typeable(1234567.0), typeable(100 * 0.07)
+    ('1,234,567', '7')
+    """
+    return f"{Decimal(f'{value:.14g}').normalize():,f}" if abs(value) >= 1e-7 else exact(value)
+
+
+def short_threshold(threshold: float, next_score_below: float) -> float:
     """The threshold cut to three digits, or to as many as it takes to flag the same rows.
 
     >>> short_threshold(0.437612, 0.43752), short_threshold(0.437612, 0.12)
-    ('0.4376', '0.437')
+    (0.4376, 0.437)
     """
     if threshold and math.isfinite(threshold):
         full = Decimal(repr(threshold))
         for digits in range(3, 17):
-            cut = float(
-                full.quantize(
-                    Decimal(1).scaleb(min(full.adjusted() + 1 - digits, max(full.adjusted() - 15, 0))), ROUND_FLOOR
-                )
-            )
+            place = min(full.adjusted() + 1 - digits, max(full.adjusted() - 15, 0))
+            cut = float(full.quantize(Decimal(1).scaleb(place), ROUND_FLOOR))
             if not cut <= next_score_below:
-                return exact(cut)
-    return exact(threshold)
+                return cut
+    return threshold

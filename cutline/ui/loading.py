@@ -1,107 +1,123 @@
-"""Take in a file, a pasted table or a settings file. Whatever goes wrong, the previous data stays loaded."""
+"""Take in files, and choices about them. Whatever goes wrong, the previous data stays loaded."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 
-import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+import numpy as np
 
-from cutline.intake.predictions import Roles
-from cutline.messages import CutlineError
-from cutline.options import Options, Reading
-from cutline.ui import state
-from cutline.ui.dataset import Dataset, Intake, Pending, Upload, attempt
+from cutline.intake.predictions import Predictions
+from cutline.intake.read import File, Reading
+from cutline.messages import Note, QuestionError, note
+from cutline.options import Options
+from cutline.ui.dataset import Dataset, Intake, Pending, attempt
 from cutline.ui.store import STORE
+from cutline.ui.workspace import Workspace
 
 
-def file_input(label: str, name: str, take: Callable[[str, bytes], None]) -> None:
-    """Hands the file to `take` once, then empties itself: Streamlit would keep the raw bytes for the whole session."""
-    round_key = f"{name}_round"
-    uploaded = st.file_uploader(label, key=f"{name}_{st.session_state.get(round_key, 0)}")
-    if uploaded is None:
-        return
-    guarded(lambda: take(uploaded.name, uploaded.getvalue()))
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, uploaded.file_id)  # type: ignore[attr-defined]
-    st.session_state[round_key] = st.session_state.get(round_key, 0) + 1
-    st.rerun()
+def load_predictions(workspace: Workspace, files: Sequence[File]) -> Workspace:
+    """With the settings file that waits for them, or else the settings of the visitor's last file if that was alike."""
+    saved = workspace.waiting_options
+    intake = Intake(tuple(files), options=saved or Options())
+    outcome = attempt(intake)
+    if isinstance(outcome, Pending) and outcome.proposal is None and not _can_be_answered(outcome):
+        raise outcome.error
+    earlier = next((each for each in STORE.recent(workspace.owner) if not each.dataset.is_shared), None)
+    followed = _following(earlier, outcome) if earlier and not saved else None
+    opened = settle(workspace, followed or outcome)
+    workspace.waiting_options = None
+    if earlier and followed:
+        opened.remarks = (note("settings_kept", file=earlier.dataset.intake.name), *opened.remarks)
+    opened.goal_is_saved = opened.goal_is_saved or bool(saved)
+    return opened
 
 
-def guarded(action: Callable[[], None]) -> None:
-    try:
-        action()
-    except CutlineError as error:
-        state.tell(error)
-    except MemoryError:
-        state.tell(CutlineError("out_of_memory"))
+def _can_be_answered(pending: Pending) -> bool:
+    return isinstance(pending.error, QuestionError) or pending.error.code == "bad_encoding"
 
 
-def current_intake() -> Intake:
-    workspace = state.workspace()
-    return (workspace.pending or workspace.dataset).intake
-
-
-def load_predictions(name: str, data: bytes) -> None:
-    t, workspace = state.translator(), state.workspace()
-    bar = st.progress(0.1, t("data.reading"))
-    upload = Upload.read(name, data)
-    bar.progress(0.55, t("data.understanding"))
-    options, workspace.waiting_options = workspace.waiting_options or Options(), None
-    outcome = attempt(Intake(upload, roles=options.roles, first_options=options).with_reading(options.reading))
-    # A file that waits for its truth file lacks a column too, and must keep the settings.
-    if isinstance(outcome, Pending) and outcome.error.code == "unknown_column" and not options.reading.join_on:
-        state.tell(CutlineError("settings_unused", problem=outcome.error.text(t)))
-        outcome = attempt(Intake(upload))
-    _settle(outcome)
-
-
-def load_truth(name: str, data: bytes) -> None:
-    intake = current_intake()
-    with st.spinner(state.translator()("data.reading")):
-        _settle(attempt(replace(intake, truth_upload=Upload.read(name, data), roles=replace(intake.roles, truth=()))))
-
-
-def load_settings(_name: str, data: bytes) -> None:
-    """Applied to the loaded file if it fits, and to the next upload."""
-    options = Options.from_json(data)
-    outcome = attempt(replace(current_intake(), roles=options.roles).with_reading(options.reading))
-    if isinstance(outcome, Dataset):
-        _settle(outcome, options)
-    state.workspace().waiting_options = options
+def _following(earlier: Workspace, fresh: Dataset | Pending) -> Dataset | Pending | None:
+    """The new files under the earlier settings, if they have the same truth. Other rows keep the chosen thresholds."""
+    before, table = earlier.dataset.rows.data, fresh.proposal and fresh.proposal.table
+    truth_file = earlier.dataset.intake.truth if isinstance(fresh, Pending) else None
+    if not table or not {*(before.table.join_on[:1] if truth_file else before.roles.truth)} <= table.columns.keys():
+        return None
+    reading = (
+        replace(earlier.options.reading, sheet=None) if truth_file else Reading(decimal=earlier.options.reading.decimal)
+    )
+    outcome = attempt(Intake(fresh.intake.files, truth_file, replace(earlier.options, reading=reading)))
     if isinstance(outcome, Pending):
-        raise CutlineError("settings_waiting", problem=outcome.error.text(state.translator()))
+        options = replace(outcome.intake.options, settings=earlier.evaluation.keeping_thresholds())
+        return replace(outcome, intake=replace(outcome.intake, options=options)) if isinstance(fresh, Pending) else None
+    if not _ask_the_same(before, outcome.rows.data):
+        return None
+    if np.array_equal(before.truth, outcome.rows.data.truth):
+        return outcome
+    fitted = {name: value for each in earlier.evaluation.models for name, value in each.fitted.items()}
+    kept = replace(outcome.options.settings, thresholds={**outcome.options.settings.thresholds, **fitted})
+    settings, _ = replace(earlier.evaluation, rows=outcome.rows, settings=kept).without_unknown_names()
+    return replace(outcome, options=replace(outcome.options, settings=settings))
 
 
-def change_roles(roles: Roles) -> None:
-    guarded(lambda: _settle(attempt(replace(current_intake(), roles=roles))))
+def _ask_the_same(before: Predictions, after: Predictions) -> bool:
+    questions = [(each.task, each.roles.truth, each.roles.positive) for each in (before, after)]
+    return questions[0] == questions[1]
 
 
-def change_reading(reading: Reading) -> None:
-    """Another sheet has other columns, so the roles are guessed again."""
-    intake = current_intake()
-    roles = intake.roles if reading.sheet == intake.reading.sheet else Roles()
-    guarded(lambda: _settle(attempt(replace(intake, roles=roles).with_reading(reading))))
+def load_truth(workspace: Workspace, file: File | None) -> Workspace:
+    """Another truth file has its own sheets, id and truth. None removes it."""
+    intake, options = workspace.intake, workspace.intake.options
+    if intake.truth or workspace.pending is None:
+        reading = replace(options.reading, truth_sheet=None, join_on=())
+        options = replace(options, reading=reading, roles=replace(options.roles, truth=()))
+    outcome = attempt(replace(intake, truth=file, options=options))
+    if file and file.last_table is None and isinstance(outcome, Pending) and not _can_be_answered(outcome):
+        raise outcome.error
+    return settle(workspace, outcome)
 
 
-def _settle(outcome: Dataset | Pending, options: Options | None = None) -> None:
-    workspace = state.workspace()
+def load_settings(workspace: Workspace, content: bytes) -> Workspace:
+    """Applied to the visitor's own data as far as they fit, and to the next upload."""
+    options = Options.from_json(content)
+    outcome = attempt(replace(workspace.intake, options=options))
+    is_for_others = isinstance(outcome, Dataset) and set(outcome.unfit) & set(options.roles.truth)
+    if workspace.pending or (isinstance(outcome, Dataset) and not (is_for_others and workspace.dataset.is_shared)):
+        workspace = settle(workspace, outcome, keeps_thresholds=True)
+        workspace.goal_is_saved = True
+    workspace.waiting_options = options
+    return workspace
+
+
+def change(workspace: Workspace, options: Options) -> Workspace:
+    return settle(workspace, attempt(replace(workspace.intake, options=options)), names_unfit=False)
+
+
+def settle(
+    workspace: Workspace, outcome: Dataset | Pending, keeps_thresholds: bool = False, names_unfit: bool = True
+) -> Workspace:
+    """The workspace that now has the outcome: a new one for new files."""
     if isinstance(outcome, Pending):
         STORE.require_room(workspace.dataset.size + outcome.intake.size)
         workspace.pending = outcome
         STORE.put(workspace)
-        return
+        return workspace
+    before, after = workspace.dataset, outcome.rows.data
+    is_same_file = outcome.intake.files == before.intake.files
+    outcome = replace(outcome, is_shared=is_same_file and before.is_shared and outcome.intake.truth is None)
     STORE.require_room(outcome.size)
-    is_same_file = outcome.intake.upload is workspace.dataset.intake.upload
-    # On the same file costs still mean the same, but a threshold belongs to the scores that it was set on.
-    kept = Options(settings=replace(workspace.settings, threshold=None, thresholds={}, model=None))
-    options = options or (kept if is_same_file else outcome.intake.first_options)
-    settings = options.settings
-    if settings.group not in outcome.rows.data.table.columns:
-        settings = replace(settings, group=None)
     workspace.pending = None
     if is_same_file:
-        workspace.dataset, workspace.settings = outcome, settings
+        workspace.dataset, workspace.options = outcome, outcome.options
+        meanings = [(each.roles.score_is, each.roles.lower_is_positive) for each in (before.rows.data, after)]
+        if not keeps_thresholds and (
+            before.rows.data.roles.positive != after.roles.positive or meanings[0] != meanings[1]
+        ):
+            # A threshold belongs to the scores that it was set on.
+            workspace.settings = replace(workspace.settings, threshold=None, thresholds={})
         STORE.put(workspace)
     else:
-        workspace = state.open_workspace(outcome, settings)
-    workspace.screen = options.screen
+        workspace = STORE.open(workspace.owner, outcome)
+    remarks: list[Note] = [note("settings_unfit", names=outcome.unfit)] * bool(
+        outcome.unfit and (names_unfit or not is_same_file)
+    )
+    workspace.remarks = tuple(remarks)
+    return workspace

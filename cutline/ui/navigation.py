@@ -1,74 +1,62 @@
-"""The pages, and the way from one that does not fit the data to one that does."""
+"""The pages, which of them fit the data, and the links between them."""
 
-from typing import NoReturn
+from urllib.parse import urlencode
 
-import streamlit as st
-
-from cutline.analysis.evaluation import TASKS
-from cutline.intake.predictions import Task
-from cutline.text import Phrase
+from cutline.text import Phrase, Translator
 from cutline.ui import state
-from cutline.ui.locations import ROOT
-from cutline.ui.samples import SAMPLES, sample, sample_for
+from cutline.ui.samples import sample_for
+from cutline.ui.workspace import Workspace
+from cutline.views.blocks import Block, Button, Line, Link, Paragraph
 
-MAIN_PAGES = ("explore", "data", "decide", "compare", "calibration", "segments", "report", "learn", "glossary")
 TASK_PAGES = ("regression", "multiclass", "multilabel")
+WORK_PAGES = ("data", *TASK_PAGES, "explore", "decide", "compare", "calibration", "segments", "report")
 # Their links are handed out, so they name no data.
 WITHOUT_DATA = ("learn", "glossary")
+PAGES = (*WORK_PAGES, *WITHOUT_DATA)
 
 
-def page(name: str) -> st.Page:
-    title = state.translator()(f"page.{name}")
-    return st.Page(ROOT / "pages" / f"{name}.py", title=title, url_path=name, default=name == "explore")
+def address(page: str, workspace: Workspace | None) -> str:
+    """Without a workspace, the page is told which to open by the control that leads there."""
+    query = {"data": workspace.id if workspace and page not in WITHOUT_DATA else None, "lang": state.chosen_language()}
+    given = urlencode({name: each for name, each in query.items() if each})
+    return f"./{'' if page == 'explore' else page}?{given}".rstrip("?")
 
 
-def link(name: str, label: str, primary: bool = False) -> None:
-    if st.button(label, type="primary" if primary else "secondary", key=f"to_{name}_{label}"):
-        go_to(name)
+def link_to_results(workspace: Workspace, t: Translator) -> Link:
+    page = workspace.evaluation.task.page
+    return Link(t("app.open_page", page=Phrase(f"page.{page}")), address(page, workspace), primary=True)
 
 
-def go_to(name: str) -> NoReturn:
-    st.switch_page(page(name), query_params=state.url_parameters())
+def pages_for(workspace: Workspace) -> list[str]:
+    is_alone = len(workspace.dataset.rows.data.models) == 1
+    return [page for page in WORK_PAGES if not _misfit(page, workspace) and not (page == "compare" and is_alone)]
 
 
-def link_to_results(task: Task) -> None:
-    t, name = state.translator(), TASKS[task].page
-    link(name, t("app.open_page", page=Phrase(f"page.{name}")), primary=True)
-
-
-def open_sample(name: str, then: str | None = None) -> NoReturn:
-    state.open_workspace(*sample(name))
-    go_to(then or TASKS[SAMPLES[name][0]].page)
-
-
-def _misfit(page_name: str) -> str | None:
-    """Why the page cannot show the loaded data, as a catalogue key."""
-    workspace = state.workspace()
+def _misfit(page: str, workspace: Workspace) -> str | None:
+    """Why the page cannot show the data, as a catalogue key."""
     task = workspace.evaluation.task
-    if page_name in TASK_PAGES:
-        return None if task.page == page_name else f"needs_{page_name}"
-    if page_name not in ("explore", "decide", "compare", "calibration"):
+    if page in TASK_PAGES:
+        return None if task.page == page else f"needs_{page}"
+    if page not in ("explore", "decide", "compare", "calibration"):
         return None
     if not task.has_questions:
-        return "compare_regression" if page_name == "compare" else "needs_classes"
-    ranking, comparison = workspace.question.ranking, workspace.comparison
+        return "compare_regression" if page == "compare" else "needs_classes"
+    ranking = workspace.question.ranking
     lacks = {
-        "needs_scores": page_name == "compare" and not comparison.scored,
-        "needs_both_classes": page_name in ("decide", "compare") and not ranking.has_both_classes,
-        "needs_probabilities": page_name == "calibration" and not ranking.has_probabilities,
+        "needs_scores": page == "compare" and not workspace.comparison.scored,
+        "needs_both_classes": page in ("decide", "compare") and not ranking.has_both_classes,
+        "needs_probabilities": page == "calibration" and not ranking.has_probabilities,
     }
     return next((key for key, is_lacking in lacks.items() if is_lacking), None)
 
 
-def require_fit(page_name: str) -> None:
-    """Otherwise say why, offer the data's own page and a sample for this one, and end the page."""
-    if (why := _misfit(page_name)) is None:
-        return
-    t, task = state.translator(), state.workspace().dataset.rows.data.task
-    st.info(t(f"unfit.{why}", task=Phrase(f"task.{task}")))
-    with st.container(horizontal=True):
-        link_to_results(task)
-        link("data", t("app.change_data"))
-        if st.button(t("app.try_sample")):
-            open_sample(sample_for(page_name if page_name in TASK_PAGES else "binary"), page_name)
-    st.stop()
+def instead_of(page: str, workspace: Workspace, t: Translator) -> list[Block]:
+    """For a page that does not fit: why, the data's own page, and a sample for this one. Otherwise empty."""
+    if (why := _misfit(page, workspace)) is None:
+        return []
+    ways: list[Block] = [
+        link_to_results(workspace, t),
+        Link(t("app.change_data"), address("data", workspace)),
+        Button(t("app.try_sample"), "sample", sample_for(page), then=address(page, None)),
+    ]
+    return [Paragraph(t(f"unfit.{why}", task=Phrase(f"task.{workspace.dataset.rows.data.task}")), "info"), Line(ways)]

@@ -5,8 +5,10 @@ from typing import Any
 
 import streamlit as st
 
+from cutline.text import Translator
+from cutline.ui import state
 from cutline.ui.server import ASSETS
-from cutline.ui.state import translator
+from cutline.ui.workspace import Workspace
 from cutline.views.blocks import Block
 from cutline.web import assets
 from cutline.web.markup import render_blocks
@@ -27,14 +29,21 @@ def panel(
     data = {
         "assets": f"{ASSETS}/{assets.version()}/",
         "styles": [name for name in assets.files() if name.endswith(".css") and name != "report.css"],
-        "language": "zh-Hans" if translator().language == "zh" else "en",
-        "waiting": translator()("app.working"),
+        "language": "zh-Hans" if state.translator().language == "zh" else "en",
+        "waiting": state.translator()("app.working"),
         "module": module,
         "content": content,
     }
     _COMPONENT(key=key, data=data, on_change_change=receive)
 
 
-def show(blocks: Sequence[Block], key: str) -> None:
+def show(blocks: Sequence[Block], key: str, version: int = 0) -> None:
     if blocks:
-        panel("blocks", {"html": render_blocks(blocks, translator())}, key)
+        panel("blocks", {"html": render_blocks(blocks, state.translator()), "version": version}, key)
+
+
+def draw(page: Callable[[Workspace, Translator], Sequence[Block]]) -> None:
+    """A page is a function, because a script's own variables would keep the data alive after its eviction."""
+    workspace = state.workspace()
+    version, t = workspace.version, state.translator().for_costs(workspace.settings.has_costs)
+    show(page(workspace, t), page.__name__, version)

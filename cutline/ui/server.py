@@ -1,4 +1,4 @@
-"""What the web server does besides Streamlit: the visitor's cookie, our static files, and expiring idle data."""
+"""What the web server does besides Streamlit: the visitor's cookie, our routes, and expiring idle data."""
 
 import asyncio
 import secrets
@@ -14,12 +14,12 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cutline.ui.api import COOKIE, PATH, answer
 from cutline.ui.store import STORE
 from cutline.web import assets
 
 # Alone in its folder: beside `pages/`, a deep link as the first request would skip it.
 SCRIPT = Path(__file__).with_name("shell") / "main.py"
-COOKIE = "cutline_visitor"
 ASSETS = "cutline-assets"
 
 
@@ -53,7 +53,10 @@ MIDDLEWARE = [Middleware(VisitorCookie)]
 
 def routes() -> list[Route]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    return [Route(f"{base}/{ASSETS}/{{version}}/{{name}}", _asset)]
+    return [
+        Route(f"{base}/{ASSETS}/{{version}}/{{name}}", _asset),
+        Route(f"{base}/{PATH}/{{workspace}}/{{action}}", answer, methods=["POST"]),
+    ]
 
 
 async def _asset(request: Request) -> Response:

@@ -1,7 +1,7 @@
 """The pieces that a view is made of. Every string in them is plain text; each medium escapes it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from cutline.figures.theme import Figure
@@ -40,7 +40,7 @@ class Stats:
 @dataclass(frozen=True)
 class Table:
     header: Sequence[Cell | str]
-    rows: Sequence[Sequence[Cell | str]]
+    rows: Sequence[Sequence["Cell | Field | str"]]
     text_columns: Sequence[int] = (0,)
     """The others hold numbers, and align right."""
 
@@ -58,6 +58,7 @@ class Row:
     """Side by side where there is room."""
 
     blocks: Sequence["Block"]
+    style: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,15 @@ class Stack:
     """One column of a row."""
 
     blocks: Sequence["Block"]
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class Line:
+    """Small things next to each other."""
+
+    blocks: Sequence["Block"]
+    style: str = ""
 
 
 @dataclass(frozen=True)
@@ -73,10 +83,67 @@ class Details:
 
     title: str
     blocks: Sequence["Block"]
+    is_open: bool = False
 
 
-Block = Heading | Paragraph | Stats | Table | Chart | Row | Stack | Details
+@dataclass(frozen=True)
+class Menu:
+    """A setting as it stands, which opens to the controls that change it."""
+
+    name: str
+    label: str
+    summary: str
+    blocks: Sequence["Block"]
 
 
-def as_cell(value: Cell | str) -> Cell:
-    return value if isinstance(value, Cell) else Cell(value)
+@dataclass(frozen=True)
+class Field:
+    """An input. When it changes, the app's `action` gets its name and its value."""
+
+    name: str
+    label: str
+    value: str
+    kind: Literal["text", "number", "long", "select", "radio", "check"] = "text"
+    options: Mapping[str, str] = field(default_factory=dict)
+    placeholder: str = ""
+    tip: str = ""
+    action: str = "set"
+    most: int | None = None
+    """Characters."""
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    action: str
+    name: str = ""
+    value: str = ""
+    takes: str = ""
+    """The name of the field whose text is the value."""
+    then: str = ""
+    """The address to go to afterwards."""
+    tip: str = ""
+    primary: bool = False
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    address: str
+    primary: bool = False
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    label: str
+    hint: str
+    is_multiple: bool = False
+
+
+Control = Menu | Field | Button | Link | Upload
+Block = Heading | Paragraph | Stats | Table | Chart | Row | Stack | Line | Details | Control
+
+
+def as_cell(value: Cell | Field | str) -> Cell:
+    return value if isinstance(value, Cell) else Cell(value if isinstance(value, str) else value.value)

@@ -13,10 +13,13 @@ from cutline.views.parts import measured_on
 from metrics_core.calibration import Binning, ReliabilityBin
 
 
-def calibration_view(result: BinaryResult, found: Calibration, binning: Binning, t: Translator) -> list[Block]:
+def calibration_view(
+    result: BinaryResult, found: Calibration, binning: Binning, t: Translator, controls: Sequence[Block] = ()
+) -> list[Block]:
     metrics = result.measured.metrics | {"calibration_error": found.calibration_error}
     stats = metric_stats(("brier", "log_loss", "calibration_error"), metrics, t)
-    diagram, benefit = reliability_figure(found.bins[binning], t), decision_curve_figure(found.decision_curve, t)
+    diagram = reliability_figure(found.bins[binning], result.policy.value, t)
+    benefit = decision_curve_figure(found.decision_curve, result.policy.value, t)
     charts = [
         Chart(t("calibration.diagram"), diagram, t("calibration.diagram_caption"), 400),
         Chart(t("calibration.decision_curve"), benefit, t("calibration.decision_caption"), 400),
@@ -26,6 +29,7 @@ def calibration_view(result: BinaryResult, found: Calibration, binning: Binning,
         *notices([each for each in result.notes if each.code == "certain_and_wrong"], t),
         *([Paragraph(t("calibration.own_prevalence"), "info")] if result.measured.prevalence else []),
         Stats([*stats.items, *_thresholds(result, found, t)]),
+        *controls,
         Row(charts),
         Details(t("calibration.bins"), [_bin_table(found.bins[binning], t)]),
     ]
@@ -38,12 +42,15 @@ def verdict(result: BinaryResult, found: Calibration, t: Translator) -> str:
 
 
 def _thresholds(result: BinaryResult, found: Calibration, t: Translator) -> list[Stat]:
-    priced = {"implied": (found.implied.threshold, found.implied.cost_per_row)}
-    if cheapest := result.cheapest:
-        priced["empirical"] = threshold_words(cheapest.policy.shown, t), cheapest.cost_per_row
+    priced = {
+        "in_force": (threshold_words(result.policy.shown, t), result.measured.cost_per_row),
+        "implied": (found.implied.threshold, found.implied.cost_per_row),
+    }
     stats = []
     for key, (shown, cost) in priced.items():
         detail = t("calibration.costs_per_row", cost=money(cost, result.settings))
+        ignores = key == "implied" and result.objective.limits.active
+        detail = t("calibration.ignoring_limits", cost=detail) if ignores else detail
         stats.append(Stat(t(f"calibration.{key}"), Cell(shown, detail, t(f"calibration.{key}_tip"))))
     return stats
 

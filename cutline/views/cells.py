@@ -37,6 +37,8 @@ def metric_cell(key: str, value: float, t: Translator, interval: Interval | None
     write = METRICS[key].write
     if isinstance(value, Undefined):
         return Cell(numbers.DASH, reason(value, t))
+    if key == "threshold" and math.isinf(value):
+        return Cell(t("chart.flag_nothing"))
     if interval is None:
         return Cell(write(value))
     return Cell(write(value), span(interval, write, t) or t("phrase.no_interval", reason=reason(interval.low, t)))
@@ -99,13 +101,13 @@ def notices(notes: Iterable[Note], t: Translator) -> list[Paragraph]:
 def rows_table(rows: pd.DataFrame, t: Translator, extra: Mapping[str, Sequence[str]] | None = None) -> Table:
     """Rows of the user's file, under their row numbers."""
     extra, rows = extra or {}, rows.iloc[:, :_MOST_COLUMNS]
-    columns = [[_cell_text(value) for value in rows[name]] for name in rows.columns]
+    columns = [[cell_text(value) for value in rows[name]] for name in rows.columns]
     body = list(zip(map(str, rows.index), *extra.values(), *columns, strict=True))
     texts = [index for index, dtype in enumerate(rows.dtypes, 1 + len(extra)) if dtype.kind not in "iuf"]
     return Table([t("column.row"), *extra, *rows.columns], body, [0, *texts])
 
 
-def _cell_text(value: object) -> str:
+def cell_text(value: object) -> str:
     if value is None or value is pd.NA or value != value:
         return ""
-    return f"{value:.10g}" if isinstance(value, float) else str(value)[:200]
+    return f"{value:.12g}".replace("inf", "∞") if isinstance(value, float) else str(value)[:200]

@@ -5,6 +5,7 @@ import math
 from cutline.analysis.classes import AVERAGED, AVERAGES, weakest_first
 from cutline.analysis.multiclass import MulticlassAssessment, MulticlassResult
 from cutline.analysis.multilabel import MultilabelResult
+from cutline.analysis.policy import as_words
 from cutline.figures.curves import precision_recall_figure, roc_figure
 from cutline.figures.groups import MOST_IN_MATRIX, MatrixScale, matrix_figure, rates_figure
 from cutline.text import Translator, numbers
@@ -103,7 +104,7 @@ def class_table(result: ClassesResult, t: Translator) -> Table:
     rows: list[list[Cell | str]] = [
         [
             each.name,
-            *([each.threshold.shown] if each.threshold else []),
+            *([t.write(as_words(each.threshold.shown))] if each.threshold else []),
             *(metric_cell(key, each.metrics(beta)[key], t) for key in keys),
         ]
         for each in classes

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cutline.analysis.comparison import Comparison, CostLead, PairedTest
-from cutline.figures.curves import cost_figure, precision_recall_figure, roc_figure
+from cutline.analysis.policy import as_words
+from cutline.figures.curves import cost_figure, precision_recall_figure, rings, roc_figure
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_label, money, reason, span
@@ -16,10 +17,12 @@ from metrics_core import Interval
 _MOST_LEADS = 4
 
 
-def compare_view(comparison: Comparison, with_bands: bool, t: Translator) -> list[Block]:
+def compare_view(
+    comparison: Comparison, with_bands: bool, t: Translator, controls: Sequence[Block] = ()
+) -> list[Block]:
     """For rows of both classes, and at least one model with scores."""
     tests, leads = comparison.tests, comparison.cost_leads
-    blocks: list[Block] = [_charts(comparison, with_bands, t), _model_table(comparison, t)]
+    blocks: list[Block] = [*controls, _charts(comparison, with_bands, t), _model_table(comparison, t)]
     if tests:
         lead = t.sentences(_auc_verdict(comparison, t), measured_on(comparison.results[0], t))
         clustered = t("compare.clustered") * bool(comparison.results[0].parts.cluster_column)
@@ -73,10 +76,17 @@ def _charts(comparison: Comparison, with_bands: bool, t: Translator) -> Row:
         caption = t("phrase.no_interval", reason=reason(first.intervals["auc"].low, t))
     deployed = {name: each.at_prevalence(first.prevalence) for name, each in points.items()}
     costs = cost_figure(curves, comparison.probability_cost, t, [each[1] for each in bands])
+    in_force = [each.measured.deployed for each in comparison.results if each.ranking.has_scores]
+    roc, precision_recall = (
+        roc_figure(points, t, [each[0] for each in bands]),
+        precision_recall_figure(deployed, t, comparison.prevalence),
+    )
+    roc["data"].append(rings([(each.fpr, each.recall) for each in in_force], t("chart.in_force")))
+    precision_recall["data"].append(rings([(each.recall, each.precision) for each in in_force], t("chart.in_force")))
     return Row(
         [
-            Chart(t("chart.roc"), roc_figure(points, t, [each[0] for each in bands]), caption, 370),
-            Chart(t("chart.precision_recall"), precision_recall_figure(deployed, t, comparison.prevalence), height=370),
+            Chart(t("chart.roc"), roc, caption, 370),
+            Chart(t("chart.precision_recall"), precision_recall, height=370),
             Chart(t("chart.cost_curve"), costs, height=370),
         ]
     )
@@ -94,12 +104,17 @@ def _model_table(comparison: Comparison, t: Translator) -> Table:
     costs, unmet = [comparison.least_costs[name] for name in metrics], Cell(numbers.DASH, t("compare.cannot_meet"))
     cells = [unmet if each == math.inf else Cell(money(each, first.settings)) for each in costs]
     columns.append(best_marked("cost_per_row", costs, cells))
+    results = [each for each in comparison.results if each.ranking.has_scores]
+    at = [t("compare.at_threshold", threshold=as_words(each.policy.shown)) for each in results]
+    now = [Cell(money(each.measured.cost_per_row, first.settings), own) for each, own in zip(results, at, strict=True)]
+    columns.insert(-1, now)
     bases = {
         "partial_auc": t("compare.up_to_fpr", limit=numbers.percent(comparison.max_fpr)),
         "average_precision": t("phrase.own_prevalence") if first.measured.prevalence else "",
     }
     header = [replace(metric_label(key, t), detail=bases.get(key, "")) for key in keys]
     limited = t("compare.within_limits") if first.objective.limits.active else ""
+    header.append(Cell(t("metric.cost_per_row.name"), t("chart.in_force")))
     header.append(Cell(t("compare.least_cost"), limited, t("compare.least_cost_tip")))
     return Table([t("column.model"), *header], list(zip(metrics, *columns, strict=True)))
 

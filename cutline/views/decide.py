@@ -8,6 +8,7 @@ import numpy as np
 
 from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.comparison import Comparison
+from cutline.analysis.policy import as_words
 from cutline.analysis.settings import Settings
 from cutline.figures.curves import cost_by_share_figure, gain_figure, lift_figure
 from cutline.text import Phrase, Translator, numbers
@@ -27,8 +28,9 @@ def decide_view(result: BinaryResult, current: BinaryResult, t: Translator) -> l
 
 
 def recommendation(result: BinaryResult, t: Translator) -> list[Paragraph]:
-    ranking, policy, point, totals = result.ranking, result.policy, result.measured.point, result.outlook.totals
-    extreme = "flag_nothing" if not point.flagged else "flag_all" if point.flagged == point.total else "flag_from"
+    ranking, policy, point, totals = result.ranking, result.policy, result.on_choosing_rows.point, result.outlook.totals
+    side = "flag_from" if ranking.model.sign > 0 else "flag_up_to"
+    extreme = "flag_nothing" if not point.flagged else "flag_all" if point.flagged == point.total else side
     rule = extreme if ranking.has_scores else "follow_decisions"
     action = t(f"decide.{rule}", source=ranking.source, label=ranking.positive, threshold=policy.shown)
     effect = t(
@@ -49,7 +51,18 @@ def recommendation(result: BinaryResult, t: Translator) -> list[Paragraph]:
         Paragraph(lead, "lead"),
         Paragraph(t.sentences(effect, _verdict(result, t), _own_rows(result, t))),
         *_promise(result, t),
+        *[Paragraph(t("decide.invitation"), "caption")] * (not result.settings.has_costs),
     ]
+
+
+def on_new_data(result: BinaryResult, t: Translator) -> list[Block]:
+    """In short, for under the explorer, whose own figures are those of the rows."""
+    estimate = ""
+    if result.estimate:
+        totals, cost = result.outlook.totals, money(result.outlook.cost, result.settings)
+        estimate = t("decide.in_short", recall=numbers.percent(totals.recall), cost=cost, scope=scope(result, t))
+    text = t.sentences(estimate, *_promised(result, t))
+    return [Paragraph(text, "info")] if text else []
 
 
 def _own_rows(result: BinaryResult, t: Translator) -> str:
@@ -59,12 +72,14 @@ def _own_rows(result: BinaryResult, t: Translator) -> str:
     return t("decide.own_rows", recall=numbers.percent(own.totals.recall), cost=money(own.cost, result.settings))
 
 
+def _promised(result: BinaryResult, t: Translator) -> list[str]:
+    names, limits = result.assurance.promised, result.objective.limits.active
+    confidence = numbers.percent(result.assurance.confidence or 0)
+    return [t(f"promise.{name}", confidence=confidence, limit=numbers.percent(limits[name])) for name in names]
+
+
 def _promise(result: BinaryResult, t: Translator) -> list[Paragraph]:
-    assurance, plain, limits = result.assurance, result.plain_choice, result.objective.limits.active
-    confidence = numbers.percent(assurance.confidence or 0)
-    sentences = [
-        t(f"promise.{name}", confidence=confidence, limit=numbers.percent(limits[name])) for name in assurance.promised
-    ]
+    plain, sentences = result.plain_choice, _promised(result, t)
     if plain is not None:
         other, own = result.outlook.against(plain.point), result.outlook.on_own_rows
         figures = {
@@ -96,7 +111,7 @@ def saving_stats(result: BinaryResult, t: Translator, current: BinaryResult | No
     outlook, amount = result.outlook, partial(money, settings=result.settings)
     rivals = {t("decide.against_nothing"): outlook.flag_nothing, t("decide.against_all"): outlook.flag_all}
     if current is not None and current.measured.point.flagged != result.measured.point.flagged:
-        label = t("decide.against_current", threshold=current.policy.shown)
+        label = t("decide.against_current", threshold=as_words(current.policy.shown))
         rivals = {label: outlook.against(current.measured.point), **rivals}
     return Stats(
         [
@@ -129,8 +144,12 @@ def tuning(result: BinaryResult, t: Translator) -> list[Block]:
         return [Paragraph(t("decide.nearest_tuned" if result.policy.conflict else "decide.tuned"), "warning")]
     if new_data.method == "split":
         return [Paragraph(t("decide.by_split", chosen=parts.choosing.name, measured=parts.measured.name))]
-    ends = bootstrap.threshold if bootstrap else result.fold_spread["threshold"]
-    low, high = (threshold_words(each, t) for each in result.ranking.shown_thresholds(np.array([ends.low, ends.high])))
+    ends = result.outlook.threshold_range or result.fold_spread["threshold"]
+    low, high = (
+        threshold_words(each, t)
+        for each in result.ranking.shown_thresholds(np.sort(result.model.sign * np.array([ends.low, ends.high])))
+    )
+    low, high = (low, high)[:: result.model.sign]
     if low == high and not _own_rows(result, t):
         return []  # every sample chooses this, so nothing is flattered
     infeasible = bootstrap.infeasible_share if bootstrap else 0.0
@@ -143,7 +162,7 @@ def tuning(result: BinaryResult, t: Translator) -> list[Block]:
 
 
 def threshold_words(shown: str, t: Translator) -> str:
-    return t("phrase.flagging_nothing") if shown in numbers.FLAG_NOTHING else shown
+    return t.write(as_words(shown))
 
 
 def _stability(result: BinaryResult, t: Translator) -> str:
@@ -207,7 +226,7 @@ def _threshold_table(result: BinaryResult, t: Translator) -> Table:
     rates, counts, rows = ("flagged_share", "recall", "precision", "f1"), ("tp", "fn", "fp"), []
     for rung in result.outlook.ladder:
         cells = [
-            Cell(rung.threshold),
+            Cell(threshold_words(rung.threshold, t)),
             *(metric_cell(key, getattr(rung.totals, key), t) for key in rates),
             *(Cell(_cases(getattr(rung.totals, key))) for key in counts),
             Cell(money(rung.cost, result.settings)),

@@ -1,6 +1,8 @@
 """Where a model does worse."""
 
+from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import AnyResult
+from cutline.analysis.policy import as_words
 from cutline.analysis.segments import SMALL_CLASS, SMALL_SEGMENT, Segments
 from cutline.analysis.settings import Settings
 from cutline.figures.groups import segment_figure
@@ -22,7 +24,9 @@ def segments_view(segments: Segments, result: AnyResult, t: Translator) -> list[
         charts.append(Chart(metric_name(key, t), figure, height=110 + 28 * len(groups)))
     all_clear = t("segments.all_small" if all(small) else "segments.none_weak", group=segments.column)
     method = "segments.caption_regression" if "mae" in segments.whole else "segments.caption"
-    caption = Paragraph(t(method, rows=SMALL_SEGMENT, of_class=SMALL_CLASS), "caption")
+    has_threshold = isinstance(result, BinaryResult) and result.ranking.has_scores
+    at = t("segments.at_threshold", threshold=as_words(result.policy.shown)) if has_threshold else ""
+    caption = Paragraph(t.sentences(at, t(method, rows=SMALL_SEGMENT, of_class=SMALL_CLASS)), "caption")
     lead = Paragraph(t.sentences(weaknesses(segments, t) or all_clear, measured_on(result, t)), "lead")
     return [lead, Row(charts), segment_table(segments, result.settings, t), caption]
 

@@ -1,6 +1,7 @@
 """How a file was read, and every metric of every model in one table."""
 
 from cutline.analysis.evaluation import AnyResult, Evaluation
+from cutline.analysis.policy import as_words
 from cutline.intake.predictions import Predictions
 from cutline.text import Translator
 from cutline.text.glossary import METRICS
@@ -49,5 +50,5 @@ def metrics_table(evaluation: Evaluation, t: Translator) -> Table:
 def _cell(key: str, result: AnyResult, t: Translator) -> Cell:
     value = result.measured.metrics[key]
     if key == "threshold" and not isinstance(value, Undefined):
-        return Cell(result.policy.shown)
+        return Cell(t.write(as_words(result.policy.shown)))
     return metric_cell(key, value, t, result.measured.intervals.get(key))

@@ -16,8 +16,8 @@ from cutline.analysis.document import document
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.settings import Settings
 from cutline.cli import cutline as command
+from cutline.options import ReportOptions
 from cutline.report.document import report_html
-from cutline.report.provenance import ReportOptions
 from cutline.text import Translator
 from cutline.text.glossary import METRICS
 from tests.data import SAMPLES, binary_frame, counts_at

@@ -1,5 +1,8 @@
 """Every page on every kind of data, without a browser: each shows results or says why it cannot."""
 
+import gc
+import re
+import weakref
 from dataclasses import replace
 
 import pandas as pd
@@ -8,16 +11,16 @@ from streamlit.testing.v1 import AppTest
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.settings import Settings
-from cutline.intake.read import read_frame
+from cutline.intake.read import File
 from cutline.options import Options, Screen
 from cutline.ui import navigation, panels, server
-from cutline.ui.dataset import Intake, Upload, attempt
+from cutline.ui.actions import ACTIONS
+from cutline.ui.dataset import Intake, attempt
 from cutline.ui.locations import ROOT
 from cutline.ui.samples import SAMPLES, sample
-from cutline.ui.store import STORE, Workspace
-from tests.data import odd_tables
-
-PAGES = [name for name in (*navigation.MAIN_PAGES, *navigation.TASK_PAGES) if name not in ("learn", "glossary")]
+from cutline.ui.store import STORE
+from cutline.ui.workspace import Workspace
+from tests.data import binary_frame, odd_tables
 
 
 @pytest.fixture
@@ -28,8 +31,12 @@ def shown(monkeypatch):
     return sent
 
 
-def opened(dataset, settings, language="en"):
-    workspace = Workspace("tester", dataset, settings)
+def loaded(frame, **options):
+    return attempt(Intake((File("table", frame),), options=Options().overridden(options)))
+
+
+def opened(dataset, language="en", **settings):
+    workspace = Workspace("tester", dataset, dataset.options.overridden(settings))
     STORE.put(workspace)
     app = AppTest.from_file(server.SCRIPT, default_timeout=60)
     app.session_state["owner"], app.session_state["workspace"] = workspace.owner, workspace.id
@@ -43,39 +50,64 @@ def visit(app, name):
     return app
 
 
+def text_of(app, name, shown):
+    shown.clear()
+    visit(app, name)
+    return re.sub(r"<script.*?</script>|<[^>]+>", " ", " ".join(each.get("html", "") for each in shown), flags=re.S)
+
+
 def assert_every_page_speaks(app, shown):
-    titles = set()
-    for name in PAGES:
-        shown.clear()
-        titles.add(visit(app, name).title[0].value)
-        assert shown or (app.info and app.button), name
-    assert len(titles) == len(PAGES)
+    for name in navigation.WORK_PAGES:
+        assert not re.search(r"\b(nan|inf)\b|\{\w+\}", text_of(app, name, shown)), name
+        assert len(shown) > 1, name
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_every_page_on_every_sample(name, shown):
-    assert_every_page_speaks(opened(*sample(name), "zh")[0], shown)
+    assert_every_page_speaks(opened(sample(name), "zh")[0], shown)
 
 
 @pytest.mark.parametrize("name", odd_tables())
 def test_every_page_on_odd_data_with_impossible_limits(name, shown):
     frame, options = odd_tables()[name]
-    dataset = attempt(Intake(Upload(name, read_frame(frame, name)), roles=Options().overridden(options).roles))
-    assert_every_page_speaks(opened(dataset, Settings(min_recall=0.99, max_flagged=0.01, prevalence=0.2))[0], shown)
+    app, _ = opened(loaded(frame, **options), min_recall=0.99, max_flagged=0.01, prevalence=0.2)
+    assert_every_page_speaks(app, shown)
 
 
-def test_a_setting_made_on_one_page_shows_on_the_others(shown):
-    app, workspace = opened(*sample("synthetic_fraud"))
-    visit(app, "decide").number_input(key="setting_prevalence_en").set_value(0.5).run()
-    app.number_input(key="setting_cost_fn_en").set_value(-3).run()
-    assert any("cannot be less" in each["html"] for each in shown)
-    assert (workspace.settings.prevalence, workspace.settings.cost_fn) == (0.005, 10)
-    visit(app, "explore")
-    assert [each["state"]["prevalence"] for each in shown if "state" in each][-1] == 0.005
+@pytest.mark.parametrize(
+    ("name", "pages"),
+    [
+        ("synthetic_fraud", "data explore decide compare calibration segments report"),
+        ("diabetes", "data regression segments report"),
+    ],
+)
+def test_the_navigation_follows_the_data(name, pages):
+    assert navigation.pages_for(Workspace("", sample(name), Options())) == pages.split()
+
+
+def test_no_page_speaks_of_savings_until_costs_are_entered(shown):
+    app, workspace = opened(loaded(binary_frame()))
+    pages, money = ("decide", "compare", "calibration", "report"), r"[Ss]aving|\bsaves?\b|costs \d|current costs"
+    assert [name for name in pages if re.search(money, text_of(app, name, shown))] == []
+    ACTIONS["set"](workspace, "cost_fn", "$10")
+    assert all(re.search(money, text_of(app, name, shown)) for name in pages)
+
+
+def test_evicted_data_is_freed_whichever_page_was_open(shown, monkeypatch):
+    apps, alive = [], []
+    for name in ("data", "explore", "decide", "compare", "calibration", "segments", "report"):
+        app, workspace = opened(loaded(binary_frame()), group="region")
+        apps.append(visit(app, name))
+        alive.append(weakref.ref(workspace.dataset.rows.data))
+    del workspace
+    monkeypatch.setattr(STORE, "idle_seconds", -1)
+    STORE.expire()
+    gc.collect()
+    assert [each() for each in alive] == [None] * len(apps)
 
 
 def test_once_loaded_no_page_or_setting_sorts_the_rows_again(shown, monkeypatch):
-    app, workspace = opened(*sample("synthetic_fraud"))
+    app, workspace = opened(sample("synthetic_fraud"))
     assert_every_page_speaks(app, shown)
     monkeypatch.setattr("metrics_core.ranked.Ranked.of", pytest.fail)
     monkeypatch.setattr("metrics_core.delong.Placements.of", pytest.fail)
@@ -83,18 +115,17 @@ def test_once_loaded_no_page_or_setting_sorts_the_rows_again(shown, monkeypatch)
     assert_every_page_speaks(app, shown)
 
 
-def test_using_one_labels_recommendation_leaves_the_other_labels_alone(shown):
-    dataset, _ = sample("synthetic_topics")
-    app, workspace = opened(dataset, Settings(thresholds={"sport": 0.2}, cost_fn=9))
-    workspace.screen = Screen(focus="travel")
-    next(each for each in visit(app, "decide").button if "Use this threshold" in each.label).click().run()
+def test_using_one_labels_recommendation_leaves_the_other_labels_alone():
+    options = Options(settings=Settings(thresholds={"sport": 0.2}, cost_fn=9), screen=Screen(focus="travel"))
+    workspace = Workspace("", sample("synthetic_topics"), options)
+    ACTIONS["best"](workspace, "travel", "cost")
     thresholds = [each.value for each in workspace.evaluation.in_focus.policy]
     assert thresholds[:4] == [0.5, 0.5, 0.2, 0.5]
     assert thresholds[4] < 0.3
 
 
 def test_subset_accuracy_follows_one_labels_threshold_there_and_back():
-    rows = sample("synthetic_topics")[0].rows
+    rows = sample("synthetic_topics").rows
     data = rows.data
     for threshold in (0.2, 0.7, 0.3, 0.2):
         flagged = data.models[0].score >= [0.5, 0.5, threshold, 0.5, 0.5]
@@ -104,8 +135,7 @@ def test_subset_accuracy_follows_one_labels_threshold_there_and_back():
 
 def test_decisions_are_not_segmented_by_themselves_unless_asked(shown):
     frame = pd.DataFrame({"y_true": [0, 1, 1, 0] * 50, "y_pred": [0, 1, 0, 1] * 50})
-    app, _ = opened(attempt(Intake(Upload("two", read_frame(frame, "two")))), Settings())
-    visit(app, "segments")
-    assert not any("Where “" in each.get("html", "") for each in shown)
-    app.selectbox(key="setting_group_en").set_value("y_pred").run()
-    assert any("Where “y_pred”" in each.get("html", "") for each in shown)
+    app, workspace = opened(loaded(frame))
+    assert "Where “" not in text_of(app, "segments", shown)
+    ACTIONS["set"](workspace, "group", "y_pred")
+    assert "Where “y_pred”" in text_of(app, "segments", shown)

@@ -27,7 +27,8 @@ def embedded(report):
 def test_every_figure_in_a_samples_report_is_valid_plotly(name):
     group = {"synthetic_fraud": "amount", "diabetes": "age"}.get(name)
     parts = embedded(cutline.evaluate(SAMPLES / f"{name}.csv", group=group).to_html(lang="zh"))
-    figures = [figure for part in parts for figure in part.get("figures", {"": part}).values()]
+    views = [view for part in parts for view in part.get("views", [{"figures": {"": part}}])]
+    figures = [figure for view in views for figure in view["figures"].values()]
     assert len([go.Figure(each) for each in figures]) >= 3
 
 
@@ -73,7 +74,7 @@ def test_the_first_screen_warns_of_what_applies_and_nothing_else():
         "“phone”",
         "poorly calibrated",
         "positive cases, so",
-        "not the cheapest",
+        "is not the best choice",
         "Another model",
     )
     cases = [
@@ -109,7 +110,7 @@ def test_segmenting_by_an_id_puts_no_id_in_the_report():
     ("options", "sentence"),
     [
         ({"threshold": 0.3, "prevalence": 0.001}, "more than doing nothing"),
-        ({"choose": "cost", "prevalence": 1e-6, "score": "score_b"}, "follows from the prevalence alone"),
+        ({"choose": "cost", "prevalence": 1e-6, "score": "score_b"}, "from the prevalence alone"),
         ({"choose": "cost", "cost_fn": 10, "cost_tp": 8}, "beyond the right call"),
     ],
 )

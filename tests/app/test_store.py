@@ -4,9 +4,11 @@ import weakref
 import pytest
 
 from cutline import CutlineError
-from cutline.analysis.settings import Settings
-from cutline.ui.dataset import Intake, Upload, attempt
-from cutline.ui.store import PER_VISITOR, Store, Workspace
+from cutline.intake.read import File
+from cutline.ui.dataset import Intake, attempt
+from cutline.ui.samples import SAMPLES, sample
+from cutline.ui.store import PER_VISITOR, Store
+from cutline.ui.workspace import Workspace
 from tests.data import binary_frame
 
 
@@ -19,8 +21,8 @@ class Clock:
 
 
 def workspace(owner):
-    upload = Upload.read("scores.csv", binary_frame(50).to_csv(index=False).encode())
-    return Workspace(owner, attempt(Intake(upload)), Settings())
+    dataset = attempt(Intake((File("scores.csv", binary_frame(50).to_csv(index=False).encode()),)))
+    return Workspace(owner, dataset, dataset.options)
 
 
 def test_only_the_owner_finds_a_workspace():
@@ -44,10 +46,12 @@ def test_the_longest_idle_makes_room_and_an_oversized_file_evicts_nobody():
     assert store.get("a", None) is first
 
 
-def test_one_visitor_keeps_only_a_few_files():
+def test_one_visitor_keeps_only_a_few_files_and_samples_displace_none():
     store, own = Store(10**9, 60, Clock()), [workspace("a") for _ in range(PER_VISITOR + 1)]
     for each in own:
         store.put(each)
+    for name in SAMPLES:
+        store.open("a", sample(name))
     assert [store.get("a", each.id) for each in own] == [None, *own[1:]]
 
 

@@ -9,38 +9,54 @@ def settle(page):
     """Wait until the server has answered and has been quiet for a moment."""
     page.wait_for_function("""() => {
         const answered = document.querySelector("[data-test-script-state=notRunning] h1");
-        const busy = !answered || document.querySelector(".cl-waiting, [data-testid=stSkeleton]");
+        const busy = !answered || document.querySelector(".cl-waiting, .cl-sending, [data-testid=stSkeleton]");
         if (busy || !window.quietSince) window.quietSince = performance.now();
-        return performance.now() - window.quietSince > 500 && !(window.quietSince = 0);
+        return performance.now() - window.quietSince > 300 && !(window.quietSince = 0);
     }""")
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
 def go(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
+    page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
     expect(page.locator("h1")).to_have_text(name)
     settle(page)
 
 
-def upload(page, name, content, expected=None, into=0):
+def upload(page, name, content, expected=None, into="predictions"):
     data = content if isinstance(content, bytes) else content.to_csv(index=False).encode()
-    page.locator("input[type=file]").nth(into).set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
-    expect(page.locator(".cl p", has_text=expected or name).first).to_be_visible()
+    file = {"name": name, "mimeType": "text/csv", "buffer": data}
+    page.locator(f"input[type=file][data-name={into}]").set_input_files(file)
+    expect(page.locator(".cl p:visible", has_text=expected or name).first).to_be_visible()
     settle(page)
 
 
 def explore(page, server, frame, name="scores.csv"):
     page.goto(f"{server}/data")
-    settle(page)
     upload(page, name, frame)
-    page.get_by_role("button", name="Open Explore").click()
+    page.get_by_role("link", name="Open Explore").click()
     expect(page.get_by_test_id("tp")).not_to_be_empty()
     settle(page)
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
+    settle(page)
+
+
+def menu(page, name):
+    """One of the bar's menus, by its key."""
+    return page.locator(f".cl-menu[data-key={name}]")
+
+
+def in_force(page, name):
+    return menu(page, name).locator("> summary")
+
+
+def enter(page, name, label, text):
+    """Type into a field of the bar, and leave it without Enter."""
+    if menu(page, name).get_attribute("open") is None:
+        in_force(page, name).click()
+    menu(page, name).get_by_label(label).fill(text)
     page.keyboard.press("Escape")
     settle(page)
 

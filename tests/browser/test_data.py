@@ -4,7 +4,18 @@ import sys
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, counts, downloaded, explore, go, settle, threshold, type_into, upload
+from tests.browser.actions import (
+    choose,
+    counts,
+    downloaded,
+    explore,
+    go,
+    in_force,
+    settle,
+    threshold,
+    type_into,
+    upload,
+)
 from tests.browser.conftest import serving
 from tests.data import AWKWARD, binary_frame, counts_at
 
@@ -24,7 +35,7 @@ def test_data_and_settings_survive_a_reload_but_not_a_copied_url(visitor, server
     stranger = visitor()
     stranger.goto(page.url)
     expect(stranger.get_by_text("uploaded in another browser")).to_be_visible()
-    expect(stranger.get_by_text("synthetic_fraud.csv")).to_be_visible()
+    expect(in_force(stranger, "data")).to_contain_text("synthetic_fraud.csv")
     assert "private.csv" not in stranger.content()
     assert "cutline_visitor" not in page.evaluate("document.cookie")
 
@@ -36,10 +47,13 @@ def test_a_bad_file_keeps_the_data_and_an_ambiguous_one_asks(page, server):
     upload(page, "broken.parquet", b"PAR1 cut short", "damaged or cut short")
     markers = pd.DataFrame({"outcome": frame.label, "lactate": frame.score_a * 9, "urea": frame.score_b * 40})
     upload(page, "markers.csv", markers, "Which column holds the model's score")
-    expect(page.get_by_text("scores.csv · 400 rows")).to_be_visible()
-    choose(page, "Score", "lactate")
-    expect(page.get_by_text("markers.csv · 400 rows")).to_be_visible()
     go(page, "Explore")
+    expect(in_force(page, "data")).to_contain_text("scores.csv · 400 rows")
+    expect(page.locator(".cl-warning", has_text="markers.csv")).to_contain_text("scores.csv")
+    go(page, "Data")
+    page.get_by_role("button", name="lactate").click()
+    go(page, "Explore")
+    expect(in_force(page, "data")).to_contain_text("markers.csv · 400 rows")
     expect(page.get_by_text("is not a probability")).to_be_visible()
     assert counts(page) == counts_at(markers.assign(label=frame.label), threshold(page), "lactate")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
@@ -55,9 +69,8 @@ def test_a_sheet_is_picked_and_the_truth_joined_from_a_second_file(page, server)
     page.goto(f"{server}/data")
     settle(page)
     upload(page, "months.xlsx", book.getvalue(), "Several sheets")
-    choose(page, "Sheet", "June")
-    page.get_by_text("The truth is in a second file").click()
-    upload(page, "truth.csv", frame[["id", "label"]][::-1], "100 rows of truth.csv have no match", into=1)
+    page.get_by_role("button", name="June").click()
+    upload(page, "truth.csv", frame[["id", "label"]][::-1], "100 rows of truth.csv have no match", into="truth")
     go(page, "Explore")
     expect(page.get_by_test_id("tp")).to_have_text(str(counts_at(frame.head(300), 0.5)["tp"]))
 
@@ -73,7 +86,7 @@ def test_a_pasted_confidence_is_converted_and_can_be_undone(page, server):
     ]
     page.goto(f"{server}/data")
     page.get_by_text("Paste a table").click()
-    page.get_by_role("textbox").fill("\n".join(rows))
+    page.locator("textarea").fill("\n".join(rows))
     page.get_by_role("button", name="Use this table").click()
     expect(page.get_by_text("It was converted")).to_be_visible()
     settle(page)
@@ -94,14 +107,14 @@ def test_a_settings_file_gives_next_months_file_the_same_review(visitor, server)
     later = visitor()
     later.goto(f"{server}/data")
     settle(later)
-    upload(later, "settings.json", settings, "applied to the next file", into=2)
+    upload(later, "settings.json", settings, "A settings file is loaded", into="settings")
     upload(later, "next.csv", binary_frame(seed=1))
     go(later, "Explore")
     expect(later.get_by_test_id("cost-fn-value")).to_have_value("42")
 
     # The same holds when last month's file, which the settings fit, is still open.
     go(later, "Data")
-    upload(later, "settings.json", settings, "next.csv", into=2)
+    upload(later, "settings.json", settings, "next.csv", into="settings")
     expect(later.get_by_text("A settings file is loaded")).to_be_visible()
     upload(later, "after.csv", binary_frame(seed=2))
     go(later, "Explore")
@@ -117,7 +130,7 @@ def test_awkward_names_appear_as_typed_on_every_page_and_fetch_nothing(page, ser
     explore(page, server, frame, "**a** <b>.csv")
     for name in ("Explore", "Data", "Decide", "Compare", "Calibration", "Report", "Segments"):
         go(page, name)
-        expect(page.get_by_text("**a** <b>.csv · 400 rows")).to_be_visible()
+        expect(page.get_by_text("**a** <b>.csv").first).to_be_visible()
         if name != "Segments":
             expect(page.locator(".cl p", has_text=AWKWARD).first).to_be_visible()
         expect(page.get_by_test_id("stMain").locator("img, b, i")).to_have_count(0)
@@ -127,22 +140,23 @@ def test_awkward_names_appear_as_typed_on_every_page_and_fetch_nothing(page, ser
     go(page, "Data")
     names = ["<b>x</b>", "%{z} $a$", "![i](//example.invalid)"]
     upload(page, "classes.csv", pd.DataFrame({"label": names * 3, "pred": [*names * 2, *names[::-1]]}))
-    page.get_by_role("button", name="Open Multiclass").click()
+    page.get_by_role("link", name="Open Multiclass").click()
     expect(page.locator(".xtick text")).to_have_text(sorted(names))
 
 
 def test_a_deep_link_as_the_first_request_and_data_that_expires(page, tmp_path):
     binary_frame(77).to_csv(tmp_path / "start.csv", index=False)
-    command = [sys.executable, "-c", "from cutline.cli import main; main()", "start.csv", "--no-browser"]
+    command = [sys.executable, "-m", "cutline", "start.csv", "--no-browser"]
     with serving(command, env={"CUTLINE_IDLE_MINUTES": "0.1"}, cwd=tmp_path) as url:
         page.goto(f"{url}/compare")
         expect(page.get_by_text("start.csv · 77 rows")).to_be_visible()
         expect(page.locator(".cl-lead")).to_contain_text("AUC")
         go(page, "Data")
         upload(page, "mine.csv", binary_frame())
+        go(page, "Report")
         page.wait_for_timeout(8000)
-        page.reload()
-        expect(page.get_by_text("has expired")).to_be_visible()
+        page.get_by_role("button", name="Download the report").click()
+        expect(page.get_by_text("has expired").first).to_be_visible()
 
 
 def test_the_language_follows_the_browser_and_the_switch_survives_a_reload(visitor, server):

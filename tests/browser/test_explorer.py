@@ -5,7 +5,18 @@ from playwright.sync_api import expect
 
 import cutline
 from cutline.text import numbers
-from tests.browser.actions import counts, downloaded, explore, go, hold_and_move, settle, threshold, type_into
+from tests.browser.actions import (
+    CELLS,
+    counts,
+    downloaded,
+    enter,
+    explore,
+    go,
+    hold_and_move,
+    settle,
+    threshold,
+    type_into,
+)
 from tests.data import binary_frame, counts_at
 
 
@@ -55,18 +66,44 @@ def test_the_app_its_downloads_and_the_notebook_call_agree(page, server):
     assert b"Flag a case as" in downloaded(page, page.get_by_role("button", name="Download the report"))
 
 
+def test_the_cheapest_stays_within_the_limits_and_follows_the_costs(page, server):
+    frame = binary_frame(3000)
+    explore(page, server, frame)
+    enter(page, "limits", "Least recall", "90%")
+    expect(page.locator("[data-part=advice]")).to_contain_text("breaks the limits")
+    page.get_by_role("button", name="Go to the cheapest").click()
+    for cost in (1, 40):
+        type_into(page, "cost-fn", str(cost))
+        wanted = cutline.evaluate(frame, choose="cost", cost_fn=cost, min_recall=0.9).metrics.loc["score_a"]
+        assert counts(page) == {cell: wanted[cell] for cell in CELLS}
+        settle(page)
+        assert counts(page) == counts_at(frame, threshold(page)) == {cell: wanted[cell] for cell in CELLS}
+
+
+def test_each_part_of_a_split_shows_its_own_counts_at_one_threshold(page, server):
+    frame = binary_frame(900).assign(split=["train", "validation", "test"] * 300)
+    explore(page, server, frame)
+    type_into(page, "cost-fn", "3")
+    page.get_by_role("button", name="Go to the cheapest").click()
+    settle(page)
+    chosen = cutline.evaluate(frame[frame.split == "validation"], choose="cost", cost_fn=3).metrics.threshold.iloc[0]
+    for part in ("test", "train", "validation"):
+        page.get_by_role("button", name=part, exact=True).click()
+        assert counts(page) == counts_at(frame[frame.split == part], chosen)
+
+
 def test_cost_sliders_are_logarithmic_take_zero_and_refuse_nonsense(page, server):
     page.goto(server)
     slider, box = page.get_by_test_id("cost-fn"), page.get_by_test_id("cost-fn-value")
     expect(box).to_have_value("10")
-    for position, cost in (("0", "1"), ("3", "1000")):
+    for position, cost in (("0", "1"), ("3", "1,000")):
         slider.fill(position)
         expect(box).to_have_value(cost)
     slider.press("ArrowRight")
     slider.press("ArrowRight")
-    expect(box).to_have_value("1100")
+    expect(box).to_have_value("1,100")
     type_into(page, "cost-fn", "0")
-    expect(page.locator("[data-part=advice]")).to_contain_text("Flagging nothing is cheapest")
+    expect(page.locator("[data-part=advice]")).to_contain_text("The cheapest threshold, flag nothing")
     type_into(page, "cost-fp", "0")
     expect(page.get_by_role("alert")).to_contain_text("At least one kind of error")
     expect(page.get_by_test_id("cost-fp-value")).to_have_value("1")
@@ -106,7 +143,7 @@ def test_a_first_visit_is_not_blank_while_the_charts_load(page, server):
     held = []
     page.route("**/plotly.min.js", lambda route: held.append(route))
     page.goto(server)
-    expect(page.get_by_text("Computing…")).to_have_css("opacity", "1")
+    expect(page.locator(".cl-waiting")).to_have_css("opacity", "1")
     held[0].continue_()
     expect(page.get_by_test_id("tp")).not_to_be_empty()
-    expect(page.get_by_text("Computing…")).to_have_count(0)
+    expect(page.locator(".cl-waiting")).to_have_count(0)

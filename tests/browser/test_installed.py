@@ -17,6 +17,4 @@ def test_the_wheel_serves_and_reports_outside_the_checkout(page, tmp_path):
     with serving([INSTALLED, "serve", "--no-browser"], cwd=tmp_path) as url:
         page.goto(url)
         expect(page.get_by_test_id("tp")).to_have_text("419")
-        expect(page.get_by_role("button", name="Upload predictions")).to_have_css(
-            "background-color", "rgb(11, 122, 114)"
-        )
+        expect(page.get_by_role("link", name="Upload predictions")).to_have_css("background-color", "rgb(11, 122, 114)")

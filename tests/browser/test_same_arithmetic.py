@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from cutline.text import numbers
+from cutline.ui.actions import typed_number
 from cutline.web import assets
 from metrics_core import Costs, sweep
 
@@ -40,10 +41,12 @@ def random_case(random):
 
 def as_sent(curve, costs, prevalence, index):
     points = curve.points()
-    hull = np.flatnonzero(np.isin(points.thresholds, curve.hull.thresholds)).tolist()
-    counts = {"tp": points.tp.tolist(), "fp": points.fp.tolist(), "hull": hull}
+    hull = np.flatnonzero(np.isin(points.thresholds, curve.hull.thresholds))
+    sizes = {"positives": points.positives, "negatives": points.negatives}
+    choice = {"index": hull.tolist(), "tp": points.tp[hull].tolist(), "fp": points.fp[hull].tolist()} | sizes
+    counts = {"tp": points.tp.tolist(), "fp": points.fp.tolist(), "choice": choice}
     return [
-        counts | {"positives": points.positives, "negatives": points.negatives},
+        counts | sizes,
         {"index": index, "costs": {cell: float(cost) for cell, cost in vars(costs).items()}, "prevalence": prevalence},
     ]
 
@@ -75,3 +78,22 @@ def test_numbers_are_written_alike(call, name):
     values = [float(each) for each in shares + amounts * (name == "amount")]
     found = call("format.js", f"(module, value) => module.{name}(value)", values)
     assert found == [getattr(numbers, name)(each) for each in values]
+
+
+def test_typed_numbers_are_read_alike(call):
+    typed = [
+        "0,5",
+        "0,125",
+        "$10",
+        "10 €",
+        "¥1,200.50",
+        "1,000,000",
+        "1 000",
+        "5%",
+        "１２．５",
+        "0。5",
+        "-2",
+        "1e-3",
+        ".5",
+    ]
+    assert call("format.js", "(module, text) => module.parseTyped(text)", typed) == list(map(typed_number, typed))

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from cutline.intake.build import build_predictions
 from cutline.intake.predictions import Predictions, Roles
-from cutline.intake.read import read_bytes, read_frame
+from cutline.intake.read import File, Reading, read_files
 from cutline.intake.table import Table
 
 ROWS = 60
@@ -68,11 +68,13 @@ def workbook(**sheets: Columns) -> bytes:
     return stream.getvalue()
 
 
-def table(data: Columns | pd.DataFrame | str | bytes, name: str = "file") -> Table:
-    if isinstance(data, pd.DataFrame):
-        return read_frame(data, name)
+def table(data: Columns | pd.DataFrame | str | bytes, name: str = "file", **reading: Any) -> Table:
+    return read_files([file(data, name)], None, Reading(**reading))
+
+
+def file(data: Columns | pd.DataFrame | str | bytes, name: str = "file") -> File:
     content = csv(data) if isinstance(data, dict) else data
-    return read_bytes(content.encode() if isinstance(content, str) else content, name)
+    return File(name, content.encode() if isinstance(content, str) else content)
 
 
 def load(data: Columns | pd.DataFrame | str | bytes | Table, **roles: Any) -> Predictions:

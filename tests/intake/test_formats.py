@@ -11,7 +11,6 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from cutline.intake.numbers import parse_numbers
-from cutline.intake.read import read_bytes
 from cutline.messages import CutlineError, QuestionError
 from tests.intake.cases import (
     AMOUNT,
@@ -85,7 +84,7 @@ SAVED = {
 def test_the_same_predictions_and_no_notes(data):
     predictions = load(data)
     assert_binary(predictions)
-    assert codes(predictions) == []
+    assert codes(predictions) == ["encoding_guessed"] * (data in (SAVED["GBK"], SAVED["Windows-1252"]))
 
 
 @pytest.mark.parametrize(
@@ -169,7 +168,7 @@ def test_sheets():
     with pytest.raises(QuestionError) as raised:
         table(two)
     assert raised.value.candidates == ("train", "test")
-    assert_binary(load(read_bytes(two, "two.xlsx", sheet="test")))
+    assert_binary(load(table(two, "two.xlsx", sheet="test")))
 
 
 def test_a_workbook_named_csv_is_read_with_a_note():

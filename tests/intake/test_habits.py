@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from cutline.intake.read import read_path
 from tests.intake.cases import (
     AMOUNT,
     CONFIDENCE,
@@ -50,18 +49,21 @@ BINARY = {
     "numpy array in a cell": ({"y_true": Y, "y_prob": vectors(Q, P, gap=" ")}, []),
     "among other columns": (
         {"id": ID, "fold": FOLD, **FEATURES, "credit_score": ID, "target": Y, "oof_pred": P, "residual": Y - P},
-        ["other_scores"],
+        ["columns_not_used"],
     ),
-    "outcome by name": ({**FEATURES, "is_fraud": Y, "fraud_probability": P}, []),
+    "outcome by name": ({**FEATURES, "is_fraud": Y, "fraud_probability": P}, ["columns_not_used"]),
     "pycaret 3": (
         {**FEATURES, "Purchase": NO_YES, "prediction_label": SAID, "prediction_score": CONFIDENCE},
-        ["truth_guessed", "confidence_score"],
+        ["truth_guessed", "columns_not_used", "confidence_score"],
     ),
     "pycaret 3 raw scores": (
         {"target": Y, "prediction_label": DECISION, "prediction_score_0": Q, "prediction_score_1": P},
         [],
     ),
-    "pycaret 2": ({**FEATURES, "actual": Y, "Label": DECISION, "Score": CONFIDENCE}, ["confidence_score"]),
+    "pycaret 2": (
+        {**FEATURES, "actual": Y, "Label": DECISION, "Score": CONFIDENCE},
+        ["columns_not_used", "confidence_score"],
+    ),
     "h2o": ({"predict": DECISION, "p0": Q, "p1": P, "response": Y}, []),
     "h2o with words": ({"predict": SAID, "No": Q, "Yes": P, "Churn": NO_YES}, []),
     "spark": (
@@ -72,7 +74,7 @@ BINARY = {
             "probability": vectors(Q, P),
             "prediction": DECISION * 1.0,
         },
-        [],
+        ["columns_not_used"],
     ),
     "caret": ({"pred": SAID, "obs": NO_YES, "No": Q, "Yes": P, "rowIndex": ID, "mtry": 2, "Resample": "Fold1"}, []),
     "tidymodels": (
@@ -102,7 +104,10 @@ BINARY = {
         },
         ["confidence_score"],
     ),
-    "ml.net": ({"Instance": ROW, "Label": Y, "Score": LOGIT, "Probability": P, "Assigned": DECISION}, ["other_scores"]),
+    "ml.net": (
+        {"Instance": ROW, "Label": Y, "Score": LOGIT, "Probability": P, "Assigned": DECISION},
+        ["columns_not_used"],
+    ),
     "knime": ({"Churn": NO_YES, "P (Churn=No)": Q, "P (Churn=Yes)": P, "Prediction (Churn)": SAID}, []),
     "chinese": (
         {"编号": ID, "真实标签": worded(Y, "否", "是"), "预测标签": worded(DECISION, "否", "是"), "预测概率": P},
@@ -263,15 +268,19 @@ REGRESSION = {
     "pycaret 3": ({**FEATURES, "charges": AMOUNT, "prediction_label": ESTIMATE}, {}, ["truth_guessed"]),
     "pycaret 2": ({**FEATURES, "charges": AMOUNT, "Label": ESTIMATE}, {"truth": ("charges",)}, ["prediction_guessed"]),
     "tidymodels": ({"id": "Fold1", ".pred": ESTIMATE, ".row": ID, "Sale_Price": AMOUNT}, {}, ["truth_guessed"]),
-    "prophet": ({"y": AMOUNT, "yhat": ESTIMATE, "yhat_lower": ESTIMATE - 9, "yhat_upper": ESTIMATE + 9}, {}, []),
+    "prophet": (
+        {"y": AMOUNT, "yhat": ESTIMATE, "yhat_lower": ESTIMATE - 9, "yhat_upper": ESTIMATE + 9},
+        {},
+        ["columns_not_used"],
+    ),
     "ml.net": ({"Label": AMOUNT, "Score": ESTIMATE}, {}, []),
     "chinese": ({"实际值": AMOUNT, "预测值": ESTIMATE, "误差": ESTIMATE - AMOUNT}, {}, []),
     "a feature that sounds like a prediction": (
         {"estimated_salary": ID * 50, "y": AMOUNT, "pred": ESTIMATE},
         {},
-        ["other_scores"],
+        ["columns_not_used"],
     ),
-    "unnamed prediction": ({"actual": AMOUNT, "arima": ESTIMATE}, {}, ["prediction_guessed"]),
+    "unnamed prediction": ({"actual": AMOUNT, "orion": ESTIMATE}, {}, ["prediction_guessed"]),
 }
 
 
@@ -302,5 +311,6 @@ def test_multilabel_columns_pair_by_name_and_an_unpaired_label_is_named():
     ],
 )
 def test_the_samples_need_no_options(name, task, models):
-    predictions = load(read_path(Path(__file__).parents[2] / "sample_data" / f"{name}.csv"))
-    assert (predictions.task, len(predictions.models), predictions.notes) == (task, models, ())
+    predictions = load((Path(__file__).parents[2] / "sample_data" / f"{name}.csv").read_bytes())
+    assert (predictions.task, len(predictions.models)) == (task, models)
+    assert codes(predictions) == ["columns_not_used"] * (name == "breast_cancer")

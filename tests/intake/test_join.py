@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from cutline.intake.join import join
+from cutline.intake.read.join import join
 from cutline.messages import CutlineError, QuestionError
 from tests.intake.cases import DECISION, FEATURES, ID, P, Q, Y, assert_binary, codes, load, table
 

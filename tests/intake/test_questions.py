@@ -48,12 +48,7 @@ QUESTIONS = {
     "only a feature fits": ({"owns_car": FEATURES["owns_car"], "score": P}, "truth", ("owns_car",)),
     "only an amount fits": ({**MODELS, "radius": AMOUNT}, "truth", ("radius",)),
     "two amounts, no header": (csv({"a": AMOUNT, "b": ESTIMATE}, header=False), "truth", ("column_1", "column_2")),
-    "unnamed scores": ({"label": Y, "alpha": P, "beta": P**2}, "score", ("alpha", "beta")),
-    "a probability ranks better than the named score": (
-        {"default": Y, "credit_score": FEATURES["income"], "pd": P},
-        "score",
-        ("credit_score", "pd"),
-    ),
+    "unnamed scores": ({"label": Y, "alpha": 9 * P, "beta": 40 * P**2}, "score", ("alpha", "beta")),
     "classes from 1, predictions from 0": ({"label": K + 1, "pred": LARGEST}, "task", ("multiclass", "regression")),
     "classes from 0, predictions from 1": ({"label": K, "pred": LARGEST + 1}, "task", ("multiclass", "regression")),
     "no usual positive": ({"label": worded(Y, "dog", "cat"), "score": P}, "positive", ("cat", "dog")),

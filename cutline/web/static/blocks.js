@@ -1,39 +1,33 @@
-// A page of blocks: Python's HTML, with its charts brought to life.
+// A page of blocks: Python's HTML, with its charts and controls brought to life.
 
 import { Chart } from "./chart.js";
-
-/** @param {any} plotly @param {HTMLElement} root @returns {Chart[]} */
-export function mountCharts(plotly, root) {
-  return [...root.querySelectorAll(".cl-chart > script")].map(
-    (script) => new Chart(plotly, script.parentElement, JSON.parse(script.textContent)),
-  );
-}
+import { listen } from "./controls.js";
+import { morph } from "./morph.js";
+import { isCurrent } from "./server.js";
 
 export class Panel {
   /** @param {any} plotly @param {HTMLElement} root */
   constructor(plotly, root) {
     this.plotly = plotly;
     this.root = root;
-    /** @type {Chart[]} */
-    this.charts = [];
-    this.html = "";
+    /** @type {Map<HTMLElement, Chart>} */
+    this.charts = new Map();
+    listen(root);
   }
 
-  /** @param {{html: string}} data */
-  update({ html }) {
-    if (html !== this.html) {
-      const title = (/** @type {Element} */ details) => details.firstElementChild.textContent;
-      const opened = new Set([...this.root.querySelectorAll("details[open]")].map(title));
-      this.destroy();
-      this.html = html;
-      this.root.innerHTML = html;
-      for (const details of this.root.querySelectorAll("details")) details.open = opened.has(title(details));
-      this.charts = mountCharts(this.plotly, this.root);
+  /** @param {{html: string, version: number}} data */
+  update({ html, version }) {
+    morph(this.root, html, isCurrent(version));
+    for (const [element, chart] of this.charts) {
+      if (!element.isConnected && this.charts.delete(element)) chart.destroy();
     }
-    for (const chart of this.charts) chart.refresh();
+    for (const element of this.root.querySelectorAll(".cl-chart")) {
+      if (!this.charts.has(element)) this.charts.set(element, Chart.within(this.plotly, element));
+      this.charts.get(element).refresh();
+    }
   }
 
   destroy() {
-    for (const chart of this.charts) chart.destroy();
+    for (const chart of this.charts.values()) chart.destroy();
   }
 }

@@ -23,6 +23,11 @@ export function literal(text) {
 }
 
 export class Chart {
+  /** For an element that holds its own figure. @param {any} plotly @param {HTMLElement} element @returns {Chart} */
+  static within(plotly, element) {
+    return new Chart(plotly, element, JSON.parse(element.querySelector("script").textContent));
+  }
+
   /** @param {any} plotly @param {HTMLElement} element @param {Figure} figure */
   constructor(plotly, element, figure) {
     this.plotly = plotly;

@@ -1,4 +1,4 @@
-// The Streamlit component that hosts a panel: a page of blocks, the explorer or a lesson.
+// The Streamlit component that hosts a panel: the frame, a page of blocks, the explorer or a lesson.
 
 /** @type {WeakMap<Element, Promise<any>>} */
 const panels = new WeakMap();
@@ -44,9 +44,11 @@ export default function render({ data, parentElement, setStateValue }) {
   if (!panels.has(parentElement)) {
     const root = parentElement.appendChild(document.createElement("div"));
     const send = (/** @type {object} */ change) => setStateValue("change", change);
-    const loaded = Promise.all([import(`${base}${data.module}.js`), loadPlotly(base), window.cutlineStyles]);
-    const notice = showWaiting(parentElement, data.waiting);
-    loaded.then(() => notice.remove());
+    // The frame has no chart, and should not wait for Plotly.
+    const isFrame = data.module === "frame";
+    const loaded = Promise.all([import(`${base}${data.module}.js`), isFrame || loadPlotly(base), window.cutlineStyles]);
+    const notice = isFrame ? undefined : showWaiting(parentElement, data.waiting);
+    loaded.then(() => notice?.remove());
     panels.set(
       parentElement,
       loaded.then(([module, plotly]) => new module.Panel(plotly, root, send)),

@@ -2,9 +2,10 @@
 
 import { VIEWS } from "./explorer_marks.js";
 import { costFault, Model, nearest } from "./explorer_model.js";
-import { part, showReadout } from "./explorer_readout.js";
-import { amount, fill, parseTyped } from "./format.js";
+import { NO_THRESHOLD, part, showReadout, thresholdWords } from "./explorer_readout.js";
+import { amount, fill, parseTyped, typeable } from "./format.js";
 import { LiveChart } from "./live_chart.js";
+import { isCurrent, send } from "./server.js";
 
 /** @typedef {import("./explorer_model.js").State} State */
 
@@ -18,29 +19,60 @@ const ARROWS = { ArrowRight: -1, ArrowUp: -1, ArrowLeft: 1, ArrowDown: 1 };
 const twoDigits = (value) => Number(value.toPrecision(2));
 
 export class Panel {
-  /** @param {any} plotly @param {HTMLElement} root @param {(change: object) => void} [send] Absent in a report. */
-  constructor(plotly, root, send) {
+  /** @param {any} plotly @param {HTMLElement} root @param {unknown} [isInApp] Absent in a report. */
+  constructor(plotly, root, isInApp) {
     this.plotly = plotly;
     this.root = root;
-    this.send = send;
+    this.isInApp = Boolean(isInApp);
     /** @type {Record<string, LiveChart>} */
     this.charts = {};
+    /** @type {Set<string>} The settings that have moved here and that Python has not been told of. */
+    this.unsent = new Set();
+    /** Whether the threshold is the cheapest by choice, and so moves with the costs. */
+    this.follows = false;
+    this.view = 0;
   }
 
-  /** @param {any} data What `explorer/payload.py` builds. */
-  update(data) {
-    const isNew = data.identity !== this.data?.identity || data.html !== this.data.html;
+  /** @param {any} payload What `explorer/payload.py` builds. */
+  update(payload) {
+    const isNew = payload.identity !== this.payload?.identity || payload.views.length !== this.payload.views.length;
+    if (isNew) this.unsent.clear();
+    if (isNew || payload.measured !== this.payload.measured) this.view = payload.measured;
     // An answer to an earlier change must not pull a control away from where the user has since put it.
-    if (isNew || (!this.isChanging && data.answers >= this.sent)) {
-      this.data = data;
-      this.sent = data.answers;
-      this.state = structuredClone(data.state);
-      this.prepare(data.points);
-      if (isNew) this.mount();
-      this.render();
-      this.drawCharts();
+    if (isNew || (isCurrent(payload.version) && !this.unsent.has("threshold"))) {
+      const held = this.unsent.size ? { costs: this.state.costs, prevalence: this.state.prevalence } : {};
+      this.payload = payload;
+      this.follows = payload.follows;
+      this.open(held);
     }
     for (const chart of Object.values(this.charts)) chart.refresh();
+  }
+
+  /** Show the rows of the current view. @param {Partial<State>} kept */
+  open(kept) {
+    const data = { ...this.payload, ...this.payload.views[this.view] };
+    const isNew = data.identity !== this.data?.identity || data.html !== this.data.html;
+    /** @type {any} */
+    this.data = data;
+    /** @type {State} */
+    this.state = { ...structuredClone(data.state), ...kept };
+    this.prepare(data.points);
+    if (isNew) this.mount();
+    for (const button of this.root.querySelectorAll("[data-view]")) {
+      button.ariaPressed = String(Number(button.dataset.view) === this.view);
+    }
+    this.render();
+    this.drawCharts();
+  }
+
+  /** Looking at other rows changes no setting. @param {number} view */
+  switchTo(view) {
+    const { threshold, costs, prevalence } = this.state;
+    this.view = view;
+    this.open({ costs, prevalence });
+    if (threshold !== this.state.threshold) this.typeThreshold(threshold);
+    this.unsent.clear();
+    this.root.querySelector(`[data-view="${view}"]`).focus();
   }
 
   /** @param {import("./explorer_model.js").Points} points */
@@ -55,7 +87,6 @@ export class Panel {
 
   mount() {
     this.destroy();
-    this.isChanging = false;
     this.root.innerHTML = this.data.html;
     this.charts = {};
     for (const element of this.root.querySelectorAll("[data-chart]")) {
@@ -72,18 +103,26 @@ export class Panel {
       this.bind(
         `cost-${cell}`,
         (position) => setCost(twoDigits(10 ** position)),
-        (text) => setCost(parseTyped(text)),
+        (text) =>
+          Number.isNaN(parseTyped(text))
+            ? this.refuse(fill(this.data.errors.not_a_number, { text }))
+            : setCost(parseTyped(text)),
       );
     }
     this.bind(
       "prevalence",
-      (logit) => this.change({ prevalence: twoDigits(1 / (1 + Math.exp(-logit))) }),
+      (logit) => this.change("prevalence", { prevalence: twoDigits(1 / (1 + Math.exp(-logit))) }),
       (text) => this.typePrevalence(text),
     );
     part(this.root, "reset")?.addEventListener("click", () => {
-      this.change(structuredClone(this.data.state));
-      this.commit();
+      this.unsent.clear();
+      this.view = this.payload.measured;
+      this.say("");
+      this.update(this.payload);
     });
+    for (const button of this.root.querySelectorAll("[data-view]")) {
+      button.addEventListener("click", () => this.switchTo(Number(button.dataset.view)));
+    }
   }
 
   /** @param {string} name @returns {HTMLInputElement | null} */
@@ -120,24 +159,29 @@ export class Panel {
     const cheapest = part(this.root, "cheapest");
     cheapest.addEventListener("click", () => {
       if (cheapest.getAttribute("aria-disabled") === "true") return;
-      this.moveTo(this.model().cheapest());
       this.commit();
+      this.moveTo(this.model().cheapest());
+      this.unsent.clear();
+      if (this.isInApp) this.tell("best", this.data.name, "cost");
     });
   }
 
   /** @param {number} index */
   moveTo(index) {
     const { shown, x } = this.data.points;
-    this.change({ index, threshold: shown[index], x: x[index] });
+    this.change("threshold", { index, threshold: shown[index], x: x[index] });
   }
 
   /** @param {string} text */
   typeThreshold(text) {
-    const { points, axis } = this.data;
-    if (text.trim() === points.shown[0]) return this.moveTo(0);
-    const typed = parseTyped(text);
-    if (Number.isNaN(typed)) return this.refuse(fill(this.data.text.not_a_number, { text }));
-    const threshold = Number.isFinite(typed) ? String(typed) : typed > 0 ? "inf" : "-inf";
+    const { points, axis, sign } = this.data;
+    if ([NO_THRESHOLD, this.data.text.flag_nothing].includes(text.trim())) return this.moveTo(0);
+    // Where low scores are positive, all but the file's own units are negated.
+    const inFile = parseTyped(text);
+    const typed = sign * inFile;
+    if (Number.isNaN(typed)) return this.refuse(fill(this.data.errors.not_a_number, { text }));
+    if (typed === Infinity && this.scores[0] === Infinity) return this.moveTo(0);
+    const threshold = String(inFile).replace("Infinity", "∞");
     const index = Math.max(
       this.scores.findLastIndex((score) => score >= typed),
       0,
@@ -146,15 +190,16 @@ export class Panel {
     const isKnown =
       points.complete ||
       next === this.scores.length ||
-      (index ? typed >= parseTyped(points.shown[index]) : typed > this.scores[1]) ||
+      (index ? typed >= sign * parseTyped(points.shown[index]) : typed > this.scores[1]) ||
       (points.tp[index] === points.tp[next] && points.fp[index] === points.fp[next]);
     if (isKnown) {
       const [low, high, value] = [axis.low, axis.high, Math.min(Math.max(typed, axis.low), axis.high)].map(
         axis.isLog ? Math.log : Number,
       );
-      return this.change({ index, threshold, x: (value - low) / (high - low) });
+      return this.change("threshold", { index, threshold, x: (value - low) / (high - low) });
     }
-    if (this.send) return this.commit(threshold);
+    // Only Python has these counts.
+    if (this.isInApp) return this.change("threshold", { threshold });
     this.moveTo(this.scores[index] - typed < typed - this.scores[next] ? index : next);
     this.say(fill(this.data.text.snapped, { typed: threshold, threshold: this.state.threshold }));
   }
@@ -164,20 +209,24 @@ export class Panel {
     const costs = { ...this.state.costs, [cell]: cost };
     const fault = costFault(costs);
     if (fault) this.refuse(this.data.errors[fault]);
-    else this.change({ costs });
+    else this.change(`cost_${cell}`, { costs });
   }
 
   /** @param {string} text A percentage, or nothing for the file's own. */
   typePrevalence(text) {
     const prevalence = text.trim() ? Number((parseTyped(text.replace(/[%％]/, "")) / 100).toPrecision(14)) : null;
-    if (prevalence === null || (prevalence > 0 && prevalence < 1)) this.change({ prevalence });
-    else this.refuse(this.data.errors.bad_prevalence);
+    if (prevalence === null || (prevalence > 0 && prevalence < 1)) this.change("prevalence", { prevalence });
+    else this.refuse(this.data.errors.bad_percent_within);
   }
 
-  /** @param {Partial<State>} change */
-  change(change) {
+  /** @param {string} setting @param {Partial<State>} change */
+  change(setting, change) {
     Object.assign(this.state, change);
-    this.isChanging = true;
+    this.unsent.add(setting);
+    this.follows &&= setting !== "threshold";
+    const index = this.follows ? this.model().cheapest() : undefined;
+    const { shown, x } = this.data.points;
+    if (index !== undefined) Object.assign(this.state, { index, threshold: shown[index], x: x[index] });
     this.say("");
     this.render();
   }
@@ -198,14 +247,23 @@ export class Panel {
     this.timer = setTimeout(() => this.commit(), QUIET_MS);
   }
 
-  /** @param {string} [typed] A threshold whose counts only Python has. */
-  commit(typed) {
+  /** Only what has moved is sent, so that this tab never undoes another's work. */
+  commit() {
     clearTimeout(this.timer);
-    if (!this.isChanging && typed === undefined) return;
-    this.isChanging = false;
-    this.sent += 1;
     const { threshold, costs, prevalence } = this.state;
-    this.send?.({ number: this.sent, identity: this.data.identity, threshold: typed ?? threshold, costs, prevalence });
+    for (const setting of this.isInApp ? this.unsent : []) {
+      if (setting === "threshold") this.tell("threshold", this.data.name, threshold);
+      else if (setting === "prevalence")
+        this.tell("set", setting, prevalence === null ? "" : typeable(100 * prevalence));
+      else this.tell("set", setting, String(costs[/** @type {keyof typeof costs} */ (setting.replace("cost_", ""))]));
+    }
+    this.unsent.clear();
+  }
+
+  /** @param {string} action @param {string} name @param {string} value */
+  async tell(action, name, value) {
+    const refusal = await send(action, name, value);
+    if (refusal) this.say(refusal);
   }
 
   /** @returns {Model} */
@@ -216,9 +274,9 @@ export class Panel {
   render() {
     const model = this.model();
     const { index, threshold, costs, prevalence } = this.state;
-    this.showControl("threshold", this.stops[index], threshold);
+    this.showControl("threshold", this.stops[index], thresholdWords(threshold, this.data));
     for (const [cell, cost] of Object.entries(costs))
-      this.showControl(`cost-${cell}`, Math.log10(Math.max(cost, 1e-9)), String(cost));
+      this.showControl(`cost-${cell}`, Math.log10(Math.max(cost, 1e-9)), typeable(cost));
     const typed = prevalence === null ? "" : String(Number((100 * prevalence).toPrecision(12)));
     this.showControl(
       "prevalence",

@@ -39,13 +39,30 @@ function bars(heights, from, to) {
   return { x: [from, ...x, to], y: [0, ...heights.flatMap((height) => [height, height]), 0] };
 }
 
+/** Shades the thresholds that break the limits. @param {Model} model @param {any} data @param {number[]} span @returns {Mark[]} */
+function shading({ points: { x, allowed } }, { text }, [low, high]) {
+  /** @type {Mark[]} */
+  const marks = [];
+  for (let from = allowed.indexOf(0); from >= 0; ) {
+    const to = allowed.indexOf(1, from);
+    const [right, left] = [from ? x[from] : 1, to < 0 ? 0 : x[to]];
+    marks.push(area([left, right, right, left], [low, low, high, high], "ink", 0.13));
+    if (right - left > 0.3)
+      marks.push({ ...label((left + right) / 2, high, text.outside_limits, [0, -1]), opacity: 0.8 });
+    from = to < 0 ? -1 : allowed.indexOf(0, to);
+  }
+  return marks;
+}
+
 /** @type {View} */
 const histogram = {
-  draw({ state: { x } }, { histogram: { up, down }, colors, text }) {
+  draw(model, data) {
+    const [{ x }, { up, down }, { colors, text }] = [model.state, data.histogram, data];
     const parts = { fn: bars(up, 0, x), tp: bars(up, x, 1), tn: bars(down, 0, x), fp: bars(down, x, 1) };
     return {
       marks: [
         ...Object.entries(parts).map(([cell, { x, y }]) => area(x, y, colors[cell], 0.9)),
+        ...shading(model, data, [-1.3, 1.3]).filter(({ kind }) => kind === "area"),
         guide([0, 1], [0, 0], { dash: undefined, size: 1 }),
         { kind: "line", x: [x, x], y: [-1.3, 1.3], size: 2 },
         ...(x > 0.16
@@ -80,7 +97,14 @@ const roc = {
       diamond(0.95, 0.04, data),
       label(0.9, 0.04, data.text.cheapest, [-1, 0]),
     ];
-    return { marks: [isoCost, ...key, ...(data.hasScores ? cheapest : []), ring(fpr, recall)] };
+    return {
+      marks: [
+        isoCost,
+        ...key,
+        ...(data.hasScores && model.cheapest() !== undefined ? cheapest : []),
+        ring(fpr, recall),
+      ],
+    };
   },
   pick({ points: { tp, fp, positives, negatives } }, x, y) {
     return nearest(tp.length, (index) => (fp[index] / negatives - x) ** 2 + (tp[index] / positives - y) ** 2);
@@ -130,7 +154,7 @@ const costByThreshold = {
     const x = points.x.flatMap((own, index) => [own, points.x[index + 1] ?? 0]);
     const steps = costs.flatMap((cost) => [cost, cost]);
     const best = model.cheapest();
-    const low = Math.min(0, costs[best]);
+    const low = Math.min(0, ...costs);
     // One extreme often costs many times the other; it is cut off so that the dip stays readable.
     const reach = Math.max(2 * (Math.min(costs[0], costs.at(-1)) - low), 1.25 * (costs[state.index] - low));
     const highest = 1.08 * (Math.max(...costs) - low);
@@ -138,6 +162,7 @@ const costByThreshold = {
     return {
       yRange: [low, high],
       marks: [
+        ...shading(model, data, [low, high]),
         guide([0, 1], [costs[0], costs[0]]),
         label(1, costs[0], data.text.flag_nothing, [-1, costs[0] - low > 0.85 * (high - low) ? -1 : 1]),
         curve(x, steps, data),
@@ -174,7 +199,7 @@ const costCurve = {
       ],
     };
   },
-  pick: (model, x) => model.cheapest(Math.min(Math.max(x, 0), 1)),
+  pick: (model, x) => model.cheapest(Math.min(Math.max(x, 0), 1)) ?? model.state.index,
 };
 
 /** @type {Record<string, View>} */

@@ -7,10 +7,15 @@
  * @property {number[]} tp
  * @property {number[]} fp
  * @property {number[]} x Places on the score axis, from 0 to 1.
- * @property {number[]} hull Indices of the ROC hull's vertices.
+ * @property {number[]} allowed 1 where the threshold is within the limits.
+ * @property {Choice} choice
  * @property {number} positives
  * @property {number} negatives
  * @property {boolean} complete Whether every distinct score is here.
+ */
+/**
+ * The points that can be the cheapest within the limits, with their counts on the rows that choose.
+ * @typedef {{index: number[], tp: number[], fp: number[], positives: number, negatives: number}} Choice
  */
 /** @typedef {{fn: number, fp: number, tp: number, tn: number}} Cells */
 /** @typedef {{index: number, threshold: string, x: number, costs: Cells, prevalence: number | null}} State */
@@ -35,9 +40,21 @@ export class Model {
     // What one row of each class stands for, as a share of all cases in deployment.
     this.positiveWeight = positives ? this.prevalence / positives : 0;
     this.negativeWeight = negatives ? (1 - this.prevalence) / negatives : 0;
-    const missStake = this.prevalence * (state.costs.fn - state.costs.tp);
-    const alarmStake = (1 - this.prevalence) * (state.costs.fp - state.costs.tn);
-    this.probabilityCost = missStake / (missStake + alarmStake);
+    this.probabilityCost = this.probabilityCostOf(points);
+  }
+
+  /** @param {{positives: number, negatives: number}} rows @returns {number} */
+  probabilityCostOf({ positives, negatives }) {
+    const { costs } = this.state;
+    const prevalence = this.state.prevalence ?? positives / (positives + negatives);
+    const missStake = prevalence * (costs.fn - costs.tp);
+    return missStake / (missStake + (1 - prevalence) * (costs.fp - costs.tn));
+  }
+
+  /** Until then, a cost is just a number of mistakes. @returns {boolean} */
+  hasCosts() {
+    const { fn, fp, tp, tn } = this.state.costs;
+    return fn !== 1 || fp !== 1 || tp !== 0 || tn !== 0;
   }
 
   /** @param {number} index @returns {Cells} */
@@ -75,12 +92,15 @@ export class Model {
     };
   }
 
-  /** The hull vertex that is cheapest at this P(+); the highest threshold among equals. @param {number} [at] */
-  cheapest(at = this.probabilityCost) {
-    const { hull, tp, fp, positives, negatives } = this.points;
-    const loss = (/** @type {number} */ index) =>
-      (at * (positives - tp[index])) / (positives || 1) + ((1 - at) * fp[index]) / (negatives || 1);
-    return hull.reduce((best, index) => (loss(index) * (1 + ROUNDING) < loss(best) ? index : best));
+  /**
+   * The point that the choosing rows find cheapest at this P(+); the highest threshold among equals.
+   * @param {number} [at] @returns {number | undefined} Undefined if no threshold is within the limits.
+   */
+  cheapest(at = this.probabilityCostOf(this.points.choice)) {
+    const { index, tp, fp, positives, negatives } = this.points.choice;
+    const loss = (/** @type {number} */ own) =>
+      (at * (positives - tp[own])) / (positives || 1) + ((1 - at) * fp[own]) / (negatives || 1);
+    return index[index.reduce((best, _, own) => (loss(own) * (1 + ROUNDING) < loss(best) ? own : best), 0)];
   }
 }
 

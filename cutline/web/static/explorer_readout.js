@@ -4,14 +4,17 @@ import { amount, fill, money, percent, rate } from "./format.js";
 
 /** @typedef {import("./explorer_model.js").Model} Model */
 
+export const NO_THRESHOLD = "none";
 const CELLS = /** @type {const} */ (["tp", "fn", "fp", "tn"]);
 
 /** @param {HTMLElement} root @param {string} name @returns {HTMLElement} */
 export const part = (root, name) => root.querySelector(`[data-part="${name}"]`);
 
-/** @param {HTMLElement} root @param {Model} model @param {any} data */
-export function showReadout(root, model, data) {
-  part(root, "sentence").textContent = sentence(model, data);
+/** @param {HTMLElement} root @param {Model} model @param {any} given */
+export function showReadout(root, model, given) {
+  const data =
+    given.hasUnit || model.hasCosts() ? given : { ...given, text: { ...given.text, ...given.textWithoutCosts } };
+  part(root, "sentence").textContent = joined(data, sentence(model, data), data.part && fill(data.text.on_part, data));
   showAdvice(root, model, data);
   showMatrix(root, model, data);
   const rates = model.rates(model.state.index);
@@ -21,6 +24,12 @@ export function showReadout(root, model, data) {
     if (Number.isNaN(rates[key])) element.appendChild(document.createElement("small")).textContent = data.reasons[key];
   }
 }
+
+/** @param {any} data @param {...(string | false)} sentences @returns {string} */
+const joined = ({ text }, ...sentences) => sentences.filter(Boolean).join(text.gap);
+
+/** @param {string} shown @param {any} data @returns {string} */
+export const thresholdWords = (shown, { text }) => (shown === NO_THRESHOLD ? text.flag_nothing : shown);
 
 /** @param {Model} model @param {any} data @returns {string} */
 function sentence(model, { text, label, hasScores }) {
@@ -41,22 +50,34 @@ function sentence(model, { text, label, hasScores }) {
 }
 
 /** @param {HTMLElement} root @param {Model} model @param {any} data */
-function showAdvice(root, model, { text, volume, scope, money: pattern, hasScores, hasLimits }) {
+function showAdvice(root, model, data) {
+  const { text, volume, scope, money: pattern, hasScores, hasLimits, choosingPart } = data;
+  const { index, prevalence } = model.state;
   const best = model.cheapest();
-  const cost = model.cost(model.state.index) * volume;
+  const cost = model.cost(index) * volume;
   const saving = cost - model.cost(best) * volume;
-  const isCheapest = saving <= 1e-12 * Math.abs(cost);
+  const isAllowed = model.points.allowed[index];
+  const isSame = choosingPart === null ? Math.abs(saving) <= 1e-12 * Math.abs(cost) : index === best;
+  const isCheapest = best === undefined || (isSame && isAllowed);
   const values = {
     scope,
     cost: money(cost, pattern),
-    saving: money(saving, pattern),
-    threshold: model.points.shown[best],
+    saving: money(Math.abs(saving), pattern),
+    threshold: thresholdWords(model.points.shown[best], data),
+    where: (hasLimits ? text.within_limits : "") + (choosingPart === null ? "" : fill(text.on_choosing_rows, data)),
   };
-  const key = isCheapest ? "is_cheapest" : best ? "could_save" : "could_save_by_nothing";
-  const advice = fill(text[hasScores ? key : "costs"], values);
-  part(root, "advice").textContent = hasScores && hasLimits ? fill(text.without_limits, { advice }) : advice;
+  const key =
+    best === undefined ? "none_allowed" : isCheapest ? "is_cheapest" : saving >= 0 ? "could_save" : "costs_more";
+  part(root, "advice").textContent = joined(
+    data,
+    fill(text.costs, values),
+    hasScores && !isAllowed && best !== undefined && text.breaks_limits,
+    hasScores && fill(text[key], values),
+    hasLimits && prevalence !== data.state.prevalence && text.limits_as_set,
+    data.text.invitation,
+  );
   // Not `disabled`, which would take the keyboard's focus away.
-  part(root, "cheapest")?.setAttribute("aria-disabled", String(isCheapest));
+  part(root, "cheapest")?.setAttribute("aria-disabled", String(Boolean(isCheapest)));
 }
 
 /** @param {HTMLElement} root @param {Model} model @param {any} data */

@@ -53,6 +53,11 @@ export function money(value, pattern) {
   return (value < 0 ? "-" : "") + pattern.replace("#", () => amount(Math.abs(value)));
 }
 
+/** For an input box: every digit that was typed, with thousands apart. @param {number} value @returns {string} */
+export function typeable(value) {
+  return Math.abs(value) < 1e-7 ? String(value) : value.toLocaleString("en-US", { maximumSignificantDigits: 14 });
+}
+
 /**
  * Fill a catalogue entry; `{count|row|rows}` picks a form by whether the count is 1.
  * @param {string} template @param {Record<string, string>} values @returns {string}
@@ -65,11 +70,16 @@ export function fill(template, values) {
 }
 
 /**
- * A typed number. A comma is a decimal mark unless it groups thousands, as the page itself writes them.
+ * A typed number, with any currency sign or percent sign. A comma is a decimal mark unless it groups thousands, as the page itself writes them.
  * @param {string} text @returns {number} NaN if it is not a number.
  */
 export function parseTyped(text) {
-  const plain = text.normalize("NFKC").trim().toLowerCase().replace("−", "-").replace("。", ".");
+  const bare = text.normalize("NFKC").toLowerCase().replace("−", "-").replace("。", ".");
+  const plain = bare
+    .replace(/[$€£¥]|(?<=\d)[ '](?=\d{3})/g, "")
+    .replace(/\s*%\s*$/, "e-2")
+    .replace(/^\s*(-?)\s*/, "$1")
+    .trim();
   if (/^[+-]?(inf|∞)$/.test(plain)) return plain.startsWith("-") ? -Infinity : Infinity;
   const isGrouped = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(plain);
   const number = isGrouped ? plain.replaceAll(",", "") : plain.replace(",", ".");

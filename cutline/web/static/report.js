@@ -1,17 +1,19 @@
 // Brings a report's charts and explorer to life, and lays them out again for paper.
 
-import { mountCharts } from "./blocks.js";
+import { Chart } from "./chart.js";
 import { Panel } from "./explorer.js";
 
-const charts = mountCharts(window.Plotly, document.body);
+const charts = [...document.querySelectorAll(".cl-chart")].map((element) => Chart.within(window.Plotly, element));
+/** @type {Panel[]} */
+const explorers = [];
 for (const root of document.querySelectorAll("[data-explorer]")) {
   const explorer = new Panel(window.Plotly, root);
   explorer.update(JSON.parse(root.nextElementSibling.textContent));
-  charts.push(...Object.values(explorer.charts));
+  explorers.push(explorer);
 }
 
 function refresh() {
-  for (const chart of charts) chart.refresh();
+  for (const chart of [...charts, ...explorers.flatMap((each) => Object.values(each.charts))]) chart.refresh();
 }
 
 /** @type {HTMLDetailsElement[]} */

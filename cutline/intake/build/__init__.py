@@ -1,0 +1,48 @@
+"""Validated predictions from a table, or the one question that stands in the way."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from cutline.intake.build.binary import build_binary
+from cutline.intake.build.checked import CheckedColumns
+from cutline.intake.build.multiclass import build_multiclass
+from cutline.intake.build.multilabel import build_multilabel
+from cutline.intake.predictions import Model, Predictions, Roles, Task
+from cutline.intake.propose import Proposal
+from cutline.intake.propose.stacked import unstacked
+from cutline.intake.table import Table
+
+
+def build_predictions(table: Table, roles: Roles | None = None, segments: str | None = None) -> Predictions:
+    """Guess whatever `roles` leaves open. Raises QuestionError where two readings are plausible."""
+    return build_from(Proposal(table, roles or Roles()), segments)
+
+
+def build_from(proposal: Proposal, segments: str | None = None) -> Predictions:
+    proposal.complete()
+    own = unstacked(proposal, segments)
+    assert own.roles.task is not None
+    data = _BUILDERS[own.roles.task](CheckedColumns(own))
+    if own.roles.model_column:  # the roles are saved, and must name the file's own columns
+        names = {role: getattr(proposal.roles, role) for role in ("score", "predicted", "lower_is_positive")}
+        models = None if proposal.table.file_column else own.roles.model_column
+        data = replace(data, roles=replace(data.roles, model_column=models, **names))
+    proposal.roles = data.roles
+    return data
+
+
+def _build_regression(checked: CheckedColumns) -> Predictions:
+    roles = checked.roles = replace(checked.roles, score=(), predicted=checked.roles.predicted + checked.roles.score)
+    truth = checked.numbers(checked.truths[0], finite=True)
+    models = [
+        Model(each.name, predicted=checked.numbers(each, finite=True)) for each in checked.columns(roles.predicted)
+    ]
+    return checked.finish("regression", truth, models)
+
+
+_BUILDERS: dict[Task, Callable[[CheckedColumns], Predictions]] = {
+    "binary": build_binary,
+    "multiclass": build_multiclass,
+    "multilabel": build_multilabel,
+    "regression": _build_regression,
+}

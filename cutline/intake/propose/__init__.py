@@ -1,0 +1,99 @@
+"""A role for every column, with the reason."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from cutline.intake import limits, vocabulary
+from cutline.intake.column import Column
+from cutline.intake.predictions import Roles
+from cutline.intake.propose.outputs import Outputs, propose_outputs
+from cutline.intake.propose.task import propose_task
+from cutline.intake.propose.truth import propose_truth, without_marker
+from cutline.intake.table import Table
+from cutline.messages import CutlineError, Note, QuestionError, note
+
+
+@dataclass(eq=False)
+class Proposal:
+    """Filled in step by step, so that a question leaves what was clear before it."""
+
+    table: Table
+    roles: Roles
+    reasons: dict[str, str] = field(default_factory=dict)
+    """For each column, a key under `why` in the catalogue."""
+    notes: list[Note] = field(default_factory=list)
+    truths: list[Column] = field(default_factory=list)
+    """The truth columns, without their markers for "no label"."""
+
+    def columns(self, names: Sequence[str]) -> list[Column]:
+        return [self.table.columns[name] for name in names]
+
+    @property
+    def free(self) -> list[Column]:
+        roles = self.roles
+        taken = {*roles.truth, *roles.score, *roles.predicted, *roles.ignore, roles.weight, roles.model_column}
+        return [each for name, each in self.table.columns.items() if name not in {*taken, self.table.file_column}]
+
+    def complete(self) -> None:
+        """Guess whatever the roles leave open. Raises QuestionError where two readings are plausible."""
+        if len(self.table.columns) < 2:
+            raise CutlineError("one_column", column=next(iter(self.table.columns)))
+        self._spell_as_in_table()
+        self._weight()
+        try:
+            self._truth()
+            self._outputs()
+        except CutlineError as error:
+            lists = [each.name for each in self.table.columns.values() if each.named == "lists"]
+            if lists and error.code != "too_many_labels":
+                raise CutlineError("list_cells", column=lists[0]) from None
+            raise
+
+    def _spell_as_in_table(self) -> None:
+        def spelled(names: Sequence[str]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(self.table.column(name).name for name in names))
+
+        roles = self.roles
+        truth, lower, ignore = spelled(roles.truth), spelled(roles.lower_is_positive), spelled(roles.ignore)
+        score = spelled((*roles.score, *lower)) if roles.score or roles.predicted else ()
+        predicted = tuple(name for name in spelled(roles.predicted) if name not in score)
+        weight, models = (name and self.table.column(name).name for name in (roles.weight, roles.model_column))
+        self.roles = replace(roles, truth=truth, score=score, predicted=predicted, lower_is_positive=lower)
+        self.roles = replace(self.roles, ignore=ignore, weight=weight, model_column=models)
+        self.reasons = dict.fromkeys(filter(None, (*truth, *score, *predicted, *lower, *ignore, weight)), "given")
+
+    def _weight(self) -> None:
+        """A table of counts is weighted by them. Other likely weights are only pointed out: they may be a feature."""
+        column = next((each for each in self.free if each.named == "weight"), None)
+        if column and self.roles.weight is None:
+            is_count = len(self.table.columns) == 3 and column.words <= vocabulary.COUNT and not column.is_continuous
+            self.roles = replace(self.roles, weight=column.name if is_count else None)
+            self.notes.append(note("weight_guessed" if is_count else "weight_unused", column=column.name))
+
+    def _truth(self) -> None:
+        roles = self.roles
+        given = self.columns([*roles.score, *roles.predicted])
+        if not roles.truth:
+            truths, reason, notes = propose_truth(self.free, given, self.table.truth_columns)
+            self.roles = roles = replace(roles, truth=tuple(each.name for each in truths))
+            self.reasons |= dict.fromkeys(roles.truth, reason)
+            self.notes += notes
+        if both := set(roles.truth) & {*roles.score, *roles.predicted}:
+            raise CutlineError("truth_is_prediction", column=both.pop())
+        if len(roles.truth) > limits.CLASSES:
+            raise CutlineError("too_many_labels", count=len(roles.truth), limit=limits.CLASSES)
+        if len(roles.truth) > 1 and roles.task not in (None, "multilabel"):
+            raise QuestionError("which_truth", "truth", roles.truth)
+        others = given or self.free
+        self.truths = [without_marker(each, others, roles, self.notes) for each in self.columns(roles.truth)]
+        if self.truths[0].is_missing().all() and not self.truths[0].is_discrete:
+            raise CutlineError("empty_column", column=roles.truth[0])
+
+    def _outputs(self) -> None:
+        roles = self.roles
+        given = Outputs(self.columns(roles.score), self.columns(roles.predicted))
+        found = propose_outputs(self.truths, given, self.free, roles, self.table.has_header)
+        task = roles.task or propose_task(self.truths, found, roles.positive, self.notes)
+        score, predicted = (tuple(each.name for each in columns) for columns in (found.scores, found.predicted))
+        self.roles = replace(roles, task=task, score=score, predicted=predicted)
+        self.reasons, self.notes = found.reasons | self.reasons, self.notes + found.notes

@@ -1,0 +1,118 @@
+"""Excel workbooks: .xlsx, .xlsm and .xls."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from typing import IO, Any
+
+import pandas as pd
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from cutline.intake import limits
+from cutline.intake.column import OUTPUTS, TRUTHS, named
+from cutline.intake.read.layout import HEAD_ROWS, find_layout
+from cutline.intake.table import Source, Table
+from cutline.messages import CutlineError, QuestionError, note
+
+_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]{0,99}?\s)??r=["']([A-Za-z]{1,9})(\d{1,12})[^<>]*(?<!/)>""")
+_SUMMARY_ROWS = 6
+_SCAN_BYTES = 4 * limits.MEGABYTE
+
+
+def read_workbook(data: bytes, sheet: str | None) -> Table:
+    try:
+        if data.startswith(b"PK"):
+            _require_bounded(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {each.name: each.visible for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet}
+        shown = [name for name, visible in sheets.items() if visible == SheetVisibleEnum.Visible]
+        chosen = _only_plausible(book, shown) if sheet is None else sheet
+        if chosen not in sheets:
+            raise QuestionError("unknown_sheet", "sheet", list(sheets), sheet=chosen)
+        rows = _unmerged(book.get_sheet_by_name(chosen))
+    except PasswordError:
+        raise CutlineError("password") from None
+    except CutlineError:
+        raise
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+        raise CutlineError("bad_workbook") from None
+
+    layout = find_layout(_as_text(rows[:HEAD_ROWS]))
+    body = {at + 1: row for at, row in enumerate(rows) if at >= layout.first_row and row.count("") < len(row)}
+    frame = pd.DataFrame(list(body.values()), index=list(body), dtype=object)
+    if frame.empty:
+        raise CutlineError("no_rows")
+    frame = frame.mask(frame == "").infer_objects()
+    frame.columns = pd.Index(layout.header or [""] * frame.shape[1])
+    notes = (note("sheet_chosen", sheet=chosen, count=len(sheets)),) if sheet is None and len(sheets) > 1 else ()
+    return Table(
+        frame, (Source(sheet=chosen, sheets=tuple(sheets)),), notes + layout.notes, has_header=layout.header is not None
+    )
+
+
+def _as_text(rows: Sequence[Sequence[object]]) -> list[list[str]]:
+    return [[str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+
+
+def _unmerged(sheet: CalamineSheet) -> list[list[Any]]:
+    """A cell that is merged down holds for each of its rows. Titles are merged across, and stay one cell."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1] if rows and left < len(rows[0]) else ():
+            row[left] = rows[top][left]
+    return rows
+
+
+def _only_plausible(book: CalamineWorkbook, names: list[str]) -> str:
+    """The one sheet that holds a table, or the one whose header names predictions if no other is longer."""
+    if len(names) == 1:
+        return names[0]
+    heads = {name: _as_text(book.get_sheet_by_name(name).to_python(nrows=HEAD_ROWS)) for name in names}
+    longest = max(map(len, heads.values()), default=0)
+    heads = {name: head for name, head in heads.items() if len(head) > max(1, min(_SUMMARY_ROWS, longest / 5))}
+    headers = {name: find_layout(head).header or [] for name, head in heads.items() if len(head[0]) > 1}
+    telling = [
+        name for name, header in headers.items() if sum(named(each) in (*TRUTHS, *OUTPUTS) for each in header) > 1
+    ]
+    length = max((len(heads[name]) for name in telling), default=0)
+    plausible = [name for name in headers if name in telling or len(heads[name]) > length]
+    if len(plausible) != 1:
+        raise QuestionError("which_sheet", "sheet", plausible) if plausible else CutlineError("no_rows")
+    return plausible[0]
+
+
+def _require_bounded(data: bytes) -> None:
+    """A sheet is held as a full rectangle, so one stray cell far out can ask for gigabytes."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        limits.require_bytes(sum(each.file_size for each in members), "unpacked_too_large")
+        # The same check cannot be made on .xlsb or .ods.
+        if not any(each.filename.endswith("workbook.xml") for each in members):
+            raise CutlineError("not_xlsx")
+        for member in members:
+            if member.filename.endswith(".xml"):
+                with archive.open(member) as stream:
+                    _require_small_sheet(stream)
+
+
+def _require_small_sheet(stream: IO[bytes]) -> None:
+    rows, columns, chunk = 0, 0, b""
+    while more := stream.read(_SCAN_BYTES):
+        chunk = chunk[-256:] + more  # a tag may span two reads
+        if cells := _FILLED_CELL.findall(chunk):
+            rows = max(rows, *map(int, {digits for _, digits in cells}))
+            columns = max(columns, *map(_column_number, {letters.upper() for letters, _ in cells}))
+            limits.require_shape(rows, columns, limits.SHEET_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

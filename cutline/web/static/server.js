@@ -1,0 +1,81 @@
+// The way to Cutline's server. Requests go one after the other, so a download holds every edit made before it.
+
+/**
+ * @typedef {object} Connection What `ui/frame.py` sends.
+ * @property {string} address
+ * @property {string} data The workspace's id.
+ * @property {Record<string, string>} headers
+ * @property {string} language
+ * @property {number} mostBytes
+ * @property {string} tooLarge
+ * @property {string} unreachable
+ */
+/** @typedef {{error?: string, data?: string, version?: number}} Answer */
+
+/** @type {Connection} */
+let connection;
+let redraw = () => {};
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+let waiting = 0;
+let version = 0;
+
+/** @param {Connection} own @param {() => void} onChange Has Streamlit draw the page again. */
+export function connect(own, onChange) {
+  if (own.data !== connection?.data) version = 0;
+  connection = own;
+  redraw = onChange;
+}
+
+/** Whether a drawing of this version holds every change made here. @param {number} drawn @returns {boolean} */
+export function isCurrent(drawn) {
+  return !waiting && drawn >= version;
+}
+
+/** Open an address of the app without loading it anew, once all changes are in. @param {string} address */
+export async function go(address) {
+  await queue;
+  const url = new URL(address, document.baseURI).href;
+  if (url !== location.href) history.pushState({}, "", url);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/**
+ * @param {string} action @param {string} name @param {string | File[]} [value] @param {string} [then] An address.
+ * @returns {Promise<string | undefined>} Why it was refused, if it was.
+ */
+export function send(action, name, value = "", then = "") {
+  const own = connection;
+  waiting += 1;
+  document.documentElement.classList.add("cl-sending");
+  const answered = queue.then(() => post(own, action, name, value)).catch(() => ({ error: own.unreachable }));
+  queue = answered;
+  return answered.then((/** @type {Answer} */ answer) => {
+    waiting -= 1;
+    document.documentElement.classList.toggle("cl-sending", waiting > 0);
+    if (answer.data === connection.data) version = answer.version;
+    if (answer.data && (then || answer.data !== own.data)) {
+      const url = new URL(then || location.href, document.baseURI);
+      url.searchParams.set("data", answer.data);
+      go(url.href);
+    } else if (!waiting) redraw();
+    return answer.error;
+  });
+}
+
+/** @param {Connection} own @param {string} action @param {string} name @param {string | File[]} value */
+async function post(own, action, name, value) {
+  const url = new URL(own.address + action, document.baseURI);
+  url.search = String(new URLSearchParams({ name, lang: own.language }));
+  const body = new Blob(typeof value === "string" ? [value] : value);
+  if (body.size > own.mostBytes) return { error: own.tooLarge };
+  if (typeof value !== "string")
+    url.searchParams.set("files", JSON.stringify(value.map((each) => [each.name, each.size])));
+  const response = await fetch(url, { method: "POST", headers: own.headers, body });
+  if (!response.headers.has("content-disposition")) return response.json();
+  const link = Object.assign(document.createElement("a"), { download: name });
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  return {};
+}
