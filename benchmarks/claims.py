@@ -14,7 +14,7 @@ import pandas as pd
 from benchmarks.tables import heading, row
 from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.policy import LIMITED_RATES
+from cutline.analysis.limits import LIMITED_RATES
 from cutline.analysis.rows import Rows
 from cutline.analysis.settings import Settings
 from cutline.intake.build import build_predictions
@@ -100,7 +100,9 @@ def cluster_coverage(samples: int, clusters: int, cluster: str | None = "cluster
             covered[rate].append(getattr(population(1), rate) in intervals[rate])
         intervals, true = deployed.in_focus.measured.intervals, population(1, 0.05)
         covered["precision at 5% prevalence"].append(true.precision in intervals["precision"])
-        covered["cost at 5% prevalence"].append(deployed.settings.costs.per_row(true) in intervals["cost_per_row"])
+        covered["cost at 5% prevalence"].append(
+            deployed.settings.objective(1).costs.per_row(true) in intervals["cost_per_row"]
+        )
         intervals = evaluated(frame, amounts, cluster=cluster).in_focus.measured.intervals
         covered["MAE"].append((2 / np.pi) ** 0.5 in intervals["mae"])
         covered["MBE"].append(0 in intervals["mbe"])
@@ -114,7 +116,7 @@ def new_data_errors(samples: int, rows: int, cluster_size: int = 1, **settings: 
         frame = sample(random, rows, cluster_size)
         result: BinaryResult = evaluated(frame, choose="cost", cost_fn=4, prevalence=SHARE, **settings).in_focus
         true, estimate = population(result.policy.value), result.new_data
-        cost = result.settings.costs.per_row(true)
+        cost = result.settings.objective(1).costs.per_row(true)
         assert estimate is not None
         found["own"].append(result.measured.cost_per_row / cost - 1)
         found["estimate"].append(estimate.metrics["cost_per_row"] / cost - 1)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,85 +12,15 @@ import click
 from cutline import exports, review
 from cutline.analysis.document import document
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.settings import PERIODS
-from cutline.intake.predictions import SCORE_MEANINGS, TASKS
+from cutline.cli_options import PATH, language_option, shared_options
 from cutline.messages import CutlineError, QuestionError
 from cutline.options import Options
 from cutline.terminal import print_evaluation, printable
-from cutline.text import LANGUAGES, Language, Translator
-from metrics_core.choice import GOALS
+from cutline.text import Language, Translator
+from cutline.views.requirements import requirements_markdown
 
+FAILED = 1
 REFUSED = 2
-_PATH = click.Path(path_type=Path)
-_COLUMNS = {"multiple": True, "metavar": "COLUMN"}
-_NUMBER = {"type": float, "metavar": "NUMBER"}
-_SHARE = {"type": float, "metavar": "FRACTION"}
-
-_SHARED_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "--truth": ("The true values; repeat for multilabel data. Roles that are left out are guessed.", _COLUMNS),
-    "--score": ("Scores or probabilities; repeat for several models or classes.", _COLUMNS),
-    "--predicted": ("Predicted labels or numbers; can repeat.", _COLUMNS),
-    "--weight": ("How many cases each row stands for.", {"metavar": "COLUMN"}),
-    "--group": ("Give results for each segment of this column.", {"metavar": "COLUMN"}),
-    "--task": ("Override the guess.", {"type": click.Choice(TASKS)}),
-    "--positive": ("The positive class.", {"metavar": "LABEL"}),
-    "--score-is": (
-        "The score is for the positive class, or for the predicted one.",
-        {"type": click.Choice(SCORE_MEANINGS)},
-    ),
-    "--lower-is-positive": ("Small values of this score mean positive; can repeat.", _COLUMNS),
-    "--ignore": ("Never guess a role for this column; can repeat.", _COLUMNS),
-    "--model-column": ("The file has a row for each case and model (guessed if left out).", {"metavar": "COLUMN"}),
-    "--target": ("The target to take from a file with a row for each case and target.", {"metavar": "NAME"}),
-    "--name": ("What to call a model or class in the results; can repeat.", {"multiple": True, "metavar": "OWN=SHOWN"}),
-    "--threshold": ("Flag rows with a score of at least this.", {"metavar": "NUMBER"}),
-    "--threshold-for": (
-        "The threshold of one model or label; can repeat.",
-        {"multiple": True, "metavar": "NAME=NUMBER"},
-    ),
-    "--choose": ("Use the best threshold by this goal.", {"type": click.Choice(GOALS)}),
-    "--cost-fn": ("Cost of a miss, c01 (default 1).", _NUMBER),
-    "--cost-fp": ("Cost of a false alarm, c10 (default 1).", _NUMBER),
-    "--cost-tp": ("Cost of a hit, c00 (default 0).", _NUMBER),
-    "--cost-tn": ("Cost of a correct rejection, c11 (default 0).", _NUMBER),
-    "--unit": ("The currency or unit of the costs.", {}),
-    "--prevalence": ("The share of positives in deployment.", _SHARE),
-    "--volume": ("Cases per period in deployment.", _NUMBER),
-    "--period": ("The period of --volume (default month).", {"type": click.Choice(PERIODS)}),
-    "--min-recall": ("A constraint on --choose.", _SHARE),
-    "--min-precision": ("A constraint on --choose.", _SHARE),
-    "--min-specificity": ("A constraint on --choose.", _SHARE),
-    "--max-flagged": ("A constraint on --choose.", _SHARE),
-    "--max-flagged-count": ("The same as a number of cases per period.", _NUMBER),
-    "--confidence": ("Each limit must hold on new data with this probability.", _SHARE),
-    "--beta": ("For F-beta (default 1).", _NUMBER),
-    "--max-fpr": ("The false-alarm limit of the partial AUC.", _SHARE),
-    "--model": ("The model that a report or the app starts on (default the first).", {"metavar": "NAME"}),
-    "--split": ("The column that says train, validation or test (guessed if left out).", {"metavar": "COLUMN"}),
-    "--no-split": ("Pool all rows.", {"is_flag": True, "default": None}),
-    "--choose-on": ("The part of the split that fits the rule.", {"metavar": "PART"}),
-    "--measure-on": ("The part of the split that judges it.", {"metavar": "PART"}),
-    "--fold": ("Cross-validation folds (guessed if left out).", {"metavar": "COLUMN"}),
-    "--cluster": ("Rows that share a value are not independent: one patient, one customer.", {"metavar": "COLUMN"}),
-    "--sheet": ("The sheet of a workbook.", {"metavar": "NAME"}),
-    "--decimal": ("The decimal mark, where the file leaves it open.", {"type": click.Choice([".", ","])}),
-    "--encoding": ("The text encoding, such as gbk or cp1251 (guessed if left out).", {"metavar": "NAME"}),
-    "--truth-file": ("A second file with the truth, joined on an id column.", {"type": _PATH, "metavar": "FILE"}),
-    "--truth-sheet": ("The sheet of --truth-file.", {"metavar": "NAME"}),
-    "--join-on": ("The id column; repeat if --truth-file names it differently.", _COLUMNS),
-    "--settings": ("A settings file; other options override it.", {"type": _PATH, "metavar": "FILE"}),
-    "--save-settings": ("Write the roles and settings that were used.", {"type": _PATH, "metavar": "FILE"}),
-    "--choose-again": ("Save the goal instead of the chosen thresholds.", {"is_flag": True, "default": None}),
-}
-_language_option = click.option(
-    "--lang", type=click.Choice(LANGUAGES), default="en", help="The language of the output."
-)
-
-
-def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    for flag, (summary, details) in reversed(_SHARED_OPTIONS.items()):
-        command = click.option(flag, help=summary, **details)(command)
-    return command
 
 
 class _ServeByDefault(click.Group):
@@ -126,8 +56,8 @@ def cutline() -> None:
 
 
 @cutline.command()
-@click.argument("files", type=_PATH, nargs=-1)
-@_shared_options
+@click.argument("files", type=PATH, nargs=-1)
+@shared_options
 @click.option("--port", type=click.IntRange(1, 65535), help="The port (default 8501, or the next free one).")
 @click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="The address to listen on.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
@@ -151,24 +81,52 @@ def serve(files: tuple[Path, ...], port: int | None, host: str, no_browser: bool
 
 
 @cutline.command()
-@click.argument("files", type=_PATH, nargs=-1, required=True)
-@_shared_options
-@_language_option
+@click.argument("files", type=PATH, nargs=-1, required=True)
+@shared_options
+@language_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def evaluate(files: tuple[Path, ...], lang: Language, as_json: bool, **given: Any) -> None:
     """Print every metric of FILES: one file, or one for each model."""
-    results, _ = _run(files, lang, given)
-    if as_json:
-        click.echo(exports.json_text(document(results, Translator(lang))), nl=False)
-    else:
-        print_evaluation(results, Translator(lang))
+    _print(_run(files, lang, given)[0], Translator(lang), as_json)
 
 
 @cutline.command()
-@click.argument("files", type=_PATH, nargs=-1, required=True)
-@click.option("-o", "--output", type=_PATH, required=True, metavar="FILE", help="The HTML file to write.")
-@_shared_options
-@_language_option
+@click.argument("files", type=PATH, nargs=-1, required=True)
+@shared_options
+@language_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--strict", is_flag=True, help="Fail also when a requirement is unproven.")
+@click.option("--summary", type=PATH, metavar="FILE", help="Write the verdicts as Markdown, for a pull request.")
+def check(
+    files: tuple[Path, ...], lang: Language, as_json: bool, strict: bool, summary: Path | None, **given: Any
+) -> None:
+    """Judge FILES by each --require. The exit status is 1 if one fails."""
+    if summary:
+        _require_not_input(
+            summary, [*files, given["truth_file"], given["settings"], given["save_settings"], given["cost_matrix"]]
+        )
+    results, _ = _run(files, lang, given)
+    if not results.requirements:
+        raise CutlineError("nothing_required")
+    if summary:
+        exports.write_whole(summary, requirements_markdown(results, Translator(lang)).encode())
+    _print(results, Translator(lang), as_json)
+    if {each.verdict for each in results.requirements} & {"fail", "unproven" if strict else "fail"}:
+        click.get_current_context().exit(FAILED)
+
+
+def _print(results: Evaluation, t: Translator, as_json: bool) -> None:
+    if as_json:
+        click.echo(exports.json_text(document(results, t)), nl=False)
+    else:
+        print_evaluation(results, t)
+
+
+@cutline.command()
+@click.argument("files", type=PATH, nargs=-1, required=True)
+@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="The HTML file to write.")
+@shared_options
+@language_option
 @click.option("--title", default="", help="The report's title.")
 @click.option("--notes", default="", help="The author's notes, shown under the title.")
 @click.option("--include-rows", is_flag=True, help="Add the worst mistakes, with their other columns.")
@@ -176,7 +134,9 @@ def report(
     files: tuple[Path, ...], output: Path, lang: Language, title: str, notes: str, include_rows: bool, **given: Any
 ) -> None:
     """Write a review of FILES as one HTML file."""
-    _require_not_input(output, [*files, given["truth_file"], given["settings"], given["save_settings"]])
+    _require_not_input(
+        output, [*files, given["truth_file"], given["settings"], given["save_settings"], given["cost_matrix"]]
+    )
     is_given = click.get_current_context().get_parameter_source("lang") != click.core.ParameterSource.DEFAULT
     own = {"title": title, "notes": notes, "include_rows": include_rows, "language": lang if is_given else None}
     review.Review(*_run(files, lang, given | {name: each for name, each in own.items() if each})).save_report(output)
@@ -188,7 +148,7 @@ def _run(files: Sequence[Path], language: Language, given: dict[str, Any]) -> tu
     save_to, choose_again = given["save_settings"], bool(given["choose_again"])
     truth_file, settings = _sources(given)
     if save_to:
-        _require_not_input(save_to, [*files, truth_file])
+        _require_not_input(save_to, [*files, truth_file, given["cost_matrix"]])
     results, options = review.run(files, truth_file, settings, given)
     if save_to:
         review.Review(results, options).save_settings(save_to, choose_again=choose_again)
@@ -203,7 +163,7 @@ def _sources(given: dict[str, Any]) -> tuple[Path | None, Path | None]:
     return given.pop("truth_file"), given.pop("settings")
 
 
-def _require_not_input(output: Path, others: Sequence[Path | None]) -> None:
+def _require_not_input(output: Path, others: Sequence[Path | str | None]) -> None:
     for other in filter(None, others):
         is_same = os.path.realpath(output) == os.path.realpath(other)
         with suppress(OSError):

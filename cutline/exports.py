@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from cutline.analysis.binary import BinaryAssessment
-from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.evaluation import AnyResult, Evaluation
+from cutline.analysis.pricing import ledger_at
 from cutline.messages import CutlineError
 
 # A spreadsheet holds about a million rows; a finer table than this tells a reader nothing more.
@@ -47,6 +48,7 @@ def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
     """Counts are the file's own; the rest is at the deployment prevalence."""
     points = result.ranking.curve.points(THRESHOLD_ROWS)
     deployed = points.at_prevalence(result.prevalence)
+    ledger = ledger_at(result.ranking, result.objective, points)
     with np.errstate(invalid="ignore"):
         f1 = 2 * deployed.tp / (deployed.positives + deployed.tp + deployed.fp)
     counts = {"tp": points.tp, "fp": points.fp, "fn": points.positives - points.tp, "tn": points.negatives - points.fp}
@@ -59,9 +61,15 @@ def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
             "precision": deployed.precision,
             "f1": f1,
             "flagged_share": deployed.flagged_share,
-            "cost_per_row": deployed.cost_per_row(result.objective.costs),
+            "cost_per_row": ledger.per_row(result.prevalence).cost(result.objective.prices),
         }
     )
+
+
+def decisions_frame(result: AnyResult) -> pd.DataFrame:
+    """Every row of the file, also those without a truth, with what the rule decides for it."""
+    table, rule = result.rows.data.table, result.rule
+    return table.frame if rule is None else pd.concat([table.frame, rule.decide(table)], axis=1)
 
 
 def write_whole(path: Path, content: bytes) -> None:

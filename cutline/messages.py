@@ -29,6 +29,8 @@ _WARNINGS = frozenset(
         "labels_unused",
         "looks_like_confidence",
         "one_class",
+        "over_capacity",
+        "setting_set_aside",
         "maybe_stacked",
         "unlabelled_marker",
         "constant_scores",

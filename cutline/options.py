@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from cutline.analysis.settings import Settings
+from cutline.analysis.settings import CELLS, COST_COLUMNS, Settings
 from cutline.intake.predictions import Roles
 from cutline.intake.read import File, Reading
 from cutline.intake.table import Table
@@ -57,7 +57,7 @@ class Options:
         if "threshold" in given and "choose" in given:
             raise CutlineError("threshold_and_choose")
         if "threshold" in given or "choose" in given:
-            given = {"threshold": None, "thresholds": {}, "choose": None} | given
+            given = {"threshold": None, "thresholds": {}, "review_from": None, "choose": None} | given
         if "score" in given or "predicted" in given:
             given = {"score": (), "predicted": (), "score_is": None} | given
         if "split" in given or "no_split" in given:
@@ -76,7 +76,7 @@ class Options:
         lacking: list[str] = []
 
         def fitted(part: Any, names: tuple[str, ...]) -> Any:
-            changes = {}
+            changes: dict[str, Any] = {}
             for name in names:
                 value = getattr(part, name)
                 if lost := [
@@ -86,6 +86,8 @@ class Options:
                     changes[name] = (
                         tuple(each for each in value if each not in lost) if isinstance(value, tuple) else None
                     )
+            for cell in (each for each in CELLS if f"cost_{each}_column" in changes):
+                changes |= {f"cost_{cell}": getattr(Settings(), f"cost_{cell}"), "by_stakes": False}
             # A prediction that was renamed is found again only if all of them are guessed.
             return replace(
                 part, **changes | ({"score": (), "predicted": ()} if {"score", "predicted"} & changes.keys() else {})
@@ -94,10 +96,19 @@ class Options:
         roles = fitted(
             self.roles, ("truth", "score", "predicted", "weight", "lower_is_positive", "ignore", "model_column")
         )
-        settings = fitted(self.settings, ("group", "split", "fold", "cluster"))
+        settings = fitted(self.settings, ("group", "cross", "time", "split", "fold", "cluster", *COST_COLUMNS))
         if settings.split != self.settings.split:
             settings = replace(settings, choose_on=None, measure_on=None)
         return replace(self, roles=roles, settings=settings), tuple(dict.fromkeys(lacking))
+
+    @property
+    def roles_to_guess_from(self) -> Roles:
+        """A column that holds costs or dates is no prediction."""
+        taken = (*self.settings.cost_columns.values(), *filter(None, [self.settings.time]))
+        given = (*self.roles.truth, *self.roles.score, *self.roles.predicted, self.roles.weight, *self.roles.ignore)
+        return replace(
+            self.roles, ignore=(*self.roles.ignore, *dict.fromkeys(each for each in taken if each not in given))
+        )
 
     def to_json(self) -> str:
         document = {"format": FORMAT, "version": VERSION, **asdict(self)}
@@ -144,6 +155,9 @@ def _updated(part: Any, values: Mapping[str, Any]) -> Any:
             converted[name] = _convert(value, hints[name])
         except (TypeError, ValueError, AttributeError, KeyError, OverflowError):
             raise CutlineError("bad_setting", setting=name, value=str(value)[:60]) from None
+    for cell in ("tp", "tn"):  # a column times their usual 0 would be no cost at all
+        if converted.get(f"cost_{cell}_column") and not getattr(part, f"cost_{cell}"):
+            converted.setdefault(f"cost_{cell}", 1.0)
     return replace(part, **converted)
 
 

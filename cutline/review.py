@@ -1,6 +1,8 @@
 """The way in for notebooks and the command line: data and options in, results and a report out."""
 
+import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -15,6 +17,8 @@ from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.rows import Rows
 from cutline.analysis.settings import Period
 from cutline.intake.build import build_predictions
+from cutline.intake.cost_matrix import CostMatrix, read_cost_matrix
+from cutline.intake.dates import DateOrder, Every
 from cutline.intake.numbers import DecimalMark
 from cutline.intake.predictions import ScoreMeaning, Task
 from cutline.intake.read import File, read_files
@@ -45,8 +49,8 @@ class Review:
         return exports.metrics_frame(self._evaluation).set_index("model")
 
     def thresholds(self) -> pd.DataFrame:
-        """Counts, rates and cost at each threshold of the model in focus."""
-        result = self._evaluation.in_focus
+        """Counts, rates and cost at each threshold of the named model, or else the first."""
+        result = self._evaluation.named_or_first
         if not (isinstance(result, BinaryResult) and result.ranking.has_scores):
             raise CutlineError("no_threshold_table")
         return exports.threshold_frame(result.measured)
@@ -107,6 +111,18 @@ def evaluate(
     cost_fp: float | None = None,
     cost_tp: float | None = None,
     cost_tn: float | None = None,
+    cost_fn_column: str | None = None,
+    cost_fp_column: str | None = None,
+    cost_tp_column: str | None = None,
+    cost_tn_column: str | None = None,
+    by_stakes: bool | None = None,
+    cost_review: float | None = None,
+    max_reviewed: float | None = None,
+    review_from: float | str | None = None,
+    cost_matrix: Data | CostMatrix | None = None,
+    cost_over: float | None = None,
+    cost_under: float | None = None,
+    recalibrate: bool | None = None,
     unit: str | None = None,
     prevalence: float | None = None,
     volume: float | None = None,
@@ -120,6 +136,11 @@ def evaluate(
     beta: float | None = None,
     max_fpr: float | None = None,
     group: str | None = None,
+    cross: str | None = None,
+    time: str | None = None,
+    every: Every | None = None,
+    date_order: DateOrder | None = None,
+    require: str | Sequence[str] | None = None,
     model: str | None = None,
     split: str | None = None,
     no_split: bool | None = None,
@@ -153,13 +174,23 @@ def evaluate(
         choose: Use the best threshold by this goal instead.
         cost_fn, cost_fp, cost_tp, cost_tn, unit: The cost of a miss and a false alarm (1 each), of a hit and a
             correct rejection (0 each), and their currency.
+        cost_fn_column, cost_fp_column, cost_tp_column, cost_tn_column: An amount for each row, which that cell's cost
+            multiplies.
+        by_stakes: Add a model for each that ranks the rows by what is at stake.
+        cost_review, max_reviewed, review_from: The cost of sending a row to a person, the largest share that can be
+            sent, and the band's low end if it is not to be chosen.
+        cost_matrix: Multiclass costs with the true classes down: a path, a DataFrame or a dict of dicts.
+        cost_over, cost_under: Regression: the cost of one unit too high, and of one too low.
+        recalibrate: Turn scores into probabilities, fitted on the choosing rows.
         prevalence, volume, period: The share of positives in use, and the number of cases in each period.
         min_recall, min_precision, min_specificity, max_flagged: Limits on `choose`, as fractions.
         max_flagged_count: The last of these, in cases per period.
         confidence: The probability with which each limit must hold on new data.
         beta, max_fpr: For F-beta, and for the partial AUC.
-        group: A column to give results for each segment of.
-        model: The model that a report is about.
+        group, cross: A column to give results for each segment of, and a second to cross it with.
+        time, every, date_order: A column of dates to give results by period, their length, and day against month.
+        require: What was agreed, such as "recall>=0.9".
+        model: The model that a report is about. With costs, it is otherwise the cheapest.
         split, no_split: The column that says train, validation or test; or whether to pool all rows instead.
         choose_on, measure_on: The part of the split that fits the rule, and the part that judges it.
         fold, cluster: The column of cross-validation folds; the column whose equal values mark dependent rows.
@@ -181,7 +212,7 @@ def run(
     files, truth, options = inputs(data, truth_file, settings, given)
     table = read_files(files, truth, options.reading)
     del files, truth  # their bytes are as large as the table
-    rows = Rows(build_predictions(table, options.roles, options.settings.group))
+    rows = Rows(build_predictions(table, options.roles_to_guess_from, options.settings.group))
     evaluation = Evaluation(rows, options.settings, goal_is_saved=given.get("choose") is None)
     evaluation.require_answerable()
     return evaluation, replace(options, roles=evaluation.data.roles)
@@ -190,11 +221,21 @@ def run(
 def inputs(
     data: Data | Sequence[Data], truth_file: Data | None, settings: str | PathLike[str] | None, given: dict[str, Any]
 ) -> tuple[tuple[File, ...], File | None, Options]:
+    given = given | {"cost_matrix": _cost_matrix(given.get("cost_matrix"))}
     options = (Options() if settings is None else Options.at(Path(settings))).overridden(given)
     files = tuple(_file(each) for each in (data if isinstance(data, list | tuple) and data else [data]))
     if given.get("join_on") and truth_file is None and len(files) == 1:
         raise CutlineError("join_without_file")
     return files, None if truth_file is None else _file(truth_file), options
+
+
+def _cost_matrix(given: object) -> object:
+    if given is None or isinstance(given, Mapping):
+        return given
+    if str(given).startswith("{"):  # as a report's command writes it
+        with suppress(ValueError):
+            return json.loads(str(given))
+    return read_cost_matrix(_file(given))
 
 
 def _file(data: object) -> File:

@@ -9,15 +9,21 @@ from rich.text import Text
 
 from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.multiclass import MulticlassResult
 from cutline.analysis.multilabel import MultilabelResult
+from cutline.analysis.regression import RegressionResult
 from cutline.text import Translator
 from cutline.views.blocks import Cell, Field, Table, as_cell
 from cutline.views.classes import ClassesResult, class_table, multilabel_lead
 from cutline.views.compare import tests_table
 from cutline.views.decide import recommendation
+from cutline.views.pairs import contest_sentence, pairs_table
 from cutline.views.parts import sides_table, spread_table
-from cutline.views.segments import segment_table
+from cutline.views.periods import drift, periods_table
+from cutline.views.requirements import requirements_table, summary
+from cutline.views.segments import segment_table, verdict
 from cutline.views.summary import metrics_table, reading_facts
+from cutline.views.task_costs import cost_sentences
 
 
 def printable(text: str) -> str:
@@ -32,27 +38,50 @@ def print_evaluation(evaluation: Evaluation, t: Translator) -> None:
         console.width = 1000  # a file or a pipe has no edge to wrap at
     for label, value in reading_facts(evaluation.data, t):
         console.print(Text(printable(t("format.labelled", label=label, value=value))))
-    if isinstance(evaluation.in_focus, BinaryResult) and (settings.choose or settings.volume):
+    if isinstance(evaluation.in_focus, BinaryResult) and (
+        settings.choose or settings.volume or settings.cost_review is not None
+    ):
         console.print()
         for paragraph in recommendation(evaluation.in_focus, t):
             console.print(Text(printable(paragraph.text), style="bold" if paragraph.style == "lead" else ""))
     elif isinstance(evaluation.in_focus, MultilabelResult) and evaluation.in_focus.fitted:
         console.print(Text(printable(multilabel_lead(evaluation.in_focus, t)[0]), style="bold"))
+    elif isinstance(evaluation.in_focus, MulticlassResult | RegressionResult):
+        _say(console, [each.text for each in cost_sentences(evaluation.in_focus, t)])
+    if settings.has_costs and (contest := evaluation.contest(evaluation.in_focus)):
+        _say(console, [contest_sentence(contest, t)])
+    for title, table in _tables(evaluation, t):
+        console.print(_as_rich(title, table, t))
+    focus, timeline = evaluation.in_focus, evaluation.timeline
+    _say(console, [verdict(focus.segments, t) if focus.segments else "", drift(timeline, t) if timeline else ""])
+    for note in evaluation.notes:
+        console.print(Text(f"• {printable(note.text(t))}", style="yellow" if note.is_warning else ""))
+    if evaluation.requirements:
+        console.print(_as_rich(t("require.title"), requirements_table(evaluation, t), t))
+        _say(console, [summary(evaluation, t)])
+
+
+def _say(console: Console, texts: list[str]) -> None:
+    for text in filter(None, texts):
+        console.print(Text(printable(text)))
+
+
+def _tables(evaluation: Evaluation, t: Translator) -> list[tuple[str, Table]]:
     tables = [("", metrics_table(evaluation, t))]
     focus = evaluation.in_focus
     tables += [(t("parts.side_by_side"), sides_table(focus, t))] if len(focus.parts.sides) > 1 else []
     tables += [(t("parts.folds", count=len(focus.folds)), spread_table(focus, t))] if focus.folds else []
     if tests := evaluation.comparison and evaluation.comparison.tests:
         tables.append((t("compare.tests"), tests_table(tests, t)))
+    tables += [(t("pairs.title"), pairs_table(evaluation.pairs, t))] if evaluation.pairs else []
     for result in evaluation.models:
         if isinstance(result, ClassesResult):
             tables.append((result.model.name, class_table(result, t)))
         if result.segments:
-            tables.append((result.model.name, segment_table(result.segments, settings, t)))
-    for title, table in tables:
-        console.print(_as_rich(title, table, t))
-    for note in evaluation.notes:
-        console.print(Text(f"• {printable(note.text(t))}", style="yellow" if note.is_warning else ""))
+            tables.append((result.model.name, segment_table(result.segments, evaluation.settings, t)))
+        if timeline := evaluation.timeline_of(result):
+            tables.append((result.model.name, periods_table(timeline, result, t)))
+    return tables
 
 
 def _as_rich(title: str, table: Table, t: Translator) -> RichTable:

@@ -1,5 +1,6 @@
 """Whether scores can be read as probabilities."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import NormalDist
@@ -7,7 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from metrics_core.clusters import ClusteredRows, reach_of_share
+from metrics_core.clusters import ClusteredRows, reach, reach_of_share
+from metrics_core.distributions import binomial_tail
+from metrics_core.gaps import Verdict
 from metrics_core.inputs import Floats, InputError
 from metrics_core.intervals import Z_95, Interval, wilson
 from metrics_core.ranked import Ranked
@@ -15,6 +18,9 @@ from metrics_core.sweep import Sweep
 from metrics_core.undefined import Undefined
 
 Binning = Literal["width", "count"]
+
+# A gap that matters in any one bin, however few of the rows it holds.
+_FAR_OFF = 0.1
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,18 @@ class ReliabilityBin:
     def observed(self) -> float:
         return self.positives / self.rows
 
+    def is_off(self, margin: float, risk: float) -> bool:
+        """Whether the exact binomial test shows a gap beyond this margin."""
+        rows, hits = self.rows / self.widening**2, self.positives / self.widening**2
+        above = binomial_tail(hits, rows, min(self.mean_score + margin, 1))
+        return min(above, binomial_tail(rows - hits, rows, min(1 - self.mean_score + margin, 1))) < risk
+
 
 @dataclass(frozen=True)
 class Reliability:
     bins: tuple[ReliabilityBin, ...]
+    widening: float = 1.0
+    """As a bin's, for the mean gap over all of them."""
 
     @property
     def mean_score(self) -> float:
@@ -60,19 +74,45 @@ class Reliability:
         return sum(each.rows * abs(each.observed - each.mean_score) for each in self.bins) / self._rows
 
     @property
-    def is_poor(self) -> bool:
-        """Whether some bin is off by more than chance, and the mean gap is over a tenth of the rarer class."""
-        z = NormalDist().inv_cdf(1 - 0.005 / len(self.bins))
-        beyond_chance = any(
-            isinstance(each.interval.low, Undefined)
-            or (
-                each.mean_score not in wilson(each.positives, each.rows, z * each.widening)
-                # Wilson's interval is too narrow for one or two events where almost none are expected.
-                and abs(each.positives - each.mean_score * each.rows) > 2
-            )
-            for each in self.bins
+    def tolerance(self) -> float:
+        """The mean gap that matters: 5 points, or a third of the rarer class if that is less."""
+        return min(0.05, min(self.observed, 1 - self.observed) / 3 or 1 / self._rows)
+
+    @property
+    def largest_plausible_error(self) -> float:
+        """A one-sided 95% bound of the mean gap. Noise only adds to the measured one, except along one direction."""
+        spreads = [
+            max(each.mean_score * (1 - each.mean_score), each.observed * (1 - each.observed)) for each in self.bins
+        ]
+        variance = 1 + sum(each.rows * spread for each, spread in zip(self.bins, spreads, strict=True))
+        return self.calibration_error + NormalDist().inv_cdf(0.95) * self.widening * math.sqrt(variance) / self._rows
+
+    @property
+    def verdict(self) -> Verdict:
+        """Good only if a fault that matters is ruled out, and poor only if chance is."""
+        if any(isinstance(each.interval.low, Undefined) for each in self.bins) or np.isnan(self.widening):
+            return "unproven"
+        risk = 0.005 / len(self.bins)
+        is_far_off = any(each.is_off(_FAR_OFF, risk) for each in self.bins)
+        is_off = self._beyond_chance or any(each.is_off(0, risk) for each in self.bins)
+        if is_far_off or (is_off and self.calibration_error > self.tolerance):
+            return "poor"
+        return "good" if self.largest_plausible_error < self.tolerance else "unproven"
+
+    @property
+    def _beyond_chance(self) -> bool:
+        """Many small gaps together: all one way, or too large in sum."""
+        spreads = np.array([1 + each.rows * each.mean_score * (1 - each.mean_score) for each in self.bins]) ** 0.5
+        spreads *= np.maximum([each.widening for each in self.bins], self.widening)
+        overall, gaps = (
+            float(np.hypot.reduce(spreads)),
+            [each.positives - each.rows * each.mean_score for each in self.bins],
         )
-        return beyond_chance and self.calibration_error > 0.1 * min(self.observed, 1 - self.observed)
+        return bool(abs(sum(gaps)) > 2.8 * overall or np.abs(gaps).sum() > 0.8 * spreads.sum() + 1.7 * overall)
+
+    @property
+    def is_poor(self) -> bool:
+        return self.verdict == "poor"
 
     @property
     def _rows(self) -> float:
@@ -117,7 +157,13 @@ def reliability(
         interval = wilson(hits, rows, z) if curve.counted else Interval.undefined("fractional_weights")
         low, high = float(edges[index]), min(float(edges[index + 1]), 1)
         found.append(ReliabilityBin(low, high, rows, hits, mean_score, interval, z / Z_95))
-    return Reliability(tuple(found))
+    if by_cluster is None:
+        return Reliability(tuple(found))
+    sizes, shares = by_cluster.sum(axis=1), positives / np.maximum(positives + negatives, 1e-300)
+    squares = float((positives + negatives) @ (shares * (1 - shares)))
+    return Reliability(
+        tuple(found), reach(by_cluster[:, 0].sum(axis=1) - sizes @ shares, squares, sizes.sum(axis=1)) / Z_95
+    )
 
 
 def _bin_sums(ranked: Ranked, edges: Floats) -> tuple[Floats, Floats]:

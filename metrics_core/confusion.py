@@ -84,6 +84,14 @@ class Confusion:
         return derived(self.recall - self.fpr, self.recall, self.fpr)
 
     @property
+    def lr_positive(self) -> float:
+        return derived(ratio(self.recall, self.fpr, "no_false_alarms"), self.recall, self.fpr)
+
+    @property
+    def lr_negative(self) -> float:
+        return derived(ratio(self.fnr, self.specificity, "no_correct_rejections"), self.fnr, self.specificity)
+
+    @property
     def f1(self) -> float:
         return self.f_beta(1.0)
 

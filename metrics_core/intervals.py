@@ -40,6 +40,16 @@ class Interval:
         return self.low <= value <= self.high
 
 
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    interval: Interval
+
+    @classmethod
+    def undefined(cls, reason: Reason) -> "Estimate":
+        return cls(Undefined(reason), Interval.undefined(reason))
+
+
 def wilson(successes: float, trials: float, z: float = Z_95) -> Interval:
     """Wilson's score interval for a proportion.
 

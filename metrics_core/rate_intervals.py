@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from operator import attrgetter
 
 import numpy as np
 
@@ -69,19 +70,34 @@ def _sum(shares: list[tuple[float, float, float]], z: float) -> Interval:
     return combine(*((factor, hits / rows, wilson(hits, rows, z)) for factor, hits, rows in shares if rows))
 
 
+def likelihood_ratio_intervals(
+    counts: Confusion, counted: bool = True, by_cluster: Floats | None = None
+) -> dict[str, Interval]:
+    found = {}
+    for key, top, bottom in (("lr_positive", counts.tp, counts.fp), ("lr_negative", counts.fn, counts.tn)):
+        value = getattr(counts, key) if counted else Undefined("fractional_weights")
+        z = value if math.isnan(value) else _reach(attrgetter(key), by_cluster)
+        found[key] = Interval(z, z) if math.isnan(z) else _ratio(top, counts.positives, bottom, counts.negatives, z)
+    return found
+
+
+def _ratio(right: float, own: float, wrong: float, other: float, z: float) -> Interval:
+    """Of two rates, whose logarithms' intervals are combined."""
+    top, bottom = wilson(right, own, z), wilson(wrong, other, z)
+    if not (right and wrong):
+        return Interval(top.low / bottom.high, top.high / bottom.low if wrong else math.inf)
+    logs = combine((1, math.log(right / own), _log(top)), (-1, math.log(wrong / other), _log(bottom)))
+    return Interval(math.exp(logs.low), math.exp(logs.high))
+
+
 def _predictive_value(right: float, own: float, wrong: float, other: float, own_share: float, z: float) -> Interval:
-    """The predictive value rises with the ratio of two rates, whose logarithms' intervals are combined."""
+    """The predictive value rises with the ratio of two rates."""
     if not right + wrong:
         return Interval.undefined("no_rows")
-    top, bottom = wilson(right, own, z), wilson(wrong, other, z)
     if isinstance(z, Undefined):
-        return top
-    if right and wrong:
-        logs = combine((1, math.log(right / own), _log(top)), (-1, math.log(wrong / other), _log(bottom)))
-        ratios = math.exp(logs.low), math.exp(logs.high)
-    else:
-        ratios = top.low / bottom.high, top.high / bottom.low if wrong else math.inf
-    odds = (each * own_share / max(1 - own_share, math.ulp(1.0) / 2) for each in ratios)
+        return Interval(z, z)
+    ratios = _ratio(right, own, wrong, other, z)
+    odds = (each * own_share / max(1 - own_share, math.ulp(1.0) / 2) for each in (ratios.low, ratios.high))
     return Interval(*(1.0 if each == math.inf else each / (1 + each) for each in odds))
 
 

@@ -61,6 +61,15 @@ class Steps:
             tied += float((rise * (self.fp[now] - self.fp_above[now])).sum())
         return inverted, tied
 
+    def largest_gap(self, negatives: float) -> float:
+        """TPR leads most at the top of a step, and FPR at its foot."""
+        gap, positives = 0.0, self.tp[-1]
+        for now, before in self._blocks():
+            ahead = self.tp[now] / positives - self.fp[now] / negatives
+            behind = self.fp_above[now] / negatives - self.tp[before] / positives
+            gap = max(gap, float(ahead.max()), float(behind.max()))
+        return gap
+
     def precision_sum(self) -> float:
         """The precision at each positive row, summed."""
         total = 0.0

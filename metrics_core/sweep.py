@@ -1,6 +1,7 @@
 """One sort of the scores, from which every binary curve, area and threshold follows."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -110,6 +111,17 @@ class Sweep:
             scores = np.concatenate([scores, self.hull.thresholds[1:]])
         return self.points_at(np.concatenate([self.steps.thresholds[:1], np.unique(scores)[::-1]]))
 
+    def thresholds_flagging(self, shares: Floats) -> list[float]:
+        """The distinct highest thresholds that flag at least these shares of the rows."""
+
+        def highest(ranked: Ranked, rows: float) -> float:
+            at = bisect_left(ranked.scores, True, key=lambda score: self.at(score).flagged < rows * (1 - 1e-12))
+            return float(ranked.scores[at - 1]) if at else -math.inf
+
+        total = self.positives.total + self.negatives.total
+        found = (max(highest(each, share * total) for each in (self.positives, self.negatives)) for share in shares)
+        return list(dict.fromkeys(found))
+
     def has_at_most(self, limit: int) -> bool:
         """Whether there are no more distinct scores than this."""
         return self._distinct_scores is not None and self._distinct_scores <= limit
@@ -186,6 +198,15 @@ class Sweep:
     def auc(self) -> float:
         inverted, tied = self._pairs
         return self._share_of_pairs(max(self.positives.total * self.negatives.total - inverted - tied / 2, 0.0))
+
+    @property
+    def gini(self) -> float:
+        return derived(2 * self.auc - 1, self.auc)
+
+    @cached_property
+    def ks(self) -> float:
+        """The largest gap between TPR and FPR, either way."""
+        return self.auc if self.missing_class is not None else self.steps.largest_gap(self.negatives.total)
 
     @property
     def rank_loss(self) -> float:

@@ -2,11 +2,13 @@
 
 from cutline.analysis.comparison import USUAL_MAX_FPR
 from cutline.text import Translator, numbers
-from cutline.ui.bar import number
+from cutline.ui.cost_menus import number
+from cutline.ui.listings import listing_view
 from cutline.ui.panels import draw
 from cutline.ui.workspace import Workspace
-from cutline.views.blocks import Block, Field, Line, Paragraph
+from cutline.views.blocks import Block, Field, Heading, Line, Paragraph
 from cutline.views.compare import compare_view
+from cutline.views.pairs import pairs_view
 
 
 def compare(workspace: Workspace, t: Translator) -> list[Block]:
@@ -15,8 +17,15 @@ def compare(workspace: Workspace, t: Translator) -> list[Block]:
         Field("bands", t("app.bands"), bands, "check", action="select"),
         number("max_fpr", t("app.max_fpr"), workspace.settings, numbers.amount(100 * USUAL_MAX_FPR)),
     ]
-    alone = [Paragraph(t("app.one_model"), "info")] * (len(comparison.scored) == 1)
-    return [*alone, *compare_view(comparison, bool(bands), t, [Line(controls, "inline")])]
+    evaluation, own = workspace.evaluation, workspace.question
+    alone = [Paragraph(t("app.one_model"), "info")] * (len(comparison.results) == 1)
+    view = compare_view(
+        comparison, evaluation.contest(own, comparison.results), bool(bands), t, [Line(controls, "inline")]
+    )
+    if alone or own.question is not None:
+        return [*alone, *view]
+    rows = [Heading(t("app.only_one_right")), *listing_view("pair", workspace, t)]
+    return [*view, *pairs_view(evaluation.pairs, own, t, rows)]
 
 
 draw(compare)

@@ -2,25 +2,39 @@
 
 from cutline.analysis.policy import as_words
 from cutline.text import Translator
-from cutline.ui.offers import notices_with_offers
+from cutline.ui.offers import amount_offer, notices_with_offers
 from cutline.ui.panels import draw
 from cutline.ui.workspace import Workspace
 from cutline.views.blocks import Block, Button, Line, Paragraph
 from cutline.views.decide import decide_view, recommendation, rival_hint
+from cutline.views.rule import rule_view
+from cutline.views.stakes import stakes_view
 
 
 def decide(workspace: Workspace, t: Translator) -> list[Block]:
     current, best = workspace.question, workspace.recommendation
     blocks: list[Block] = [*recommendation(best, t)]
-    is_same = current.measured.point.flagged == best.measured.point.flagged
+    is_same = current.decides_like(best)
     if current.ranking.has_scores and not (is_same and current.policy.origin in ("chosen", "given")):
         use = Button(t("app.use_threshold"), "best", best.ranking.name, best.settings.choose or "", primary=True)
         blocks.append(Line([use, Paragraph(t("app.not_in_force", threshold=as_words(current.policy.shown)))]))
     notes = [*workspace.evaluation.general_notes, *best.rule_notes, *best.measured.notes]
     blocks += [*notices_with_offers([each for each in notes if each.is_warning or each.code == "tied_thresholds"], t)]
-    blocks += [*rival_hint(best, workspace.comparison, t), *decide_view(best, current, t)]
+    blocks += [*_rival(workspace, t), *amount_offer(workspace, t), *decide_view(best, current, t)]
+    if best.question is None:
+        blocks += stakes_view(workspace.evaluation, True, t)
+    blocks += rule_view(best, t, [Line([Button(t("download.decisions"), "download", "recommended-decisions.csv")])])
     tables = [Button(t(f"download.thresholds_{kind}"), "download", f"thresholds.{kind}") for kind in ("csv", "json")]
     return [*blocks, *[Line(tables)] * current.ranking.has_scores]
+
+
+def _rival(workspace: Workspace, t: Translator) -> list[Block]:
+    own = workspace.question
+    contest = workspace.evaluation.contest(own, workspace.comparison.results)
+    if contest is None or not (hint := rival_hint(own, contest, t)):
+        return []
+    name = contest.winner.model.name
+    return [Line([*hint, Button(t("app.use_model", model=name), "set", "model", name)], "offer")]
 
 
 draw(decide)

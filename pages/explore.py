@@ -2,14 +2,14 @@
 
 from cutline.explorer.payload import explorer_payload
 from cutline.text import Translator
-from cutline.ui.offers import notices_with_offers
+from cutline.ui.offers import amount_offer, notices_with_offers
 from cutline.ui.panels import draw, panel, show
 from cutline.ui.workspace import Workspace
 from cutline.views.blocks import Block, Paragraph
 from cutline.views.decide import on_new_data
 
 # What depends on a slider goes below, so that nothing moves under a held one.
-BELOW = ("constraints_unmet", "reweighted")
+BELOW = ("constraints_unmet", "reweighted", "over_capacity", "after_review")
 IN_THE_BAR = ("youden_threshold",)
 
 
@@ -26,6 +26,7 @@ def explore(workspace: Workspace, t: Translator) -> list[Block]:
     return [
         *on_new_data(result, t),
         *notices_with_offers(below + [each for each in result.rule_notes if each.is_warning], t),
+        *amount_offer(workspace, t),
     ]
 
 

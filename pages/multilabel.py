@@ -1,20 +1,22 @@
 """Each label at its own threshold, and the averages over them."""
 
 from cutline.text import Translator
-from cutline.ui.bar import number
+from cutline.ui.cost_menus import number
 from cutline.ui.offers import result_notices
 from cutline.ui.panels import draw
 from cutline.ui.workspace import Workspace
-from cutline.views.blocks import Block, Line
+from cutline.views.blocks import Block, Button, Line
 from cutline.views.classes import multilabel_answer, multilabel_details
 from cutline.views.parts import parts_view
+from cutline.views.rule import rule_view
 
 
 def multilabel(workspace: Workspace, t: Translator) -> list[Block]:
     result = workspace.evaluation.in_focus
     beta = number("beta", t("app.beta"), workspace.settings, tip=t("metric.f_beta.meaning"))
     answer = [*multilabel_answer(result, t), *result_notices(workspace.evaluation, t), *parts_view(result, t)]
-    return [*answer, *multilabel_details(result, t), Line([beta], "inline")]
+    rule = rule_view(result, t, [Line([Button(t("download.decisions"), "download", "decisions.csv")])])
+    return [*answer, *multilabel_details(result, t), Line([beta], "inline"), *rule]
 
 
 draw(multilabel)

@@ -1,19 +1,28 @@
 """How far numeric predictions are off."""
 
-from cutline.text import Translator
+from cutline.text import Translator, numbers
 from cutline.ui.offers import result_notices
 from cutline.ui.panels import draw
 from cutline.ui.workspace import Workspace
-from cutline.views.blocks import Block
+from cutline.views.blocks import Block, Button, Details, Field, Line, Row, Stack
 from cutline.views.parts import parts_view
 from cutline.views.regression import regression_answer, regression_details
+from cutline.views.rule import rule_view
+from cutline.views.task_costs import shift_view
 
 
 def regression(workspace: Workspace, t: Translator) -> list[Block]:
     evaluation = workspace.evaluation
     result = evaluation.in_focus
     answer = [*regression_answer(result, evaluation, t), *result_notices(evaluation, t), *parts_view(result, t)]
-    return [*answer, *regression_details(result, evaluation, True, t)]
+    prices = workspace.settings.error_prices
+    sliders: list[Block] = [
+        Field(name, t(f"form.{name}"), numbers.exact(price), "slider")
+        for name, price in zip(("cost_over", "cost_under"), prices or (1.0, 1.0), strict=True)
+    ]
+    costs = Details(t("app.error_costs"), [Row([Stack(sliders), *shift_view(result, t)])], bool(prices))
+    rule = rule_view(result, t, [Line([Button(t("download.decisions"), "download", "decisions.csv")])])
+    return [*answer, costs, *regression_details(result, evaluation, True, t), *rule]
 
 
 draw(regression)

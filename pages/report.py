@@ -3,7 +3,7 @@
 from cutline.report.opening import opening
 from cutline.report.provenance import contents
 from cutline.text import LANGUAGES, Translator
-from cutline.ui.bar import spare_columns
+from cutline.ui.columns import date_columns, group_columns
 from cutline.ui.panels import draw
 from cutline.ui.workspace import Workspace
 from cutline.views.blocks import Block, Button, Field, Heading, Line, Paragraph, Row, Stack
@@ -24,22 +24,23 @@ def report(workspace: Workspace, t: Translator) -> list[Block]:
 
 def _form(workspace: Workspace, t: Translator) -> list[Block]:
     evaluation, options = workspace.evaluation, workspace.options.report
-    columns = {each: each for each in spare_columns(workspace) if each != evaluation.parts.split_column}
+    settings, dates = workspace.settings, {each: each for each in date_columns(workspace)}
+    columns = {each: each for each in group_columns(workspace) if each != evaluation.parts.split_column}
     about_rows: list[Block] = [
         Field(
-            "group",
-            t("app.segment_by"),
-            workspace.settings.group or "",
-            "select",
-            {"": t("app.no_segments"), **columns},
+            "require", t("app.require"), "\n".join(settings.require), "long", {}, t("app.require_example"), most=5000
         ),
-        Field("include_rows", t("app.include_rows"), "on" * options.include_rows, "check"),
+        Field("group", t("app.segment_by"), settings.group or "", "select", {"": t("app.no_segments"), **columns}),
+        *[Field("time", t("periods.title"), settings.time or "", "select", {"": t("app.no_periods"), **dates})]
+        * bool(dates),
+        *[Field("include_rows", t("app.include_rows"), "on" * options.include_rows, "check")]
+        * (not evaluation.task.has_classes),
     ]
     languages = {str(each): Translator(each)("app.language_name") for each in LANGUAGES}
     return [
         Field("title", t("app.report_title"), options.title, placeholder=t("report.default_title"), most=200),
         Field("notes", t("app.report_notes"), options.notes, "long", most=5000),
-        *about_rows * (not evaluation.task.has_classes),
+        *about_rows,
         Field("language", t("app.report_language"), options.language or t.language, "radio", languages),
         Line([Button(t("download.report"), "download", "review.html", primary=True)]),
         Paragraph(contents(evaluation, options.include_rows, t), "caption"),
@@ -50,6 +51,7 @@ def _other_downloads(workspace: Workspace, t: Translator) -> list[Block]:
     evaluation = workspace.evaluation
     has_threshold = evaluation.task.has_questions and workspace.question.ranking.has_scores
     files = [f"{name}.{kind}" for name in ("metrics", *["thresholds"] * has_threshold) for kind in ("csv", "json")]
+    files += ["decisions.csv"] * bool(evaluation.in_focus.rule)
     ways = {each: t(f"app.saving_{each}") for each in ("keep", "again")}
     saving = Field("saving", t("app.saving"), workspace.selected.get("saving", "keep"), "radio", ways, action="select")
     return [

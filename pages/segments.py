@@ -1,51 +1,85 @@
-"""Where the model fails, and the rows behind each cell of the matrix."""
+"""Where and when the model does worse, and the rows behind each cell of the matrix."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from cutline.analysis.binary_result import BinaryResult
-from cutline.analysis.listing import OUTCOMES, Outcome, rows_in_cell
+from cutline.intake.dates import DATE_ORDERS, EVERY
+from cutline.messages import CutlineError, QuestionError
 from cutline.text import Translator
-from cutline.ui.bar import spare_columns
+from cutline.ui.columns import date_columns, group_columns, shown_group
+from cutline.ui.listings import listing_view
 from cutline.ui.panels import draw
 from cutline.ui.workspace import Workspace
-from cutline.views.blocks import Block, Button, Field, Heading, Line, Paragraph
-from cutline.views.cells import rows_table
+from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph
+from cutline.views.periods import periods_view
 from cutline.views.segments import segments_view
-
-SHOWN_ROWS = 25
 
 
 def segments(workspace: Workspace, t: Translator) -> list[Block]:
-    evaluation, chosen = workspace.evaluation, workspace.settings.group
-    columns = [each for each in spare_columns(workspace) if each != evaluation.parts.split_column]
-    has_spare, has_questions = evaluation.data.is_spare(columns[0]), evaluation.task.has_questions
-    # Errors by the size of a prediction say something; recall by the decision does not.
-    group = chosen or (columns[0] if has_spare or not has_questions else "")
-    options = ({} if group else {"": t("app.no_segments")}) | {each: each for each in columns}
+    has_questions = workspace.evaluation.task.has_questions
+    return [
+        *_by_group(workspace, t),
+        *_by_period(workspace, t),
+        Heading(t("app.rows_behind" if has_questions else "regression.largest")),
+        *listing_view("cell" if has_questions else "errors", workspace, t),
+    ]
+
+
+def _by_group(workspace: Workspace, t: Translator) -> list[Block]:
+    evaluation, settings, group = workspace.evaluation, workspace.settings, shown_group(workspace)
+    columns = {each: each for each in group_columns(workspace) if each != evaluation.parts.split_column}
+    others = {each: each for each in columns if each != group and evaluation.data.is_spare(each)}
+    options = ({} if group else {"": t("app.no_segments")}) | columns
     controls: list[Block] = [Field("group", t("app.segment_by"), group, "select", options)]
-    if group and not chosen and not evaluation.task.has_classes:
-        controls.append(Button(t("app.add_to_report"), "set", "group", group))
-    result = workspace.question if has_questions else evaluation.in_focus
-    result = replace(result, settings=replace(workspace.settings, group=group))
+    if group and others:
+        controls.append(Field("cross", t("app.cross"), settings.cross or "", "select", {"": t("app.nothing")} | others))
+    controls += [Button(t("app.add_to_report"), "set", "group", group)] * bool(group and not settings.group)
+
+    def view() -> list[Block]:
+        results = [evaluation.in_focus, *[workspace.question] * evaluation.task.has_classes] if group else []
+        shown = [replace(each, settings=replace(settings, group=group)) for each in results]
+        whole, *of_class = [segments_view(each.segments, each, t) for each in shown if each.segments] or [[]]
+        return whole + [Details(t("app.against_rest", name=shown[1].ranking.positive), each) for each in of_class]
+
+    has_spare = any(map(evaluation.data.is_spare, columns))
     return [
         *[Paragraph(t("app.no_spare_column"), "info")] * (not has_spare),
         Line(controls, "inline"),
-        *(segments_view(result.segments, result, t) if result.segments else []),
-        *(_rows_behind(result, workspace, t) if isinstance(result, BinaryResult) else []),
+        *_or_why(view, t),
     ]
 
 
-def _rows_behind(result: BinaryResult, workspace: Workspace, t: Translator) -> list[Block]:
-    cell: Outcome = workspace.selection("cell", OUTCOMES, "fn")
-    rows = rows_in_cell(result.ranking, result.policy.value, cell, SHOWN_ROWS)
-    cells = {str(each): t(f"metric.{each}.name") for each in OUTCOMES}
-    choice = Field("cell", t("app.cell"), cell, "radio", cells, action="select")
-    return [
-        Heading(t("app.rows_behind")),
-        Line([choice, Button(t("download.rows"), "download", f"rows-{cell}.csv")], "inline"),
-        Paragraph(t("app.rows_shown", shown=len(rows), count=getattr(result.measured.point, cell)), "caption"),
-        *[rows_table(rows, t)] * bool(len(rows)),
+def _by_period(workspace: Workspace, t: Translator) -> list[Block]:
+    settings, columns = workspace.settings, date_columns(workspace)
+    if not columns:
+        return []
+    evaluation = replace(workspace.evaluation, settings=replace(settings, time=columns[0]))
+    field = partial(Field, kind="select")
+    lengths = {"": t("app.every_fitting")} | {each: t(f"every.{each}") for each in EVERY}
+    controls: list[Block] = [
+        field("time", t("app.time"), columns[0], options={each: each for each in columns}),
+        field("every", t("app.every"), settings.every or "", options=lengths),
     ]
+    if settings.date_order or len(columns) > 1:
+        orders = {"": t("app.date_order_shown")} | {each: t(f"app.date_order_{each}") for each in DATE_ORDERS}
+        controls.append(field("date_order", t("app.date_order"), settings.date_order or "", options=orders))
+    controls += [Button(t("app.add_periods"), "set", "time", columns[0])] * (not settings.time)
+
+    def view() -> list[Block]:
+        return periods_view(timeline, evaluation.in_focus, t) if (timeline := evaluation.timeline) else []
+
+    return [Heading(t("periods.title")), Line(controls, "inline"), *_or_why(view, t)]
+
+
+def _or_why(view: Callable[[], list[Block]], t: Translator) -> list[Block]:
+    """A column that is only looked at has not been checked as a setting is."""
+    try:
+        return view()
+    except CutlineError as error:
+        orders = DATE_ORDERS * isinstance(error, QuestionError)
+        answers = [Button(t(f"app.date_order_{each}"), "set", "date_order", each) for each in orders]
+        return [Line([Paragraph(error.text(t), "warning"), *answers], "offer")]
 
 
 draw(segments)

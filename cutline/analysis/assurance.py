@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cutline.analysis.binary import BinaryAssessment
-from cutline.analysis.policy import LIMITED_RATES
+from cutline.analysis.limits import LIMITED_RATES
 from cutline.analysis.promises import promises_of, why_no_promise
 
 # A rate within this share of its interval's half-width, about one standard error, could as well lie across the limit.
@@ -33,8 +33,8 @@ def assurance_of(choosing: BinaryAssessment, measured: BinaryAssessment) -> Assu
         return Assurance(None, binding=tuple(name for name in limits if is_chosen and _is_close(choosing, name)))
     if why_no_promise(ranking):
         return Assurance(objective.confidence, unproven=tuple(limits))
-    promises, point = promises_of(ranking, objective), ranking.curve.points_at([choosing.policy.value])
-    held = [name for name in limits if promises.holds(name, point)[0]]
+    promises = promises_of(ranking, objective)
+    held = [name for name in limits if promises.holds(name, choosing.ends)[int(name == "min_recall")]]
     broken = tuple(name for name in held if _is_clearly_broken(measured, name))
     promised, unproven = (name for name in held if name not in broken), (name for name in limits if name not in held)
     return Assurance(objective.confidence, tuple(promised), tuple(unproven), broken)

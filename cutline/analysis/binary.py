@@ -1,18 +1,27 @@
-"""One threshold on some rows."""
+"""One threshold, or one band of two, on some rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from cutline.analysis import pricing
+from cutline.analysis.limits import describe
 from cutline.analysis.objective import Objective
 from cutline.analysis.outcomes import Outcomes
-from cutline.analysis.policy import Threshold, as_words, describe
+from cutline.analysis.policy import Threshold, as_words
 from cutline.analysis.ranking import Ranking
+from cutline.analysis.ranking_notes import ranking_notes
+from cutline.analysis.rows import Rows
 from cutline.messages import Note, note
-from cutline.text import Phrase
-from cutline.text.numbers import amount, exact, percent, rate
+from cutline.text.numbers import percent
 from metrics_core import Confusion, Interval, OperatingPoint, Undefined
 from metrics_core.caching import cached_property
 from metrics_core.choice import Tally
-from metrics_core.undefined import Reason
+from metrics_core.inputs import Bools, Floats
+from metrics_core.ledger import Ledger
+from metrics_core.means import Sample
+from metrics_core.points import Points
+from metrics_core.undefined import Reason, ratio
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +30,23 @@ class BinaryAssessment:
     ranking: Ranking
     objective: Objective
 
+    @property
+    def rows(self) -> Rows:
+        return self.ranking.rows
+
+    def at(self, threshold: float) -> "BinaryAssessment":
+        """Another threshold on the same rows, with no review."""
+        return replace(self, policy=Threshold(threshold, "", "given"))
+
+    @cached_property
+    def ends(self) -> Points:
+        return self.ranking.curve.points_at(self.policy.ends)
+
     @cached_property
     def point(self) -> OperatingPoint:
-        """The rows' own counts."""
-        return self.ranking.curve.at(self.policy.value)
+        """The rows' own counts, once those that are reviewed have been decided rightly."""
+        high, low = self.ends[0], self.ends[1]
+        return OperatingPoint(low.tp, high.fp, low.fn, high.tn, float(self.policy.value))
 
     @property
     def prevalence(self) -> float | None:
@@ -35,45 +57,114 @@ class BinaryAssessment:
         """The matrix at the deployment prevalence."""
         return self.point.at_prevalence(self.prevalence)
 
+    @cached_property
+    def ledger(self) -> Ledger:
+        return pricing.ledger_at(self.ranking, self.objective, self.ends)
+
     @property
     def cost_per_row(self) -> float:
-        return self.objective.costs.per_row(self.deployed)
+        if self.objective.is_plain:
+            return self.objective.costs.per_row(self.deployed)
+        return self.ledger.per_row(self.prevalence).band_cost(self.objective.prices, 0, 1)
+
+    @property
+    def reviewed_share(self) -> float:
+        return float(np.diff(self.ends.at_prevalence(self.prevalence).flagged_share)[0])
+
+    @property
+    def amount_recall(self) -> float:
+        """The share of the positives' amounts that is caught."""
+        if "fn" not in dict(self.objective.columns):
+            return Undefined("not_requested")
+        whole = float(self.at(np.nan).ledger.amounts["fn"][0])
+        return ratio(whole - float(self.ledger.amounts["fn"][1]), whole, "no_positives")
+
+    @property
+    def sample(self) -> Sample:
+        """As differences between two rules are averaged."""
+        return self._by_class if self.prevalence else self.rows.sample
+
+    @property
+    def _by_class(self) -> Sample:
+        return replace(self.rows.sample, truth=self.ranking.truth, prevalence=self.prevalence)
+
+    @property
+    def flagged(self) -> Bools:
+        """In the end, after any review."""
+        values, (high, low) = self.ranking.values, self.policy.ends
+        return values >= high if self.policy.low is None else values >= np.where(self.ranking.truth, low, high)
+
+    @property
+    def reviewed(self) -> Bools:
+        return (self.ranking.values >= self.policy.ends[1]) & ~(self.ranking.values >= self.policy.value)
+
+    @property
+    def right(self) -> Bools:
+        return np.asarray(self.flagged == self.ranking.truth)
+
+    @property
+    def row_costs(self) -> Floats:
+        cells, truth, flagged = pricing.cell_costs(self.rows, self.objective), self.ranking.truth, self.flagged
+        costs = np.where(flagged, np.where(truth, cells["tp"], cells["fp"]), np.where(truth, cells["fn"], cells["tn"]))
+        return 1.0 * costs if self.policy.low is None else costs + self.objective.prices.review * self.reviewed
+
+    def priced_interval(self, costs: Floats) -> Interval:
+        """Of the mean of these rows' costs, or savings."""
+        cells = pricing.cell_costs(self.rows, self.objective)
+        stakes = np.where(self.ranking.truth, cells["fn"] - cells["tp"], cells["fp"] - cells["tn"])
+        return self._by_class.skewed_interval(costs, stakes)
 
     @cached_property
     def outcomes(self) -> Outcomes:
         by_cluster = self.ranking.cluster_cells(self.policy.value)
+        if by_cluster is not None and self.policy.low is not None:
+            by_cluster = np.where(
+                [True, False, True, False], np.asarray(self.ranking.cluster_cells(self.policy.low)), by_cluster
+            )
         return Outcomes(self.point, self.objective, self.ranking.curve.counted, by_cluster)
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
-        return self.outcomes.intervals | {"auc": self.ranking.auc_interval}
+        auc = self.ranking.auc_interval
+        found = self.outcomes.intervals | {"auc": auc, "gini": auc.scaled(2, -1)}
+        if not self.objective.is_plain:
+            key = "cost_interval", *self.policy.ends, self.objective
+            found["cost_per_row"] = self.ranking.memo.get(key, lambda: self.priced_interval(self.row_costs))
+        return found
 
     @property
     def unmet(self) -> tuple[str, ...]:
-        tally = Tally.of(self.ranking.curve.points_at([self.policy.value]).at_prevalence(self.prevalence))
+        own = self.deployed
+        tally = Tally(np.array([own.tp]), np.array([own.fp]), own.positives, own.negatives)
         return tuple(name for name, limit in self.objective.limits.active.items() if tally.shortfall(name, limit).any())
 
     @cached_property
     def metrics(self) -> dict[str, float]:
+        ranking = self.ranking
         return {
-            "threshold": self.ranking.in_file_units(self.policy.value)
-            if self.ranking.has_scores
-            else Undefined("no_scores"),
+            "threshold": ranking.in_file_units(self.policy.value) if ranking.has_scores else Undefined("no_scores"),
             **self.outcomes.metrics,
-            **self.ranking.metrics(self.objective.max_fpr),
+            "cost_per_row": self.cost_per_row,
+            "amount_recall": self.amount_recall,
+            **ranking.metrics(self.objective.max_fpr),
             **self._probability_metrics(),
         }
 
     def _probability_metrics(self) -> dict[str, float]:
+        keys = "brier", "log_loss", "net_benefit", "calibration_slope", "calibration_in_the_large"
         if not self.ranking.has_probabilities:
             reason: Reason = "not_probabilities" if self.ranking.has_scores else "no_scores"
-            return dict.fromkeys(("brier", "log_loss", "net_benefit"), Undefined(reason))
-        losses, net_benefit = self.ranking.losses, self.point.net_benefit(self.policy.value)
-        return {"brier": losses.brier, "log_loss": losses.log_loss, "net_benefit": net_benefit}
+            return dict.fromkeys(keys, Undefined(reason))
+        losses, (line, offset) = self.ranking.losses, self.ranking.calibration_line
+        slope, net_benefit = (
+            line if isinstance(line, Undefined) else line.slope,
+            self.ends[0].net_benefit(self.policy.value),
+        )
+        return dict(zip(keys, (losses.brier, losses.log_loss, net_benefit, slope, offset), strict=True))
 
     @property
     def notes(self) -> list[Note]:
-        notes, name = _ranking_notes(self.ranking), self.ranking.name
+        notes, name, review = ranking_notes(self.ranking), self.ranking.name, self.objective.review
         if self.policy.origin == "youden":
             notes.append(note("youden_threshold", model=name, threshold=as_words(self.policy.shown)))
         if self.objective.prevalence is not None and self.prevalence is None:
@@ -81,37 +172,8 @@ class BinaryAssessment:
         if self.prevalence is not None:
             notes.append(note("reweighted", prevalence=percent(self.prevalence)))
         if unmet := self.unmet:
-            notes.append(note("constraints_unmet", model=name, limits=describe(self.objective.limits, unmet)))
-        return notes
-
-
-def _ranking_notes(ranking: Ranking) -> list[Note]:
-    curve, name, label, is_scored = ranking.curve, ranking.name, ranking.positive, ranking.has_scores
-    low, high = ranking.score_range
-    column = ranking.rows.data.column_of(ranking.model) if ranking.question is None and ranking.model.sign > 0 else None
-    only = Phrase("phrase.all_positive" if curve.positives.total else "phrase.no_positive", {"label": label})
-    found = (
-        (not ranking.has_both_classes, note("one_class", which=only)),
-        (not is_scored, note("decisions_only", model=name)),
-        (
-            is_scored and curve.auc < 0.5,
-            note("auc_below_half", model=name, auc=rate(curve.auc), label=label, column=column),
-        ),
-        (is_scored and curve.auc == 1 and ranking.rows.cases >= 100, note("perfect", model=name)),
-        (is_scored and low == high, note("constant_scores", model=name)),
-        (
-            is_scored and low < high and curve.has_at_most(2) and {low, high} <= {-1, 0, 1, 2},
-            note("hard_labels", model=name),
-        ),
-        (
-            is_scored and not ranking.has_probabilities and ranking.model.sign > 0,
-            note("not_probabilities", model=name, low=_range_end(low), high=_range_end(high)),
-        ),
-        (not curve.counted, note("fractional_weights")),
-    )
-    return [each for applies, each in found if applies]
-
-
-def _range_end(score: float) -> str:
-    """Rounded, unless the last digits are what puts a score above 1."""
-    return exact(score) if amount(score) == "1" else amount(score)
+            notes.append(note("constraints_unmet", model=name, limits=describe(self.objective, unmet)))
+        if review and review.capacity is not None and self.reviewed_share > review.capacity + 1e-12:
+            shares = {"share": percent(self.reviewed_share), "capacity": percent(review.capacity)}
+            notes.append(note("over_capacity", model=name, **shares))
+        return notes + [note("after_review")] * bool(review)

@@ -1,7 +1,7 @@
 """Whether a model's probabilities can be taken at their word."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from cutline.analysis.binary import BinaryAssessment
 from cutline.analysis.ranking import Ranking
 from cutline.analysis.score_axis import score_axis
 from cutline.text import numbers
-from metrics_core import Confusion, reliability
+from metrics_core import Confusion, Interval, reliability
 from metrics_core.calibration import Binning, ReliabilityBin
+from metrics_core.gaps import Verdict
 from metrics_core.inputs import Floats
-
-_ENOUGH_OF_A_CLASS = 50
+from metrics_core.intervals import Estimate
+from metrics_core.logistic import Line, Logistic, Scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,35 +32,68 @@ class PricedThreshold:
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    verdict: Literal["good", "poor", "unproven"]
+    verdict: Verdict
     mean_score: float
     observed: float
     calibration_error: float
+    tolerance: float
+    """The mean gap that would matter."""
+    largest_plausible_error: float
+    line: dict[str, Estimate]
+    """The slope and calibration-in-the-large."""
     binning: Binning
-    """The bins that the verdict and the error come from."""
+    """The bins that the error comes from. The verdict must hold in both kinds."""
     bins: dict[Binning, tuple[ReliabilityBin, ...]]
     decision_curve: DecisionCurve
-    implied: PricedThreshold
-    """The cheapest threshold if the scores were calibrated."""
+    implied: PricedThreshold | None
+    """The cheapest threshold if the scores were calibrated; None where costs differ by row or there is a review."""
 
 
 def calibration_of(measured: BinaryAssessment) -> Calibration:
-    ranking, costs, curve = measured.ranking, measured.objective.costs, measured.ranking.curve
+    ranking, judged = measured.ranking, measured.ranking.judged
     found = ranking.memo.get(
-        "bins", lambda: {each: reliability(curve, 10, each, ranking.clustered) for each in get_args(Binning)}
+        "bins", lambda: {each: reliability(judged.curve, 10, each, judged.clustered) for each in get_args(Binning)}
     )
     # Rare-event scores would all fall into one bin of equal width.
     binning: Binning = "count" if score_axis(ranking).is_log else "width"
-    usual, is_thin = found[binning], min(curve.positives.total, curve.negatives.total) < _ENOUGH_OF_A_CLASS
-    implied = costs.implied_threshold(ranking.prevalence, measured.prevalence)
+    verdicts = {name: each.verdict for name, each in found.items()}
+    binning = next((name for name in (binning, *found) if verdicts[name] == "poor"), binning)
+    usual, implied = found[binning], None
+    if measured.objective.is_plain:
+        threshold = measured.objective.costs.implied_threshold(ranking.prevalence, measured.prevalence)
+        implied = PricedThreshold(numbers.rate(threshold), measured.at(threshold).cost_per_row)
+    # Scores on training rows agree with their truth better than others will.
+    is_open = "unproven" in verdicts.values() or ranking.rows.is_training
     return Calibration(
-        "poor" if usual.is_poor else "unproven" if is_thin else "good",
-        *(usual.mean_score, usual.observed, usual.calibration_error),
+        "poor" if "poor" in verdicts.values() else "unproven" if is_open else "good",
+        *(usual.mean_score, usual.observed, usual.calibration_error, usual.tolerance),
+        max(each.largest_plausible_error for each in found.values()),
+        ranking.memo.get("line", lambda: _line(ranking)),
         binning,
         {name: each.bins for name, each in found.items()},
         _decision_curve(ranking),
-        PricedThreshold(numbers.rate(implied), costs.per_row(curve.at(implied).at_prevalence(measured.prevalence))),
+        implied,
     )
+
+
+def _line(ranking: Ranking) -> dict[str, Estimate]:
+    (line, offset), rows, judged = ranking.calibration_line, ranking.rows, ranking.judged
+    fit = ranking.logistic
+    if rows.all_clusters is not None:
+        fit = Logistic(Scale.of(judged.curve, is_logit=True)(np.asarray(judged.values)), judged.truth, rows.weight)
+
+    def estimate(value: float, own: Line, has_slope: bool) -> Estimate:
+        if np.isnan(value) or not judged.curve.counted:
+            return Estimate(
+                value, Interval(value, value) if np.isnan(value) else Interval.undefined("fractional_weights")
+            )
+        return Estimate(value, fit.interval(own, has_slope, rows.clusters))
+
+    own, slope = (line, line.slope) if isinstance(line, Line) else (Line(0, 0), line)
+    return {
+        "calibration_slope": estimate(slope, own, True),
+        "calibration_in_the_large": estimate(offset, Line(offset, 1), False),
+    }
 
 
 def _decision_curve(ranking: Ranking) -> DecisionCurve:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.outcomes import CELLS
 from cutline.analysis.policy import Threshold
 from cutline.analysis.ranking import Ranking
 from cutline.analysis.rows import Rows
+from cutline.analysis.settings import CELLS
 from cutline.messages import Note, note
 from cutline.text import Phrase
 from metrics_core import Confusion, Interval, Undefined, wilson
@@ -75,11 +75,11 @@ def share_interval(share: float, rows: Rows, right: Callable[[], Bools]) -> Inte
     return wilson(round(share * rows.cases), rows.cases, z)
 
 
-def class_notes(classes: Sequence[ClassAssessment], group: str | None) -> list[Note]:
+def class_notes(classes: Sequence[ClassAssessment]) -> list[Note]:
     undefined = {rate: [each for each in classes if np.isnan(getattr(each.counts, rate))] for rate in AVERAGED}
     undefined["auc"] = [each for each in classes if each.points is not None and np.isnan(each.auc)]
     return [
         note("left_out_of_average", metric=Phrase(f"metric.{rate}.name"), labels=tuple(each.name for each in found))
         for rate, found in undefined.items()
         if found
-    ] + [note("group_unused")] * bool(group)
+    ]

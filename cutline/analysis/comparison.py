@@ -54,7 +54,8 @@ class Comparison:
 
     @property
     def probability_cost(self) -> float:
-        return self.results[0].objective.costs.probability_cost(self.prevalence)
+        objective = self.results[0].objective
+        return objective.costs.probability_cost(self.prevalence) if objective.is_plain else math.nan
 
     @property
     def max_fpr(self) -> float:
@@ -66,7 +67,7 @@ class Comparison:
 
     @property
     def tests(self) -> list[PairedTest]:
-        key = "paired", tuple(each.name for each in self.scored)
+        key = "paired", tuple(each.model.key for each in self.scored)
         return self.scored[0].rows.memo.get(key, self._test) if len(self.scored) > 1 else []
 
     def _test(self) -> list[PairedTest]:
@@ -88,7 +89,7 @@ class Comparison:
                 tuple(self.scored[index].model.name for index in lead.leaders),
                 lead.end - lead.start,
             )
-            for lead in (leads(curves) if len(curves) > 1 else ())
+            for lead in (leads(curves) if len(curves) > 1 and self.results[0].objective.is_plain else ())
         ]
 
     @cached_property
@@ -101,12 +102,6 @@ class Comparison:
         least = min(self.least_costs.values())
         tied = (name for name, cost in self.least_costs.items() if math.isclose(cost, least, rel_tol=1e-12))
         return () if least == math.inf else tuple(tied)
-
-    def cheaper_than(self, result: BinaryResult) -> tuple[str, float] | None:
-        """The cheapest model and its total, if this one is clearly dearer or cannot meet the limits."""
-        best, own = min(self.least_costs, key=self.least_costs.__getitem__), self.least_costs[result.model.name]
-        is_cheaper = self.least_costs[best] < (own if own == math.inf else own - 0.01 * abs(own))
-        return (best, self.least_costs[best] * result.objective.volume) if is_cheaper else None
 
     @property
     def bands(self) -> list[tuple[Band, Band]]:

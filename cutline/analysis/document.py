@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from cutline.analysis.comparison import PairedTest
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.regression import RegressionResult
 from cutline.analysis.result import Assessment
 from cutline.analysis.rows import Rows
 from cutline.text import Phrase, Translator
+from metrics_core.intervals import Estimate
 
 JSON_FORMAT = 1
 _COMPARED = ("cost_leads", "least_costs", "cheapest_models", "max_fpr", "ranking_metrics")
@@ -27,8 +29,10 @@ def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
         "rows_left_out": data.rows_left_out,
         "positive": data.roles.positive,
         "notes": [{"code": each.code, "message": each.text(t)} for each in evaluation.notes],
-        "models": [_model(each) for each in evaluation.models],
-        "comparisons": comparison.tests if comparison else [],
+        "models": [_model(each, evaluation) for each in evaluation.models],
+        "comparisons": _comparisons(evaluation),
+        "requirements": evaluation.requirements,
+        "leading_model": evaluation.in_focus.model.name,
         "roles": data.roles,
         "split": split if parts.split_column else None,
         "fold": parts.fold_column,
@@ -39,10 +43,25 @@ def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
     return dict(plain(found, t))
 
 
-def _model(result: AnyResult) -> dict[str, Any]:
+def _comparisons(evaluation: Evaluation) -> list[dict[str, Any]]:
+    tests = {(each.a, each.b): vars(each) for each in evaluation.comparison.tests} if evaluation.comparison else {}
+    untested = dict.fromkeys(each.name for each in fields(PairedTest)) if evaluation.comparison else {}
+    return [
+        {**tests.get((each.a, each.b), untested), "a": each.a, "b": each.b, **each.figures}
+        | {"expected_cost_difference": _flat(each.expected), "cheaper": each.cheaper}
+        for each in evaluation.pairs
+    ]
+
+
+def _flat(estimate: Estimate) -> dict[str, float]:
+    return {"value": estimate.value, **vars(estimate.interval)}
+
+
+def _model(result: AnyResult, evaluation: Evaluation) -> dict[str, Any]:
+    rule, timeline, gaps = result.rule, evaluation.timeline_of(result), result.segments and result.segments.gaps
     segments = [
         {"name": each.name, "size": each.size, "small": each.is_small, "weak_in": each.weak_in}
-        | {name: {"value": estimate.value, **vars(estimate.interval)} for name, estimate in each.estimates.items()}
+        | {name: _flat(estimate) for name, estimate in each.estimates.items()}
         for each in (result.segments.groups if result.segments else ())
     ]
     return {
@@ -56,6 +75,13 @@ def _model(result: AnyResult) -> dict[str, Any]:
         "folds": _by_rows(result.parts.folds, result.folds),
         "fold_spread": result.fold_spread,
         "segments": segments,
+        "segments_verdict": result.segments and result.segments.verdict,
+        "gaps": {key: each.value for key, each in gaps.items()}
+        | {"intervals": {key: each.interval for key, each in gaps.items()}}
+        if gaps
+        else None,
+        "periods": timeline.periods if timeline else [],
+        "rule": rule and {"sql": rule.sql, "python": rule.python},
     }
 
 

@@ -6,12 +6,17 @@ from functools import partial
 import numpy as np
 
 from cutline.analysis.listing import largest
+from cutline.analysis.policy import Shift
 from cutline.analysis.rows import Rows
 from cutline.intake.predictions import Model
-from metrics_core import Interval, regression_errors
+from metrics_core import Interval, Undefined, regression_errors
+from metrics_core.caching import cached_property
 from metrics_core.inputs import Floats, Ints
+from metrics_core.means import Sample
 from metrics_core.regression import mean_interval
+from metrics_core.shift import Shortfalls, error_costs
 
+COST_KEYS = ("cost_per_row", "best_shift", "cost_per_row_shifted")
 GRID = 120
 LARGEST_ERRORS = 20
 _HISTOGRAM_BINS = 41
@@ -43,21 +48,56 @@ class ErrorShapes:
 class ErrorAssessment:
     rows: Rows
     model: Model
+    policy: Shift
+    prices: tuple[float, float] | None
+    """Of a unit too high, and of a unit too low."""
 
     @property
     def predicted(self) -> Floats:
         return self.rows.take(self.model.predicted)
 
     @property
-    def metrics(self) -> dict[str, float]:
-        rows = self.rows
-        return rows.memo.get(
-            ("errors", self.model.name), lambda: vars(regression_errors(rows.truth, self.predicted, rows.weight))
+    def errors(self) -> Floats:
+        return np.asarray(self.predicted - self.rows.truth)
+
+    @property
+    def shortfalls(self) -> Shortfalls:
+        return self.rows.rankings.get(
+            ("shortfalls", self.model.name), lambda: Shortfalls.of(-self.errors, self.rows.weight)
         )
 
     @property
+    def sample(self) -> Sample:
+        return self.rows.sample
+
+    @property
+    def row_costs(self) -> Floats:
+        return self.costs_at(0.0)
+
+    def costs_at(self, shift: float) -> Floats:
+        return error_costs(self.errors + shift, *self.prices or (1.0, 1.0))
+
+    @cached_property
+    def metrics(self) -> dict[str, float]:
+        rows, shift = self.rows, self.policy.value
+        found = rows.memo.get(
+            ("errors", self.model.name), lambda: vars(regression_errors(rows.truth, self.predicted, rows.weight))
+        )
+        if self.prices is None or shift is None:
+            return found | dict.fromkeys(COST_KEYS, Undefined("not_requested"))
+        plain, shifted = self.shortfalls.cost([0.0, shift], *self.prices).tolist()
+        return found | dict(zip(COST_KEYS, (plain, shift, shifted), strict=True))
+
+    @property
     def intervals(self) -> dict[str, Interval]:
-        return self.rows.memo.get(("intervals", self.model.name), self._intervals)
+        found = self.rows.memo.get(("intervals", self.model.name), self._intervals)
+        if self.policy.value is None:
+            return found
+        shifts = {"cost_per_row": 0.0, "cost_per_row_shifted": self.policy.value}
+        return found | self.rows.memo.get(
+            ("cost_intervals", self.model.name, self.prices, self.policy.value),
+            lambda: {key: self.sample.skewed_interval(self.costs_at(shift)) for key, shift in shifts.items()},
+        )
 
     @property
     def shapes(self) -> ErrorShapes:
@@ -65,9 +105,9 @@ class ErrorAssessment:
 
     def _intervals(self) -> dict[str, Interval]:
         errors = self.predicted - self.rows.truth
-        mean = partial(mean_interval, weights=self.rows.weight, clusters=self.rows.clusters)
+        sample, mean = self.sample, partial(mean_interval, weights=self.rows.weight, clusters=self.rows.clusters)
         scale = float(np.abs(errors).max()) or 1.0
-        squares = mean((errors / scale) ** 2, least=0.0)
+        squares = sample.skewed_interval((errors / scale) ** 2)
         rmse = squares if np.isnan(squares.low) else Interval(squares.low**0.5, squares.high**0.5).scaled(scale)
         return {"mae": mean(np.abs(errors), least=0.0), "mbe": mean(errors), "rmse": rmse}
 

@@ -1,6 +1,6 @@
 """A column as groups of rows, and which columns make good groups."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cutline.intake import dates, vocabulary
 from cutline.intake.column import Column
 from cutline.intake.labels import Codes, in_natural_order
 from cutline.intake.predictions import Predictions
@@ -15,7 +16,10 @@ from cutline.text import Phrase
 from cutline.text.numbers import exact
 from metrics_core.inputs import Floats
 
-MOST_SEGMENTS = 30
+MOST_SEGMENTS = 200
+OTHERS = Phrase("segments.other")
+_FEW_GROUPS = 30
+_FEW_CODES = 60
 _BINS = 5
 _FEWEST_NAMED = 5
 _FEW_NUMBERS = 12
@@ -24,18 +28,32 @@ GroupName = str | Phrase
 Take = Callable[[NDArray[Any]], NDArray[Any]]
 
 
-def groups_of(column: Column, take: Take) -> tuple[list[GroupName], Codes]:
+def groups_of(column: Column, take: Take, order: dates.DateOrder | None = None) -> tuple[list[GroupName], Codes]:
     """The groups' names, and each row's index among them. `take` cuts a value per row of the table to those in use."""
-    is_amount = column.is_numeric and column.sample.cells.nunique() > _FEW_NUMBERS
-    names, codes = _binned(take(column.numbers)) if is_amount else _by_value(column, take)
+    names: Sequence[GroupName]
+    if column.sample.cells.nunique() > _FEW_NUMBERS and dates.looks_like_dates(column):
+        days = take(dates.days_of(column, order))
+        names, found = dates.periods_of(days, dates.usual_length(days))
+        codes = found.astype(np.int32)
+    else:
+        names, codes = _binned(take(column.numbers)) if is_quantity(column) else _by_value(column, take)
     return [*names, Phrase("segments.missing")], np.where(codes < 0, len(names), codes)
+
+
+def is_quantity(column: Column) -> bool:
+    """Whether neighbouring numbers belong together, as ages do and store numbers do not."""
+    if not column.is_numeric or (distinct := column.sample.cells.nunique()) <= _FEW_NUMBERS:
+        return False
+    if column.is_continuous or column.words & (vocabulary.QUANTITY | vocabulary.AMOUNT | vocabulary.SCORE):
+        return True
+    return distinct > _FEW_CODES and not column.words & (vocabulary.CODE | vocabulary.IDENTIFIER)
 
 
 def segment_columns(data: Predictions) -> list[str]:
     """Columns to offer, those with a few named groups first."""
 
     def rank(column: Column) -> tuple[bool, ...]:
-        has_few_groups = 1 < column.sample.cells.nunique() <= MOST_SEGMENTS
+        has_few_groups = 1 < column.sample.cells.nunique() <= _FEW_GROUPS
         is_like_an_id = not has_few_groups and not column.sample.is_continuous
         return column.name in data.roles.truth, is_like_an_id, not data.is_spare(column.name), not has_few_groups
 
@@ -74,10 +92,10 @@ def _by_value(column: Column, take: Take) -> tuple[list[GroupName], Codes]:
     codes = take(codes)
     sizes = np.bincount(codes[codes >= 0], minlength=len(texts))
     largest = np.argsort(-sizes, kind="stable")[: MOST_SEGMENTS - (len(texts) > MOST_SEGMENTS)]
-    if len(texts) > min(MOST_SEGMENTS, len(codes) / 2):
+    if len(texts) > min(_FEW_GROUPS, len(codes) / 2):
         largest = largest[sizes[largest] >= _FEWEST_NAMED]  # these may be ids, which a report must not carry
     by_name = {str(texts[index]): index for index in largest}
     names = in_natural_order(by_name)
     lookup = np.append(np.full(len(texts), len(names)), -1).astype(np.int32)
     lookup[[by_name[name] for name in names]] = np.arange(len(names))
-    return [*names, Phrase("segments.other")], lookup[codes]
+    return [*names, OTHERS], lookup[codes]

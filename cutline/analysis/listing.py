@@ -1,5 +1,6 @@
 """The rows of the file behind a number."""
 
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 import numpy as np
@@ -13,8 +14,8 @@ Outcome = Literal["fn", "fp", "tp", "tn"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 
-def rows_in_cell(ranking: Ranking, threshold: float, cell: Outcome, limit: int | None = None) -> pd.DataFrame:
-    """One cell of the matrix, the model's most confident calls first."""
+def rows_in_cell(ranking: Ranking, ends: Sequence[float], cell: Outcome, limit: int | None = None) -> pd.DataFrame:
+    """One cell of the matrix, the model's most confident calls first. `ends` are a threshold's."""
     is_flagged, is_positive = cell in ("tp", "fp"), cell in ("tp", "fn")
 
     def rank() -> tuple[Ints, Floats]:
@@ -25,7 +26,7 @@ def rows_in_cell(ranking: Ranking, threshold: float, cell: Outcome, limit: int |
 
     # A class's most confident rows are the same at every threshold, which only cuts the list short.
     positions, scores = rank() if limit is None else ranking.memo.get(("rows", cell, limit), rank)
-    return table_rows(ranking.rows, positions[(scores >= threshold) == is_flagged])
+    return table_rows(ranking.rows, positions[(scores >= ends[is_positive]) == is_flagged], ranking.source_columns)
 
 
 def largest(values: Floats, limit: int | None) -> Ints:
@@ -36,7 +37,9 @@ def largest(values: Floats, limit: int | None) -> Ints:
     return top[np.argsort(-values[top], kind="stable")]
 
 
-def table_rows(rows: Rows, positions: Ints) -> pd.DataFrame:
-    """As the file has them, indexed by their row numbers there."""
+def table_rows(rows: Rows, positions: Ints, first: Sequence[str] = ()) -> pd.DataFrame:
+    """As the file has them, indexed by their row numbers there. The truth and the predictions lead."""
     data, own = rows.data, rows.among_all(positions)
-    return data.table.frame.iloc[own if data.positions is None else data.positions[own]]
+    frame = data.table.frame.iloc[own if data.positions is None else data.positions[own]]
+    leading = first or (*data.roles.truth, *[name for name in frame.columns if name in data.outputs][:4])
+    return frame[[name for name in dict.fromkeys((*leading, *frame.columns)) if name in frame.columns]]

@@ -13,7 +13,10 @@ from cutline.analysis.policy import Threshold
 from cutline.analysis.ranking import Ranking
 from cutline.analysis.result import ModelResult, NewData
 from cutline.analysis.rows import Rows
+from cutline.analysis.rule import Rule, threshold_term, unused
+from cutline.analysis.segments import Segments, class_segments
 from cutline.intake.predictions import Model
+from cutline.intake.terms import constant
 from cutline.messages import Note, note
 from cutline.text import Phrase
 from metrics_core import Interval, Undefined, label_matrices
@@ -22,7 +25,8 @@ from metrics_core.caching import cached_property
 from metrics_core.inputs import Bools
 from metrics_core.multilabel import Bits, LabelMatrices, right_decisions, subset_accuracy_of
 
-LabelThresholds = tuple[Threshold, ...]
+LabelThresholds = tuple[Threshold | None, ...]
+"""None for a label that its predicted column decides."""
 
 _FEWEST_RESAMPLES = 40
 
@@ -39,20 +43,20 @@ class MultilabelAssessment:
 
     @cached_property
     def matrices(self) -> LabelMatrices:
-        return self.rows.memo.get(("multilabel", tuple(each.value for each in self.policy)), self._count)
+        return self.rows.memo.get(("multilabel", tuple(each and each.value for each in self.policy)), self._count)
 
     def _count(self) -> LabelMatrices:
         rows = self.rows
-        if not self.policy:
-            return label_matrices(rows.truth, rows.take(self.model.predicted), rows.weight)
-        pairs = list(zip(self._rankings, (each.value for each in self.policy), strict=True))
+        if not all(self.policy):
+            return label_matrices(rows.truth, self.decided, rows.weight)
+        pairs = [(ranking, each.value) for ranking, each in zip(self._rankings, self.policy, strict=True) if each]
         all_right = subset_accuracy_of([_right_at(*pair) for pair in pairs], len(rows), rows.weight)
         return LabelMatrices(Averages(tuple(ranking.curve.at(value) for ranking, value in pairs)), all_right)
 
     @cached_property
     def classes(self) -> list[ClassAssessment]:
         counts = self.matrices.averages.per_class
-        return list(map(ClassAssessment.of, self._rankings, counts, self.policy or [None] * len(counts)))
+        return list(map(ClassAssessment.of, self._rankings, counts, self.policy))
 
     @cached_property
     def metrics(self) -> dict[str, float]:
@@ -60,12 +64,17 @@ class MultilabelAssessment:
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
-        return {"subset_accuracy": share_interval(self.matrices.subset_accuracy, self.rows, self.all_right)}
+        return {"subset_accuracy": share_interval(self.matrices.subset_accuracy, self.rows, lambda: self.right)}
 
-    def all_right(self) -> Bools:
-        rows, model = self.rows, self.model
-        decided = rows.take(model.score) >= [each.value for each in self.policy] if self.policy else None
-        return np.asarray(((rows.take(model.predicted) if decided is None else decided) == rows.truth).all(axis=1))
+    @property
+    def decided(self) -> Bools:
+        scores, predicted = np.asarray(self.model.score), np.asarray(self.model.predicted)
+        columns = [scores[:, at] >= each.value if each else predicted[:, at] for at, each in enumerate(self.policy)]
+        return self.rows.take(np.stack(columns).T)
+
+    @property
+    def right(self) -> Bools:
+        return np.asarray((self.decided == self.rows.truth).all(axis=1))
 
 
 def _metrics(matrices: LabelMatrices) -> dict[str, float]:
@@ -89,12 +98,35 @@ class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
 
     @cached_property
     def labels(self) -> list[BinaryResult]:
-        """The labels that a threshold decides."""
-        count = len(self.rows.data.classes) * (self.model.predicted is None)
-        return [BinaryResult(self.parts, self.model, self.settings, index) for index in range(count)]
+        """The labels that a threshold decides. A predicted column decides the others, and any without a setting."""
+        every = [
+            BinaryResult(self.parts, self.model, self.settings, index) for index in range(len(self.rows.data.classes))
+        ]
+        if self.model.predicted is None or self.model.score is None:
+            return every if self.model.predicted is None else []
+        return [
+            each for each in every if self.settings.choose or self.settings.threshold_for(each.ranking.name) is not None
+        ]
 
     def choose(self, rows: Rows) -> LabelThresholds:
-        return tuple(each.choose(rows) for each in self.labels)
+        chosen = {each.question: each.choose(rows) for each in self.labels}
+        return tuple(chosen.get(index) for index in range(len(self.rows.data.classes)))
+
+    def segments_of(self, column: str, groups: list[Rows]) -> Segments:
+        return class_segments(column, self.measured, [self.assess(self.policy, rows) for rows in groups])
+
+    @property
+    def rarest_class(self) -> float:
+        return min(each.counts.positives or np.inf for each in self.measured.classes)
+
+    @property
+    def rule(self) -> Rule | None:
+        taken, yes, no = self.rows.data.table.columns, constant(1), constant(0)
+        outputs = {
+            unused(f"decision_{each.ranking.positive}", taken): threshold_term(each.ranking, each.policy, yes, no)
+            for each in self.labels
+        }
+        return Rule(outputs) if outputs else None
 
     def assess(self, policy: LabelThresholds, rows: Rows) -> MultilabelAssessment:
         return MultilabelAssessment(policy, rows, self.model)
@@ -110,7 +142,7 @@ class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
         def all_right() -> Bools:
             right = np.zeros(self.rows.data.rows, dtype=bool)
             for each in self.folds:
-                right[each.rows.index] = each.all_right()
+                right[each.rows.index] = each.right
             return self.rows.take(right)
 
         matrices = LabelMatrices(Averages(tuple(Averages(each).pooled for each in by_label)), share)
@@ -122,7 +154,10 @@ class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
         resamples = max(RESAMPLES // len(self.labels), _FEWEST_RESAMPLES)
         found = [each.bootstrap(resamples) for each in self.labels]
         estimates = [bootstrap.out_of_bag if bootstrap else None for bootstrap in found]
-        counts = tuple(estimate or each.measured.point for estimate, each in zip(estimates, self.labels, strict=True))
+        by_label = {each.question: estimate for each, estimate in zip(self.labels, estimates, strict=True)}
+        counts = tuple(
+            by_label.get(index) or own for index, own in enumerate(self.measured.matrices.averages.per_class)
+        )
         metrics = _metrics(LabelMatrices(Averages(counts), Undefined("not_estimated")))
         return NewData("bootstrap", metrics, {}) if any(estimates) else None
 
@@ -132,8 +167,8 @@ class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
 
     @property
     def notes(self) -> list[Note]:
-        notes = class_notes(self.measured.classes, self.settings.group)
-        if self.model.predicted is not None and self.model.score is not None:
+        notes = class_notes(self.measured.classes)
+        if self.model.score is not None and not all(self.policy):
             notes.append(note("decisions_from_columns"))
         notes += [found for each in self.labels for found in each.measured.notes if found.code == "constraints_unmet"]
         notes += [found for each in self.labels for found in each.rule_notes]

@@ -3,17 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from cutline.analysis.objective import Objective
-from metrics_core import Confusion, Interval
+from cutline.analysis.settings import CELLS
+from metrics_core import Confusion, Interval, Undefined
 from metrics_core.averages import Averages
 from metrics_core.caching import cached_property
+from metrics_core.clusters import reach_of
 from metrics_core.inputs import Floats
-from metrics_core.rate_intervals import cost_interval, rate_intervals
+from metrics_core.intervals import Z_95
+from metrics_core.rate_intervals import cost_interval, likelihood_ratio_intervals, rate_intervals
 
-CELLS = ("tp", "fp", "fn", "tn")
+_DRAWS = 2_000
 _RATES = (
     *("accuracy", "error_rate", "balanced_accuracy", "precision", "recall", "specificity", "npv", "f1"),
-    *("mcc", "kappa", "flagged_share"),
+    *("mcc", "kappa", "flagged_share", "lr_positive", "lr_negative"),
 )
 
 
@@ -42,17 +47,19 @@ class Outcomes:
         return self.counts.at_prevalence(self.prevalence)
 
     @property
-    def cost_per_row(self) -> float:
-        return self.objective.costs.per_row(self.deployed)
-
-    @property
     def metrics(self) -> dict[str, float]:
-        deployed, costs = self.deployed, self.objective.costs
-        return {
-            **{cell: getattr(self.counts, cell) for cell in CELLS},
-            **{name: getattr(deployed, name) for name in _RATES},
-            "f_beta": deployed.f_beta(self.objective.beta),
-            "cost_per_row": self.cost_per_row,
+        deployed = self.deployed
+        found = {cell: getattr(self.counts, cell) for cell in CELLS} | {
+            name: getattr(deployed, name) for name in _RATES
+        }
+        found["f_beta"] = deployed.f_beta(self.objective.beta)
+        if not self.objective.is_plain:
+            return found | dict.fromkeys(
+                ("cost_per_row", "probability_cost", "normalized_cost"), Undefined("costs_vary")
+            )
+        costs = self.objective.costs
+        return found | {
+            "cost_per_row": costs.per_row(deployed),
             "probability_cost": costs.probability_cost(deployed.prevalence),
             "normalized_cost": costs.normalized(deployed),
         }
@@ -60,8 +67,26 @@ class Outcomes:
     @cached_property
     def intervals(self) -> dict[str, Interval]:
         rest = self.prevalence, self.counted, self.by_cluster
-        cost = cost_interval(self.counts, self.objective.costs, *rest)
-        return rate_intervals(self.counts, *rest) | {"cost_per_row": cost}
+        found = rate_intervals(self.counts, *rest) | likelihood_ratio_intervals(self.counts, *rest[1:])
+        if self.objective.is_plain:
+            found["cost_per_row"] = cost_interval(self.counts, self.objective.costs, *rest)
+        return found
+
+    def drawn_interval(self, key: str) -> Interval:
+        """For any of the metrics, from seeded draws of the four shares under Jeffreys's prior."""
+        if not self.counted:
+            return Interval.undefined("fractional_weights")
+
+        def figure(counts: Confusion) -> float:
+            return replace(self, counts=counts).metrics[key]
+
+        own, z = figure(self.counts), Z_95 if self.by_cluster is None else reach_of(figure, self.by_cluster)
+        if np.isnan(z):
+            return Interval(z, z)
+        cells = np.array([getattr(self.counts, cell) for cell in CELLS]) * (Z_95 / z) ** 2
+        draws = np.random.default_rng(0).dirichlet(cells + 0.5, _DRAWS) * self.counts.total
+        low, high = np.quantile([figure(Confusion(*each)) for each in draws.tolist()], [0.025, 0.975]).tolist()
+        return Interval(min(low, own), max(high, own))
 
     def intervals_reaching(self, estimate: Confusion) -> dict[str, Interval]:
         """Stretched to where they would lie around an estimate of the same rows' counts that is itself uncertain."""

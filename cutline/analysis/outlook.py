@@ -6,9 +6,13 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.binary import BinaryAssessment
-from cutline.analysis.outcomes import CELLS
+from cutline.analysis.objective import ReviewStep
+from cutline.analysis.policy import Threshold
+from cutline.analysis.priced_choice import cheapest_ends
+from cutline.analysis.pricing import ledger_at
 from cutline.analysis.result import NewData
 from cutline.analysis.score_axis import live_points
+from cutline.analysis.settings import CELLS
 from metrics_core import Confusion, Interval
 from metrics_core.bootstrap import ChoiceBootstrap
 from metrics_core.caching import cached_property
@@ -47,31 +51,42 @@ class Outlook:
     @property
     def on_own_rows(self) -> Alternative:
         """The same threshold on the measured rows, which flatter it if they chose it."""
-        return self.against(self.measured.point, self.measured.policy.shown)
+        return self.against(self.measured, self.measured.policy.shown)
 
-    @property
+    @cached_property
     def cost(self) -> float:
-        return self._cost(self.totals)
+        per_row = self.new_data.metrics["cost_per_row"] if self.new_data else self.measured.cost_per_row
+        return per_row * self.measured.objective.volume
 
-    def against(self, counts: Confusion, threshold: str = "") -> Alternative:
-        totals = self._for_period(counts)
-        saving = self._cost(totals) - self.cost
-        return Alternative(threshold, totals, self._cost(totals), saving * (abs(saving) > 1e-12 * abs(self.cost)))
+    def against(self, other: BinaryAssessment, threshold: str = "") -> Alternative:
+        cost = other.cost_per_row * self.measured.objective.volume
+        saving = cost - self.cost
+        return Alternative(
+            threshold, self._for_period(other.point), cost, saving * (abs(saving) > 1e-12 * abs(self.cost))
+        )
 
     @property
     def flag_nothing(self) -> Alternative:
-        return self.against(Confusion(0, 0, self.measured.point.positives, self.measured.point.negatives))
+        return self.against(self.measured.at(np.nan))
 
     @property
     def flag_all(self) -> Alternative:
-        return self.against(Confusion(self.measured.point.positives, self.measured.point.negatives, 0, 0))
+        return self.against(self.measured.at(-np.inf))
+
+    @property
+    def review_all(self) -> Alternative | None:
+        """Only where the reviewers could take every case."""
+        review = self.measured.objective.review
+        if review is None or review.capacity not in (None, 1):
+            return None
+        return self.against(replace(self.measured, policy=Threshold(np.nan, "", "given", low=-np.inf)))
 
     @property
     def cheaper_threshold(self) -> Alternative | None:
         """The cheapest threshold within the limits, if it is clearly cheaper than this one."""
         if self.cheapest is None:
             return None
-        found, own = self.against(self.cheapest.point, self.cheapest.policy.shown), self.on_own_rows.cost
+        found, own = self.against(self.cheapest, self.cheapest.policy.shown), self.on_own_rows.cost
         return replace(found, saving=found.cost - own) if own - found.cost > 0.01 * abs(own) else None
 
     @property
@@ -88,6 +103,12 @@ class Outlook:
     @property
     def saving_interval(self) -> Interval:
         """Against flagging nothing."""
+        own = self.measured
+        if not own.objective.is_plain:
+            key = "saving", *own.policy.ends, own.objective
+            found = own.ranking.memo.get(key, lambda: own.priced_interval(own.at(np.nan).row_costs - own.row_costs))
+            found = found.scaled(own.objective.volume)
+            return found.spanning(found.scaled(1, self.on_own_rows.cost - self.cost))
         if self.bootstrap:
             return self.bootstrap.saving.scaled(self.measured.objective.volume)
         return self.cost_interval.scaled(-1, self.flag_nothing.cost)
@@ -95,7 +116,13 @@ class Outlook:
     @property
     def stable_cost_ratios(self) -> Interval | None:
         own, fitted = self.choosing, self.choosing.policy.objective
-        if fitted is None or fitted.goal != "cost" or own.policy.conflict or not own.ranking.has_both_classes:
+        if (
+            fitted is None
+            or not fitted.is_plain
+            or fitted.goal != "cost"
+            or own.policy.conflict
+            or not own.ranking.has_both_classes
+        ):
             return None
         arguments = own.policy.value, own.prevalence, fitted.limits
         return own.ranking.memo.get(("ratios", arguments), lambda: own.ranking.curve.stable_cost_ratios(*arguments))
@@ -116,13 +143,42 @@ class Outlook:
         rungs = points.thresholds[np.minimum(np.searchsorted(points.flagged_share, _TABLE_SHARES), len(points) - 1)]
         rungs = rungs[~np.isnan(rungs)]
         shown = dict(zip(rungs.tolist(), ranking.shown_thresholds(rungs), strict=True))
-        shown |= {policy.value: policy.shown} if self.measured.point.flagged else {}
+        shown |= {policy.value: policy.shown} if self.measured.point.flagged and policy.low is None else {}
         order = sorted(shown, reverse=True) if ranking.has_scores else []
-        return [self.against(ranking.curve.at(each), shown[each]) for each in order]
+        return [self.against(self.measured.at(each), shown[each]) for each in order]
+
+    @property
+    def deciles(self) -> list[Confusion]:
+        """The rows' own counts from the top down to each tenth of them. Tied scores stay together."""
+        curve = self.measured.ranking.curve
+        return [
+            curve.at(each)
+            for each in self.measured.ranking.memo.get(
+                "deciles", lambda: curve.thresholds_flagging(np.arange(1, 11) / 10)
+            )
+        ]
 
     def cost_by_share(self) -> tuple[Points, Floats]:
-        points = live_points(self.measured.ranking).at_prevalence(self.measured.prevalence)
-        return points, points.cost_per_row(self.measured.objective.costs) * self.measured.objective.volume
+        own, points = self.measured, live_points(self.measured.ranking)
+        costs = ledger_at(own.ranking, own.objective, points).per_row(own.prevalence).cost(own.objective.prices)
+        return points.at_prevalence(own.prevalence), costs * own.objective.volume
+
+    @cached_property
+    def cost_by_capacity(self) -> tuple[Floats, Floats]:
+        """The total of the cheapest band that the choosing rows find at each capacity, on the measured rows."""
+        own, fitted = self.measured, self.choosing.policy.objective or self.choosing.objective
+        points = live_points(self.choosing.ranking)
+        ledger = ledger_at(self.choosing.ranking, fitted, points).per_row(self.choosing.prevalence)
+        judge = ledger_at(own.ranking, fitted, own.ranking.curve.points_at(points.thresholds)).per_row(own.prevalence)
+
+        def ends(capacity: float | None) -> tuple[int, int] | None:
+            return cheapest_ends(ledger, points.thresholds, replace(fitted, review=ReviewStep(capacity=capacity)))
+
+        high, low = ends(None) or (0, 0)
+        most = min(1.25 * max(ledger.flagged[low] - ledger.flagged[high], own.reviewed_share, 0.01), 1.0)
+        capacities = np.linspace(0, most, 41)
+        costs = [judge.band_cost(fitted.prices, *found) if (found := ends(each)) else np.nan for each in capacities]
+        return capacities, np.array(costs) * own.objective.volume
 
     def details(self) -> dict[str, Any]:
         names = "totals", "cost", "cost_interval", "saving_interval", "on_own_rows", "flag_nothing", "flag_all"
@@ -132,6 +188,3 @@ class Outlook:
     def _for_period(self, counts: Confusion) -> Confusion:
         deployed, scale = counts.at_prevalence(self.measured.prevalence), self.measured.objective.volume / counts.total
         return Confusion(deployed.tp * scale, deployed.fp * scale, deployed.fn * scale, deployed.tn * scale)
-
-    def _cost(self, totals: Confusion) -> float:
-        return self.measured.objective.costs.per_row(totals) * self.measured.objective.volume

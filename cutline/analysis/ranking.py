@@ -17,6 +17,7 @@ from metrics_core.calibration import ProbabilityLosses
 from metrics_core.clusters import ClusteredRows
 from metrics_core.delong import Placements
 from metrics_core.inputs import Bools, Floats
+from metrics_core.logistic import Line, Logistic, Scale
 from metrics_core.points import Points
 from metrics_core.ranked import Scores
 
@@ -32,11 +33,14 @@ class Ranking:
     question: int | None
     """The index of the class or label; None when the truth is binary."""
     memo: Memo = field(default_factory=lambda: Memo(64))
+    kept: Memo = field(default_factory=lambda: Memo(8))
+    """For what is as large as the rows, and must outlast any number of changed settings."""
 
     @classmethod
     def of(cls, rows: Rows, model: Model, question: int | None) -> "Ranking":
         """Kept with the rows, so that they are sorted once."""
-        return rows.rankings.get((model.name, question), lambda: cls(rows, model, question))
+        variants = rows.rankings.get((model.name, question), partial(Memo, 3))
+        return variants.get(model.variant, lambda: cls(rows, model, question))
 
     @property
     def name(self) -> str:
@@ -48,7 +52,13 @@ class Ranking:
     @property
     def source(self) -> Phrase:
         """What `values` are in the file."""
-        return self.model.source(self.question or 0)
+        return self.model.source(self.question or 0).words
+
+    @property
+    def source_columns(self) -> tuple[str, ...]:
+        """Those of its truth, and those that `values` come from."""
+        truths, index = self.rows.data.roles.truth, self.question or 0
+        return truths[min(index, len(truths) - 1)], *self.model.source(index).term.columns
 
     @property
     def positive(self) -> str:
@@ -79,7 +89,7 @@ class Ranking:
 
     @property
     def has_probabilities(self) -> bool:
-        return self.has_scores and self.curve.are_probabilities and self.model.sign > 0
+        return self.has_scores and self.curve.are_probabilities and self.model.sign > 0 and not self.model.plain
 
     @property
     def score_range(self) -> list[float]:
@@ -139,9 +149,23 @@ class Ranking:
     def auc(self) -> float:
         return self.curve.auc if self.has_scores else Undefined("no_scores")
 
+    @property
+    def judged(self) -> "Ranking":
+        """The probabilities to judge the calibration by."""
+        return Ranking.of(self.rows, self.model.held_out, None) if self.model.held_out else self
+
     @cached_property
     def losses(self) -> ProbabilityLosses:
-        return probability_losses(self.curve)
+        return probability_losses(self.judged.curve)
+
+    @cached_property
+    def logistic(self) -> Logistic:
+        return Logistic.of(self.judged.curve, Scale.of(self.judged.curve, is_logit=True))
+
+    @cached_property
+    def calibration_line(self) -> tuple[Line | Undefined, float]:
+        """The line, and the offset with its slope held at 1."""
+        return self.logistic.line(), self.logistic.offset()
 
     @cached_property
     def chart_points(self) -> Points:
@@ -154,7 +178,7 @@ class Ranking:
         if max_fpr is not None:
             part = self.memo.get(("partial_auc", max_fpr), lambda: curve.partial_auc(max_fpr))
         interval = {"auc_ci_low": self.auc_interval.low, "auc_ci_high": self.auc_interval.high}
-        areas = ("average_precision", "break_even", "rank_loss", "rank_loss_all_pairs", "cost_curve_area")
+        areas = ("average_precision", "break_even", "rank_loss", "rank_loss_all_pairs", "cost_curve_area", "ks", "gini")
         metrics = {"auc": curve.auc, **interval, "partial_auc": part, **{key: getattr(curve, key) for key in areas}}
         return metrics if self.has_scores else dict.fromkeys(metrics, Undefined("no_scores"))
 
@@ -162,7 +186,10 @@ class Ranking:
         """Each with enough digits that typing it back flags the same rows, here and among the `others`."""
         below = np.fmax.reduce([each.curve.next_score_below(thresholds) for each in (self, *others)])
         pairs = zip(thresholds.tolist(), below.tolist(), strict=True)
-        return [self.written(short_threshold(*pair)) for pair in pairs]
+        return [self.written_between(*pair) for pair in pairs]
+
+    def written_between(self, threshold: float, next_score_below: float) -> str:
+        return self.written(short_threshold(threshold, next_score_below))
 
     def written(self, threshold: float) -> str:
         """In the file's units, with every digit."""

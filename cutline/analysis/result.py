@@ -3,12 +3,14 @@
 import math
 import statistics
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 
 from cutline.analysis.objective import Objective
 from cutline.analysis.parts import Parts
 from cutline.analysis.rows import Rows
+from cutline.analysis.rule import Rule, unused
 from cutline.analysis.segments import Segments
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Model
@@ -17,6 +19,9 @@ from cutline.text import Phrase
 from cutline.text.glossary import METRICS
 from metrics_core import Interval
 from metrics_core.caching import cached_property
+from metrics_core.inputs import Bools, Floats
+from metrics_core.intervals import Estimate
+from metrics_core.means import Sample
 
 
 class Assessment(Protocol):
@@ -36,6 +41,21 @@ class NewData:
     method: Literal["split", "folds", "bootstrap"]
     metrics: dict[str, float]
     intervals: dict[str, Interval]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The cheapest rule that needs no model: always the same class, or the same number."""
+
+    always: str | float
+    cost_per_row: float
+    saving: Estimate
+    """What the model saves on each row against it."""
+
+    @classmethod
+    def of(cls, always: str | float, costs: Floats, model_costs: Floats, sample: Sample) -> "Baseline":
+        savings = costs - model_costs
+        return cls(always, sample.mean(costs), Estimate(sample.mean(savings), sample.skewed_interval(savings)))
 
 
 @dataclass(frozen=True)
@@ -74,11 +94,24 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
     options: ClassVar[frozenset[str]]
     """The settings that this task uses, besides those that pick the rows and the model."""
 
+    @classmethod
+    def usable(cls, settings: Settings) -> frozenset[str]:
+        """The options that take effect under these settings."""
+        return cls.options
+
     @abstractmethod
     def choose(self, rows: Rows) -> Policy: ...
 
     @abstractmethod
     def assess(self, policy: Policy, rows: Rows) -> Assessed: ...
+
+    @abstractmethod
+    def segments_of(self, column: str, groups: list[Rows]) -> Segments: ...
+
+    @property
+    @abstractmethod
+    def rule(self) -> Rule | None:
+        """None where the file's own column is the decision."""
 
     @abstractmethod
     def details(self) -> dict[str, Any]:
@@ -92,6 +125,19 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
     def rows(self) -> Rows:
         """The measured rows."""
         return self.parts.measured
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Equal for results that must be equal on the same rows."""
+        return self.model.key, repr(replace(self.settings, require=(), model=None, group=None, time=None))
+
+    @property
+    def decision_column(self) -> str:
+        return unused("decision", self.rows.data.table.columns)
+
+    def require_sound(self) -> None:
+        """Refuse settings that have no meaning together, or for this data."""
+        self.policy  # noqa: B018
 
     @cached_property
     def objective(self) -> Objective:
@@ -128,7 +174,7 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
         """Each fold, under the policy that the other folds choose."""
         if self.parts.is_held_out or not self.fitted:
             return [self.assess(self.policy, fold) for fold in self.parts.folds]
-        key = "cross_fitted", self.model.name, *self.fitted, self.objective, *self.settings.thresholds.items()
+        key = "cross_fitted", self.key, *self.fitted
         policies = self.rows.memo.get(key, lambda: [self.choose(self.rows.without(each)) for each in self.parts.folds])
         return list(map(self.assess, policies, self.parts.folds))
 
@@ -163,6 +209,53 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
         """For each threshold that its limits rule out: the nearest one, and why."""
         return {}
 
-    @property
+    @cached_property
     def segments(self) -> Segments | None:
-        return None
+        group, cross = self.settings.group, self.settings.cross
+        if not group:
+            return None
+        return self.segments_of(
+            f"{group} × {cross}" if cross else group, self.rows.by(group, cross, self.settings.date_order)
+        )
+
+    def interval(self, key: str) -> Interval | None:
+        """Of a metric on the measured rows, if there is a formula for it."""
+        return self.measured.intervals.get(key)
+
+    @property
+    def rarest_class(self) -> float:
+        """Its number of cases."""
+        return self.rows.cases
+
+    @property
+    def at_its_best(self) -> Self:
+        """What stands for the model when models are compared by cost."""
+        return self
+
+    @property
+    def least_cost(self) -> float:
+        """Per row; infinite if the model cannot meet the limits. Without costs, a row costs its error."""
+        return math.inf
+
+    @property
+    def flattery(self) -> float:
+        """By how much the measured cost per row is too low, because the same rows chose the rule."""
+        return 0.0
+
+    def against(self, other: Self) -> dict[str, float]:
+        """The task's own paired figures."""
+        raise NotImplementedError
+
+    def paired_decisions(self, other: Self) -> dict[str, float]:
+        own, others, sample = self.right_rows, other.right_rows, self.rows.sample
+        only = own & ~others, others & ~own
+        return {
+            "only_a_right": sample.count(only[0]),
+            "only_b_right": sample.count(only[1]),
+            "mcnemar_p": sample.mcnemar(*only),
+        }
+
+    @property
+    def right_rows(self) -> Bools:
+        """Which of the measured rows are decided rightly."""
+        raise NotImplementedError

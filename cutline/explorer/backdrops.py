@@ -34,6 +34,8 @@ def backdrops(ranking: Ranking, folds: list[Points], class_names: tuple[str, str
 
         if ranking.curve.positives.total:
             found["precisionRecall"] = live_figure([], *precision_recall_axes(t), square=True)
+            shares = (axis(t(key), (0, 1.02), tickformat=".0%") for key in ("metric.flagged_share.name", "axis.caught"))
+            found["caught"] = live_figure([], *shares)
         threshold_axis = _score_axis(scores, ranking.model.sign, titled("metric.threshold.name"))
         found["costByThreshold"] = live_figure([], threshold_axis, _moving(axis(t("metric.cost_per_row.name"), (0, 1))))
         sides = axis(

@@ -1,17 +1,21 @@
 """Everything that the explorer needs to move without asking Python."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from cutline.analysis.binary_result import BinaryResult
-from cutline.analysis.ranking import LIVE_POINTS, Ranking
+from cutline.analysis.policy import review_name
+from cutline.analysis.ranking import Ranking
 from cutline.analysis.rows import Rows
-from cutline.analysis.score_axis import histogram, live_points, score_axis
+from cutline.analysis.score_axis import histogram, score_axis
+from cutline.analysis.settings import CELLS
 from cutline.explorer.backdrops import backdrops
+from cutline.explorer.points import choices, points_and_state
 from cutline.figures.theme import ACCENT, OUTCOME_COLORS, SECOND, values
-from cutline.text import Translator, numbers
+from cutline.text import Translator
 from cutline.text.glossary import metric_name, metric_tip
 from cutline.views.blocks import Stat
 from cutline.views.cells import metric_cell, money_pattern
@@ -21,6 +25,7 @@ from metrics_core.points import Points
 _RATES = {"recall": "no_positives", "precision": "nothing_flagged", "specificity": "no_negatives", "f1": "no_positives"}
 _ERRORS = (
     "cost_not_finite",
+    "cost_negative",
     "cost_miss_below_hit",
     "cost_alarm_below_rejection",
     "cost_no_penalty",
@@ -33,6 +38,7 @@ _LOWER_CHARTS = {
     "costByThreshold": "chart.cost_by_threshold",
     "costCurve": "chart.cost_curve",
 }
+_NAMES = {"threshold": "metric.threshold.name", "low": "explorer.review_from", "prevalence": "explorer.prevalence"}
 _MOST_PARTS = 4
 
 
@@ -44,21 +50,24 @@ def explorer_payload(
     others = [each for each in parts.sides if each not in (parts.choosing, parts.measured)][: _MOST_PARTS - 2]
     sides = [each for each in parts.sides if each in (parts.choosing, parts.measured, *others)] or [parts.measured]
     names = tuple(t.write(each.name) for each in sides) * (len(sides) > 1)
-    candidates = result.candidates
+    choice = choices(result)
     return {
         "identity": identity,
         "version": version,
         "name": result.ranking.name,
+        "lowName": review_name(result.ranking.name),
         "label": result.ranking.positive,
         "sign": result.model.sign,
         "hasScores": result.ranking.has_scores,
         "hasLimits": bool(result.objective.limits.active),
-        "hasUnit": bool(settings.unit.strip()),
-        "follows": result.policy.origin == "chosen" and settings.choose == "cost",
+        "hasUnit": bool(settings.unit.strip()) or not result.objective.is_plain,
+        "columns": dict(result.objective.columns),
+        "names": _cost_labels(dict(result.objective.columns), t) | {key: t(name) for key, name in _NAMES.items()},
+        "follows": _follows(result),
         "money": money_pattern(settings),
         "choosingPart": t.write(parts.choosing.name) if parts.is_held_out else None,
         "measured": sides.index(parts.measured),
-        "views": [_view(result, result.ranking.on(rows), candidates, names, can_reset, t) for rows in sides],
+        "views": [_view(result, result.ranking.on(rows), choice, names, can_reset, t) for rows in sides],
         "colors": OUTCOME_COLORS | {"accent": ACCENT, "second": SECOND},
         "text": t.section("live") | {key: t(f"chart.{key}") for key in ("flag_nothing", "flag_all")},
         "textWithoutCosts": t.section("mistakes.live"),
@@ -68,74 +77,62 @@ def explorer_payload(
 
 
 def _view(
-    result: BinaryResult, ranking: Ranking, candidates: Points, parts: tuple[str, ...], can_reset: bool, t: Translator
+    result: BinaryResult, ranking: Ranking, choice: Points, parts: tuple[str, ...], can_reset: bool, t: Translator
 ) -> dict[str, Any]:
-    """The threshold in force, and those that the choosing rows could pick, get points of their own."""
-    policy, settings, known = result.policy, result.settings, live_points(ranking)
-    wanted = np.append(candidates.thresholds, policy.value)
-    extra = np.setdiff1d(wanted, known.thresholds)
-    points = known.merged(ranking.curve.points_at(extra[~np.isnan(extra)][::-1]))
-    shown = dict(
-        ranking.memo.get(
-            "shown",
-            lambda: dict(zip(known.thresholds.tolist(), ranking.shown_thresholds(known.thresholds), strict=True)),
-        )
-    )
-    shown |= zip(wanted.tolist(), result.shown_thresholds(wanted), strict=True)
-
-    def index_of(thresholds: np.ndarray) -> list[int]:
-        return list((len(points) - 1 - np.searchsorted(points.thresholds[::-1], thresholds)).clip(0).tolist())
-
-    axis, cases = score_axis(ranking), settings.volume or ranking.rows.cases
-    folds = tuple(result.parts.folds) * (ranking.rows is result.rows)
-    fixed = ranking.memo.get(
-        ("explorer", t, parts, folds, can_reset), lambda: _fixed_parts(ranking, folds, parts, can_reset, t)
-    )
-    choice = {"index": index_of(candidates.thresholds), "tp": candidates.tp.tolist(), "fp": candidates.fp.tolist()}
-    return fixed | {
+    settings, objective = result.settings, result.objective
+    cases, folds = settings.volume or ranking.rows.cases, tuple(result.parts.folds) * (ranking.rows is result.rows)
+    layout = objective.columns, result.policy.low is not None, parts, can_reset, t
+    return {
+        **ranking.memo.get(("explorer", folds, *layout), lambda: _fixed_parts(ranking, folds, *layout)),
+        **points_and_state(result, ranking, choice),
         "part": t.write(ranking.rows.name) if parts else None,
         "volume": cases,
         "scope": t(f"scope.{settings.period}") if settings.volume else t("scope.file", count=cases),
-        "points": {
-            "shown": [shown.get(each, numbers.NO_THRESHOLD) for each in points.thresholds.tolist()],
-            "exact": [repr(each) for each in points.thresholds.tolist()],
-            "tp": points.tp.tolist(),
-            "fp": points.fp.tolist(),
-            "x": values(axis.position(points.thresholds)),
-            "allowed": result.allows(points.thresholds.astype(float)).astype(int).tolist(),
-            "choice": choice | {"positives": candidates.positives, "negatives": candidates.negatives},
-            "positives": points.positives,
-            "negatives": points.negatives,
-            "complete": ranking.curve.has_at_most(LIVE_POINTS),
-        },
-        "state": {
-            "index": index_of(wanted[-1:])[0],
-            "threshold": policy.shown,
-            "x": float(axis.position(policy.value)),
-            "costs": vars(settings.costs),
-            "prevalence": ranking.usable(settings.prevalence),
-        },
     }
 
 
+def _follows(result: BinaryResult) -> bool:
+    """Whether the rule is the cheapest by choice, and so moves with the costs."""
+    fitted = result.policy.objective
+    if result.policy.origin != "chosen" or fitted is None:
+        return False
+    return fitted.goal == "cost" and (fitted.review is None or fitted.review.high is fitted.review.low is None)
+
+
+def _cost_labels(columns: Mapping[str, str], t: Translator) -> dict[str, str]:
+    labels = {cell: t(f"cost.{cell}") for cell in CELLS}
+    return labels | {cell: t("explorer.times_column", cost=labels[cell], column=name) for cell, name in columns.items()}
+
+
 def _fixed_parts(
-    ranking: Ranking, folds: tuple[Rows, ...], parts: tuple[str, ...], can_reset: bool, t: Translator
+    ranking: Ranking,
+    folds: tuple[Rows, ...],
+    columns: tuple[tuple[str, str], ...],
+    has_band: bool,
+    parts: tuple[str, ...],
+    can_reset: bool,
+    t: Translator,
 ) -> dict[str, Any]:
     class_names = ranking.positive, ranking.negative or t("explorer.the_rest")
     figures = backdrops(ranking, [ranking.on(each).chart_points for each in folds], class_names, t)
+    # The cost curve counts every miss alike, and knows no review.
+    figures.pop("costCurve" if columns or has_band else "caught", None)
+    titles = _LOWER_CHARTS | {"caught": "explorer.caught_chart" if "fn" in dict(columns) else "decide.gain"}
     scores, bins, envelope = score_axis(ranking), histogram(ranking), ranking.curve.cost_curve
     html = render(
         "explorer",
         t,
         has_scores=ranking.has_scores,
         has_both_classes=ranking.has_both_classes,
+        has_band=has_band,
+        cost_labels=_cost_labels(dict(columns), t),
         can_reset=can_reset,
         class_names=class_names,
         parts=parts,
-        colors=OUTCOME_COLORS,
+        colors=OUTCOME_COLORS | {"review": SECOND},
         rates=[(key, metric_name(key, t), metric_tip(key, t)) for key in (*_RATES, "accuracy", "cost_per_row")],
         fixed_stats=_ranking_stats(ranking, t),
-        charts=[(name, t(key)) for name, key in _LOWER_CHARTS.items() if name in figures],
+        charts=[(name, t(key)) for name, key in titles.items() if name in figures],
     )
     return {
         "html": html,

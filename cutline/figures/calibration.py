@@ -8,6 +8,7 @@ from cutline.figures.theme import (
     ACCENT,
     MUTED,
     OUTCOME_COLORS,
+    SECOND,
     Figure,
     Trace,
     axis,
@@ -59,6 +60,17 @@ def reliability_figure(bins: Sequence[ReliabilityBin], threshold: float, t: Tran
         axis(t("axis.observed"), span, domain=[0.22, 1]),
         yaxis2=rows_axis,
     )
+
+
+def earlier_bins(bins: Sequence[ReliabilityBin], t: Translator) -> Trace:
+    points = dots(
+        [each.mean_score for each in bins],
+        [each.observed for each in bins],
+        t("calibration.before"),
+        color=SECOND,
+        symbol="diamond-open",
+    )
+    return points | {"mode": "lines+markers", "line": {"color": SECOND, "width": 1, "dash": "dot"}}
 
 
 def _in_force(threshold: float, most: float, span: tuple[float, float], t: Translator) -> list[Trace]:

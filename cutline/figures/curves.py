@@ -81,7 +81,8 @@ def cost_figure(curves: Mapping[str, CostCurve], now: float, t: Translator, band
         line(each.probability_cost, each.normalized_cost, name, **series_style(index))
         for index, (name, each) in enumerate(curves.items())
     ]
-    guides = [guide([0, 0.5, 1], [0, 0.5, 0]), guide([now, now], [0, top], t("chart.your_costs"), "dash")]
+    guides = [guide([0, 0.5, 1], [0, 0.5, 0])]
+    guides += [] if np.isnan(now) else [guide([now, now], [0, top], t("chart.your_costs"), "dash")]
     return figure([*_bands(bands), *guides, *lines], *cost_axes(t, top))
 
 

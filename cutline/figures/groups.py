@@ -1,11 +1,10 @@
 """Charts with one mark per segment, class or label."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, get_args
 
 import numpy as np
 
-from cutline.analysis.segments import Estimate
 from cutline.figures.theme import (
     SERIES,
     SYMBOLS,
@@ -23,12 +22,14 @@ from cutline.figures.theme import (
 )
 from cutline.text import Translator, numbers
 from metrics_core.inputs import Floats
+from metrics_core.intervals import Estimate
 
 MatrixScale = Literal["counts", "rows", "columns"]
 MATRIX_SCALES: tuple[MatrixScale, ...] = get_args(MatrixScale)
 MOST_IN_MATRIX = 150
 _NUMBERS_UP_TO = 14
 _NAMES_UP_TO = 40
+_PERIOD_TICKS = 6
 
 
 def segment_figure(
@@ -44,6 +45,22 @@ def segment_figure(
     return figure(traces, axis(title), named_axis(names, range=rows, showgrid=True, ticks=""))
 
 
+def period_figure(
+    names: Sequence[str], estimates: Sequence[Estimate], title: str, mark: tuple[float, str] | None = None
+) -> Figure:
+    centres, step = [each.value for each in estimates], -(-len(names) // _PERIOD_TICKS)
+    points = dots(range(len(names)), centres, size=7) | {
+        "mode": "lines+markers",
+        "line": {"color": SERIES[0], "width": 1.5},
+    }
+    points["error_y"] = error_bars(
+        centres, [each.interval.low for each in estimates], [each.interval.high for each in estimates]
+    )
+    x = axis("", (-0.5, len(names) - 0.5), tickvals=list(range(0, len(names), step)), ticktext=list(names[::step]))
+    guides = [guide([-0.5, len(names)], [mark[0]] * 2, mark[1], "dash")] if mark else []
+    return figure([*guides, points | {"text": list(names), "hoverinfo": "text+y"}], x, axis(title))
+
+
 def rates_figure(names: Sequence[str], rates: Mapping[str, Sequence[float]]) -> Figure:
     traces = [
         dots(each, range(len(names)), name, color=SERIES[index], symbol=SYMBOLS[index], size=11)
@@ -55,7 +72,13 @@ def rates_figure(names: Sequence[str], rates: Mapping[str, Sequence[float]]) -> 
     )
 
 
-def matrix_figure(counts: Floats, names: Sequence[str], scale: MatrixScale, t: Translator) -> Figure:
+def matrix_figure(
+    counts: Floats,
+    names: Sequence[str],
+    scale: MatrixScale,
+    t: Translator,
+    as_text: Callable[[float], str] = numbers.count,
+) -> Figure:
     """Right calls and errors each get their own colour scale, so that errors show beside a heavy diagonal."""
     errors = counts.sum(axis=0) + counts.sum(axis=1) - 2 * np.diag(counts)
     kept = np.sort(np.argsort(-errors, kind="stable")[:MOST_IN_MATRIX])
@@ -63,7 +86,7 @@ def matrix_figure(counts: Floats, names: Sequence[str], scale: MatrixScale, t: T
         shown = counts if scale == "counts" else counts / counts.sum(axis=int(scale == "rows"), keepdims=True)
     counts, shown, names = counts[np.ix_(kept, kept)], shown[np.ix_(kept, kept)], [names[index] for index in kept]
     is_diagonal = np.eye(len(names), dtype=bool)
-    write = numbers.count if scale == "counts" else numbers.percent
+    write = as_text if scale == "counts" else numbers.percent
     layers = []
     for cells, color in ((is_diagonal, "#2b83c6"), (~is_diagonal, "#d55e00")):
         down, across = np.nonzero(cells & (counts > 0))

@@ -16,6 +16,9 @@ CLASSES = 1_000
 MODELS = 20
 # Folds, or the parts of a split.
 PARTS = 100
+PERIODS = 400
+# In a cost matrix.
+PRICED_CLASSES = 50
 # Squared errors of larger amounts would overflow.
 AMOUNT = 1e100
 

@@ -1,15 +1,17 @@
 """What the rest of Cutline works on: validated arrays, the roles they came from, and what was noticed."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from numpy.typing import NDArray
 
+from cutline.intake import terms
 from cutline.intake.table import Table
 from cutline.messages import Note
 from cutline.text import Phrase
 from metrics_core.inputs import Floats, Ints
+from metrics_core.logistic import Line
 
 Task = Literal["binary", "multiclass", "multilabel", "regression"]
 TASKS: tuple[Task, ...] = get_args(Task)
@@ -41,23 +43,44 @@ class Roles:
 
 
 @dataclass(frozen=True, eq=False)
+class ScoreSource:
+    """What a threshold applies to in the file."""
+
+    words: Phrase
+    term: terms.Term
+
+
+@dataclass(frozen=True, eq=False)
 class Model:
     """One model's output. With several classes or labels, `score` has a column for each."""
 
     name: str
     score: Floats | None = None
     predicted: NDArray[Any] | None = None
-    sources: tuple[Phrase, ...] = ()
-    """What a threshold applies to in the file, for each class or label; or one for all."""
+    sources: tuple[ScoreSource, ...] = ()
+    """For each class or label; or one for all."""
     sign: int = 1
     """-1 where low values are positive. `score` is then the file's, negated."""
+    variant: Hashable = None
+    """What tells a model that Cutline made from the others of its name."""
+    raw: "Model | None" = None
+    """The model that this one is recalibrated from, by `line`."""
+    line: Line | None = None
+    held_out: "Model | None" = None
+    """The same probabilities, each from a line that its row did not help to fit."""
+    plain: "Model | None" = None
+    """The model that this one weighs by the stakes."""
 
-    def source(self, index: int) -> Phrase:
+    @property
+    def key(self) -> Hashable:
+        return self.name, self.variant
+
+    def source(self, index: int) -> ScoreSource:
         return self.sources[min(index, len(self.sources) - 1)]
 
 
-def column_source(name: str) -> Phrase:
-    return Phrase("format.quoted", {"name": name})
+def column_source(name: str) -> ScoreSource:
+    return ScoreSource(Phrase("format.quoted", {"name": name}), terms.column(name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +118,8 @@ class Predictions:
 
     def column_of(self, model: Model) -> str | None:
         """The score column that a binary model comes from, if it is one alone."""
+        if model not in self.models:
+            return None
         name = self.file_names[self.models.index(model)]
         return name if name in self.roles.score else self.roles.score[0] if len(self.roles.score) == 1 else None
 

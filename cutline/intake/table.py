@@ -35,6 +35,8 @@ class Table:
     """The second file of a join, which gave `truth_columns`."""
     truth_columns: tuple[str, ...] = ()
     join_on: tuple[str, ...] = ()
+    unmatched: pd.DataFrame | None = None
+    """The predictions that the second file has no truth for."""
     file_column: str | None = None
     """With a file for each model, the column that names each row's file."""
 

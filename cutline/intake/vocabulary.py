@@ -58,6 +58,11 @@ TARGET_COLUMN = _words("target targets variable endpoint property task label 目
 WEIGHT = _words("weight weights wt w sample case 权重 样本")
 COUNT = _words("count counts n freq frequency 频数 数量 人数 例数")
 
+TIME = _words("time timestamp date datetime day week month year period dt ts at 时间 日期 月份 年份")
+CODE = _words(
+    "code no nr num number store shop branch site region zip zipcode postcode hospital clinic center centre 门店 代码"
+)
+QUANTITY = _words("age count days months years size length income n 年龄 数量")
 AMOUNT = _words("amount amt price value revenue cost sales balance loss exposure total usd eur 金额 价格 余额 销售额")
 
 TRAIN = _words("train training trn fit insample 训练")
@@ -99,6 +104,7 @@ SUBTOTAL = r"total\b|合计|总计|小计"
 ROLE_WORDS = TRUTH | LABEL | PREDICTED | SCORE
 KNOWN = ROLE_WORDS | OUTCOME | SHORT_SCORE | FILLER
 _ALL = KNOWN | MODEL | DERIVED | IDENTIFIER | CONTEXT | WEIGHT | COUNT | AMOUNT | SUBJECT
+_ALL |= TIME | CODE | QUANTITY
 _ALL |= TRAIN | VALIDATION | TEST | SPLIT_NAME | FOLD | MODEL_COLUMN | TARGET_COLUMN
 _CHINESE = "|".join(sorted((word for word in _ALL if not word.isascii()), key=lambda word: (-len(word), word)))
 WORD = re.compile(rf"{_CHINESE}|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]")

@@ -3,7 +3,7 @@
 from cutline.analysis.evaluation import Evaluation
 from cutline.options import ReportOptions
 from cutline.report.provenance import provenance
-from cutline.report.sections import Section, findings
+from cutline.report.sections import Section, findings, for_paper
 from cutline.text import Translator
 from cutline.views.blocks import Details
 from cutline.views.glossary import definitions
@@ -19,7 +19,7 @@ def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -
         reference.insert(0, Details(t("report.all_metrics"), [metrics_table(evaluation, t)]))
     sections = [
         *findings(evaluation, options.include_rows, t),
-        Section(t("report.reference"), list(reference)),
+        Section(t("report.reference"), [narrow for each in reference for narrow in for_paper(each)]),
         Section(t("report.provenance"), provenance(evaluation, options, t)),
     ]
     return render(

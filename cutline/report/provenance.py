@@ -1,5 +1,6 @@
 """Where a report's numbers came from, and the command that gives them again."""
 
+import json
 import re
 import shlex
 from dataclasses import replace
@@ -58,7 +59,10 @@ def command(evaluation: Evaluation, options: ReportOptions, t: Translator) -> st
     )
     words += [_option(name, value) for name, value in named.items() if value is not None]
     # The app settles for the nearest threshold, where the command would refuse to choose.
-    nearest = {name: threshold for name, (threshold, _) in evaluation.in_focus.conflicts.items()}
+    nearest = {
+        name: threshold
+        for name, (threshold, _) in (evaluation.named_or_first.conflicts | evaluation.in_focus.conflicts).items()
+    }
     words += _setting_options(replace(evaluation.settings, thresholds={**evaluation.settings.thresholds, **nearest}))
     words += [
         _option(name, value)
@@ -80,10 +84,14 @@ def _reading_options(table: DataTable) -> list[str]:
 
 
 def _setting_options(settings: Settings) -> list[str]:
-    changed = {name: value for name, value in settings.changed.items() if name != "thresholds"}
+    changed = {name: value for name, value in settings.changed.items() if name not in ("thresholds", "require")}
     if settings.threshold is not None:
         changed.pop("choose", None)
+    if settings.cost_matrix:
+        changed["cost_matrix"] = json.dumps(settings.cost_matrix, ensure_ascii=False)
+    changed |= {f"cost_{cell}": getattr(settings.prices, cell) for cell in settings.cost_columns}
     words = [_option(name, value) for name, value in changed.items()]
+    words += [_option("require", rule) for rule in settings.require]
     return words + [
         _option("threshold_for", f"{name}={numbers.exact(value)}") for name, value in settings.thresholds.items()
     ]

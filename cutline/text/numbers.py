@@ -57,6 +57,29 @@ def amount(value: float, digits: int = 3) -> str:
     return written.rstrip("0").rstrip(".") if "." in written else written
 
 
+def supported(value: float, reach: float) -> float:
+    """Rounded to the leading digit of its interval's reach, but never to no digit at all.
+
+    >>> supported(693888, 61000), supported(37, 400), supported(12.3, math.nan)
+    (690000.0, 40.0, 12.3)
+    """
+    if not (value and 0 < reach < math.inf and math.isfinite(value)):
+        return value
+    return float(round(value, -math.floor(math.log10(min(reach, abs(value))))))
+
+
+def outward(low: float, high: float) -> tuple[float, float]:
+    """An interval's ends, rounded apart to about a hundredth of its width.
+
+    >>> outward(628731, 760112)
+    (628000.0, 761000.0)
+    """
+    if not 1e-300 < high - low < math.inf:
+        return low, high
+    step = 10.0 ** (math.floor(math.log10((high - low) / 2)) - 1)
+    return math.floor(low / step) * step or low, math.ceil(high / step) * step or high
+
+
 def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else rate(value)
 

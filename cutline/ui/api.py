@@ -6,6 +6,7 @@ Streamlit's own inputs would lose them: it stops a run, callbacks and all, as so
 import json
 from collections.abc import Callable
 from itertools import accumulate, pairwise
+from urllib.parse import quote
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
@@ -17,8 +18,8 @@ from cutline.intake.read import File
 from cutline.messages import CutlineError
 from cutline.text import Translator, language_for
 from cutline.ui import loading
-from cutline.ui.actions import ACTIONS
-from cutline.ui.downloads import DOWNLOADS
+from cutline.ui.actions import ACTIONS, load_cost_matrix
+from cutline.ui.downloads import DOWNLOADS, download
 from cutline.ui.store import STORE
 from cutline.ui.workspace import Workspace
 
@@ -71,8 +72,7 @@ def _work(action: str, name: str, body: bytes, request: Request, t: Translator) 
     if action in ACTIONS:
         return lambda workspace: ACTIONS[action](workspace, name, body.decode(errors="replace"))
     if action == "download" and name in DOWNLOADS:
-        headers = {"content-disposition": f'attachment; filename="{name}"', "cache-control": "no-store"}
-        return lambda workspace: Response(DOWNLOADS[name](workspace, t), 200, headers, "application/octet-stream")
+        return lambda workspace: _attachment(*download(name, workspace, t))
     try:
         # The files stand one after the other in the body.
         names, sizes = zip(*json.loads(request.query_params["files"]), strict=True)
@@ -84,7 +84,14 @@ def _work(action: str, name: str, body: bytes, request: Request, t: Translator) 
         return lambda workspace: loading.load_predictions(workspace, files)
     if name == "truth":
         return lambda workspace: loading.load_truth(workspace, files[0])
+    if name == "cost_matrix":
+        return lambda workspace: load_cost_matrix(workspace, files[0])
     return lambda workspace: loading.load_settings(workspace, body)
+
+
+def _attachment(name: str, content: bytes | str) -> Response:
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}", "cache-control": "no-store"}
+    return Response(content, 200, headers, "application/octet-stream")
 
 
 def _locked(work: Work, workspace: Workspace) -> Response:

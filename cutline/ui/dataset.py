@@ -2,18 +2,29 @@
 
 import secrets
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.rows import Rows
+from cutline.analysis.settings import CELLS, COST_COLUMNS, Settings
 from cutline.intake.build import build_from
 from cutline.intake.propose import Proposal
 from cutline.intake.read import File, read_files
-from cutline.messages import CutlineError
+from cutline.messages import CutlineError, QuestionError
 from cutline.options import Options
 from metrics_core.caching import cached_property
 
 # Sorted scores, steps and segments come to about this many times the size of the values.
 _GROWTH = 6
+
+# Settings that some data cannot take, in groups that stand or fall together. Each may build on those before it.
+_DEMANDING = (
+    (*COST_COLUMNS, *(f"cost_{cell}" for cell in CELLS)),
+    *(
+        (name,)
+        for name in ("recalibrate", "by_stakes", "cost_review", "cost_matrix", "group", "cross", "time", "require")
+    ),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +54,8 @@ class Dataset:
     """Those of the intake that fit the data."""
     unfit: tuple[str, ...] = ()
     """The names in the others, which the data does not have."""
+    refusals: tuple[CutlineError, ...] = ()
+    """Why other settings were set aside."""
     is_shared: bool = False
     """A sample, or the file that the server was started on."""
     goal_is_saved: bool = False
@@ -73,11 +86,27 @@ def attempt(intake: Intake) -> Dataset | Pending:
     try:
         table = read_files(intake.files, intake.truth, intake.options.reading)
         options, unfit = intake.options.fitted_to(table)
-        proposal = Proposal(table, options.roles)
+        proposal = Proposal(table, options.roles_to_guess_from)
         rows = Rows(build_from(proposal, options.settings.group))
         settings, unknown = Evaluation(rows, options.settings).without_unknown_names()
         Evaluation(rows, settings).parts  # noqa: B018  # a split may need an answer too
-        return Dataset(intake, proposal, rows, replace(options, settings=settings), (*unfit, *unknown))
+        settings, refusals = _without_unsound(rows, settings)
+        return Dataset(intake, proposal, rows, replace(options, settings=settings), (*unfit, *unknown), refusals)
     except CutlineError as error:
         error.__context__ = None  # it would keep the failed attempt's arrays alive
         return Pending(intake, error.with_traceback(None), proposal)
+
+
+def _without_unsound(rows: Rows, wanted: Settings) -> tuple[Settings, tuple[CutlineError, ...]]:
+    changed, refusals = wanted.changed, []
+    settings = Settings(**{name: changed[name] for name in changed.keys() - chain(*_DEMANDING)})
+    for names in (each for each in _DEMANDING if changed.keys() & each):
+        more = replace(settings, **{name: changed[name] for name in names if name in changed})
+        try:
+            Evaluation(rows, more).require_sound()
+            settings = more
+        except QuestionError:
+            raise
+        except CutlineError as error:
+            refusals.append(CutlineError(error.code, **error.values))
+    return Evaluation(rows, settings).without_unknown_names()[0], tuple(refusals)

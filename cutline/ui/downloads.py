@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from cutline import exports
 from cutline.analysis.document import document, plain
-from cutline.analysis.listing import OUTCOMES, Outcome, rows_in_cell
 from cutline.report.document import report_html
 from cutline.text import Translator
+from cutline.ui.listings import LISTINGS
 from cutline.ui.workspace import Workspace
 
 
@@ -25,12 +24,7 @@ def _settings(workspace: Workspace, _t: Translator) -> str:
     return replace(options, reading=reading, roles=data.roles, settings=settings).to_json()
 
 
-def _rows(cell: Outcome, workspace: Workspace, t: Translator) -> bytes:
-    found = rows_in_cell(workspace.question.ranking, workspace.question.policy.value, cell)
-    return exports.csv_bytes(found.reset_index(names=t("column.row"), allow_duplicates=True))
-
-
-DOWNLOADS: dict[str, Callable[[Workspace, Translator], bytes | str]] = {
+_FILES: dict[str, Callable[[Workspace, Translator], bytes | str]] = {
     "review.html": _report,
     "cutline-settings.json": _settings,
     "metrics.csv": lambda own, _: exports.csv_bytes(exports.metrics_frame(own.evaluation)),
@@ -39,5 +33,17 @@ DOWNLOADS: dict[str, Callable[[Workspace, Translator], bytes | str]] = {
     "thresholds.json": lambda own, t: exports.json_text(
         plain(exports.threshold_frame(own.question.measured).to_dict("records"), t)
     ),
-    **{f"rows-{cell}.csv": partial(_rows, cell) for cell in OUTCOMES},
+    "decisions.csv": lambda own, _: exports.csv_bytes(exports.decisions_frame(own.evaluation.in_focus)),
+    "recommended-decisions.csv": lambda own, _: exports.csv_bytes(exports.decisions_frame(own.recommendation)),
 }
+DOWNLOADS = _FILES.keys() | LISTINGS.keys()
+
+
+def download(name: str, workspace: Workspace, t: Translator) -> tuple[str, bytes | str]:
+    """The file's name and its content."""
+    if name in _FILES:
+        return name, _FILES[name](workspace, t)
+    found = LISTINGS[name](workspace, t)
+    return found.file_name, exports.csv_bytes(
+        found.rows(None).reset_index(names=t("column.row"), allow_duplicates=True)
+    )

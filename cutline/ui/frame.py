@@ -30,6 +30,7 @@ def run() -> None:
 
 def _show_frame(page: str, t: Translator) -> bool:
     """Returns whether the page fits the data."""
+    state.hold_model(page == "explore")
     workspace = state.workspace()
     version, has_data = workspace.version, page not in navigation.WITHOUT_DATA
     if has_data and st.query_params.get("data") != workspace.id:

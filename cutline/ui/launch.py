@@ -18,6 +18,8 @@ def launch(start: Intake | None, host: str, port: int | None, *, open_browser: b
         dataset = attempt(start)
         if isinstance(dataset, Pending):
             raise dataset.error
+        if dataset.refusals:
+            raise dataset.refusals[0]
         if dataset.unfit:
             raise CutlineError("unknown_names", names=dataset.unfit)
         Evaluation(dataset.rows, dataset.options.settings).require_answerable()

@@ -9,6 +9,7 @@ from cutline.intake.predictions import Predictions
 from cutline.intake.read import File, Reading
 from cutline.messages import Note, QuestionError, note
 from cutline.options import Options
+from cutline.text import Phrase
 from cutline.ui.dataset import Dataset, Intake, Pending, attempt
 from cutline.ui.store import STORE
 from cutline.ui.workspace import Workspace
@@ -119,5 +120,6 @@ def settle(
     remarks: list[Note] = [note("settings_unfit", names=outcome.unfit)] * bool(
         outcome.unfit and (names_unfit or not is_same_file)
     )
+    remarks += [note("setting_set_aside", why=Phrase(f"error.{each.code}", each.values)) for each in outcome.refusals]
     workspace.remarks = tuple(remarks)
     return workspace

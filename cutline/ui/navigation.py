@@ -28,7 +28,7 @@ def link_to_results(workspace: Workspace, t: Translator) -> Link:
 
 
 def pages_for(workspace: Workspace) -> list[str]:
-    is_alone = len(workspace.dataset.rows.data.models) == 1
+    is_alone = len(workspace.evaluation.models) == 1
     return [page for page in WORK_PAGES if not _misfit(page, workspace) and not (page == "compare" and is_alone)]
 
 
@@ -43,9 +43,10 @@ def _misfit(page: str, workspace: Workspace) -> str | None:
         return "compare_regression" if page == "compare" else "needs_classes"
     ranking = workspace.question.ranking
     lacks = {
-        "needs_scores": page == "compare" and not workspace.comparison.scored,
+        "needs_scores": page == "compare" and not (workspace.comparison.scored or len(workspace.evaluation.models) > 1),
         "needs_both_classes": page in ("decide", "compare") and not ranking.has_both_classes,
-        "needs_probabilities": page == "calibration" and not ranking.has_probabilities,
+        "needs_probabilities": page == "calibration"
+        and not (ranking.has_probabilities if task.has_classes else ranking.has_scores),
     }
     return next((key for key, is_lacking in lacks.items() if is_lacking), None)
 

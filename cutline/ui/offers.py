@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from cutline.analysis.evaluation import Evaluation
 from cutline.messages import Note, distinct
 from cutline.text import Translator
-from cutline.views.blocks import Block, Button, Line
+from cutline.ui.columns import likely_amount
+from cutline.ui.workspace import Workspace
+from cutline.views.blocks import Block, Button, Line, Paragraph
 from cutline.views.cells import notices
 
 # For a note's code: the action, its name, and the note's value to give it or else a fixed one.
@@ -36,4 +38,15 @@ def notices_with_offers(notes: Iterable[Note], t: Translator) -> list[Block]:
 def result_notices(evaluation: Evaluation, t: Translator) -> list[Block]:
     """For a task's own page. Settings that only its classes' pages use are not amiss there."""
     notes = [*(each for each in evaluation.general_notes if each.is_warning), *evaluation.in_focus.notes]
-    return notices_with_offers([each for each in notes if each.code not in ("group_unused", "thresholds_unused")], t)
+    return notices_with_offers([each for each in notes if each.code != "thresholds_unused"], t)
+
+
+def amount_offer(workspace: Workspace, t: Translator) -> list[Block]:
+    if (
+        workspace.settings.cost_columns
+        or workspace.evaluation.task.has_classes
+        or not (name := likely_amount(workspace))
+    ):
+        return []
+    question = Paragraph(t("offer.amounts_question", column=name), "caption")
+    return [Line([question, Button(t("offer.amounts"), "set", "cost_fn_column", name)])]

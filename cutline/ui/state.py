@@ -1,6 +1,7 @@
 """The current visitor's language and workspace. The URL names both, so that Back and a second tab work."""
 
 import secrets
+from dataclasses import replace
 
 import streamlit as st
 
@@ -30,7 +31,17 @@ def workspace() -> Workspace:
         if wanted and not wanted.startswith(SAMPLE_PREFIX):
             st.session_state["expired_for"] = found.id, found.version
     st.session_state["workspace"] = found.id
-    return found
+    held = st.session_state.get("held_models", {}).get(found.dataset.identity)
+    return replace(found, options=found.options.overridden({"model": held})) if held else found
+
+
+def hold_model(is_held: bool) -> None:
+    """The cheapest model leads unless one is named, but the explorer must not swap it under a moving slider."""
+    held = st.session_state.pop("held_models", {})
+    found = workspace()
+    if is_held and found.settings.model is None and len(found.evaluation.models) > 1:
+        identity = found.dataset.identity
+        st.session_state["held_models"] = {identity: held.get(identity) or found.evaluation.in_focus.model.name}
 
 
 def has_expired(shown: Workspace) -> bool:

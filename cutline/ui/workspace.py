@@ -35,6 +35,7 @@ class Workspace:
     """Counts the changes, so that a page can tell a drawing from before its last one."""
     last_used: float = 0.0
     lock: threading.Lock = field(default_factory=threading.Lock)
+    _last: Evaluation | None = None
 
     @property
     def settings(self) -> Settings:
@@ -64,7 +65,13 @@ class Workspace:
 
     @property
     def evaluation(self) -> Evaluation:
-        return Evaluation(self.dataset.rows, self.settings, self.goal_is_saved)
+        """The same one until something changes, so that the bar and the page compute nothing twice."""
+        last, now = self._last, Evaluation(self.dataset.rows, self.settings, self.goal_is_saved)
+        is_same = (
+            last and last.rows is now.rows and last.settings is now.settings and last.goal_is_saved == now.goal_is_saved
+        )
+        self._last = found = last if last and is_same else now
+        return found
 
     @property
     def question(self) -> BinaryResult:
@@ -77,7 +84,8 @@ class Workspace:
     @property
     def recommendation(self) -> BinaryResult:
         """The best threshold by the goal, whatever threshold is set now."""
-        return replace(self.question, settings=self.settings.choosing(self.settings.choose or self.options.screen.goal))
+        goal = "cost" if self.question.objective.review else self.settings.choose or self.options.screen.goal
+        return replace(self.question, settings=self.settings.choosing(goal))
 
     @property
     def size(self) -> int:

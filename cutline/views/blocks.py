@@ -103,7 +103,7 @@ class Field:
     name: str
     label: str
     value: str
-    kind: Literal["text", "number", "long", "select", "radio", "check"] = "text"
+    kind: Literal["text", "number", "long", "select", "radio", "check", "slider"] = "text"
     options: Mapping[str, str] = field(default_factory=dict)
     placeholder: str = ""
     tip: str = ""

@@ -1,14 +1,14 @@
 """Whether the scores can be read as probabilities."""
 
+import math
 from collections.abc import Sequence
 
 from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.calibration import Calibration
-from cutline.figures.calibration import decision_curve_figure, reliability_figure
+from cutline.figures.calibration import decision_curve_figure, earlier_bins, reliability_figure
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Stat, Stats, Table
-from cutline.views.cells import metric_stats, money, notices, span
-from cutline.views.decide import threshold_words
+from cutline.views.cells import label_in_use, metric_cell, metric_stats, money, notices, span, threshold_words
 from cutline.views.parts import measured_on
 from metrics_core.calibration import Binning, ReliabilityBin
 
@@ -17,9 +17,13 @@ def calibration_view(
     result: BinaryResult, found: Calibration, binning: Binning, t: Translator, controls: Sequence[Block] = ()
 ) -> list[Block]:
     metrics = result.measured.metrics | {"calibration_error": found.calibration_error}
-    stats = metric_stats(("brier", "log_loss", "calibration_error"), metrics, t)
+    intervals = {key: each.interval for key, each in found.line.items()}
+    stats = metric_stats(("brier", "calibration_error", *found.line), metrics, t, intervals)
+    before = result.before_recalibration
     diagram = reliability_figure(found.bins[binning], result.policy.value, t)
     benefit = decision_curve_figure(found.decision_curve, result.policy.value, t)
+    if before and before.calibration:
+        diagram["data"].insert(1, earlier_bins(before.calibration.bins[binning], t))
     charts = [
         Chart(t("calibration.diagram"), diagram, t("calibration.diagram_caption"), 400),
         Chart(t("calibration.decision_curve"), benefit, t("calibration.decision_caption"), 400),
@@ -30,6 +34,7 @@ def calibration_view(
         *([Paragraph(t("calibration.own_prevalence"), "info")] if result.measured.prevalence else []),
         Stats([*stats.items, *_thresholds(result, found, t)]),
         *controls,
+        *(_before_and_after(before, result, t) if before else []),
         Row(charts),
         Details(t("calibration.bins"), [_bin_table(found.bins[binning], t)]),
     ]
@@ -38,14 +43,41 @@ def calibration_view(
 def verdict(result: BinaryResult, found: Calibration, t: Translator) -> str:
     shares = {"predicted": numbers.percent(found.mean_score), "observed": numbers.percent(found.observed)}
     gap = numbers.amount(100 * found.calibration_error, 2)
-    return t(f"calibration.{found.verdict}", model=result.ranking.name, gap=gap, **shares)
+    # Rounded up, since it is a bound.
+    most = numbers.amount(numbers.outward(0, 100 * found.largest_plausible_error)[1])
+    key = (
+        "untested"
+        if math.isnan(found.line["calibration_in_the_large"].interval.low) or result.rows.is_training
+        else found.verdict
+    )
+    return t(
+        f"calibration.{'poor' if found.verdict == 'poor' else key}",
+        model=result.ranking.name,
+        gap=gap,
+        most=most,
+        **shares,
+    )
+
+
+def _before_and_after(before: BinaryResult, after: BinaryResult, t: Translator) -> list[Block]:
+    keys = ("brier", "log_loss", "calibration_slope", "calibration_in_the_large")
+    rows: list[list[Cell | str]] = [
+        [
+            t(f"calibration.{when}"),
+            *(metric_cell(key, each.measured.metrics[key], t, each.interval(key)) for key in keys),
+        ]
+        for when, each in (("before", before), ("after", after))
+    ]
+    parts = after.parts
+    method = (
+        t("calibration.fitted_on", part=parts.choosing.name) if parts.is_held_out else t("calibration.cross_fitted")
+    )
+    return [Table(["", *(label_in_use(key, after.settings, t) for key in keys)], rows), Paragraph(method, "caption")]
 
 
 def _thresholds(result: BinaryResult, found: Calibration, t: Translator) -> list[Stat]:
-    priced = {
-        "in_force": (threshold_words(result.policy.shown, t), result.measured.cost_per_row),
-        "implied": (found.implied.threshold, found.implied.cost_per_row),
-    }
+    priced = {"in_force": (threshold_words(result.policy.shown, t), result.measured.cost_per_row)}
+    priced |= {"implied": (found.implied.threshold, found.implied.cost_per_row)} if found.implied else {}
     stats = []
     for key, (shown, cost) in priced.items():
         detail = t("calibration.costs_per_row", cost=money(cost, result.settings))

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from cutline.analysis.evaluation import AnyResult
+from cutline.analysis.policy import as_words
 from cutline.analysis.settings import Settings
 from cutline.messages import Note
 from cutline.text import Translator, numbers
@@ -86,6 +87,21 @@ def money_pattern(settings: Settings) -> str:
 def money(value: float, settings: Settings) -> str:
     sign = "-" if value < 0 else ""
     return sign + money_pattern(settings).replace("#", numbers.amount(abs(value)), 1)
+
+
+def price_words(cell: str, settings: Settings, t: Translator) -> str:
+    factor, column = getattr(settings.prices, cell), settings.cost_columns.get(cell)
+    if column is None:
+        return money(factor, settings)
+    return t("format.quoted" if factor == 1 else "phrase.times", name=column, factor=numbers.typeable(factor))
+
+
+def threshold_words(shown: str, t: Translator) -> str:
+    return t.write(as_words(shown))
+
+
+def cases(expected: float) -> str:
+    return numbers.amount(expected, 2)
 
 
 def scope(result: AnyResult, t: Translator) -> str:

@@ -13,6 +13,7 @@ from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Table
 from cutline.views.cells import metric_cell, metric_label, metric_stats
 from cutline.views.parts import rows_sentence
+from cutline.views.task_costs import cost_sentences, coverage_view
 
 ClassesResult = MulticlassResult | MultilabelResult
 
@@ -29,9 +30,22 @@ def multiclass_answer(result: MulticlassResult, t: Translator) -> list[Block]:
         count=len(measured.classes),
         baseline=numbers.percent(measured.commonest_share),
     )
-    mistake = [t("classes.commonest_mistake", **vars(each), count=each.rows) for each in measured.mistakes[:1]]
+    mistake = [
+        t(
+            "classes.commonest_mistake" if each.cost is None else "classes.dearest_mistake",
+            **vars(each),
+            count=each.rows,
+        )
+        for each in measured.mistakes[:1]
+    ]
     stats = metric_stats(("accuracy", "f1_macro", "mcc", "kappa", "auc_hand_till", "log_loss"), measured.metrics, t)
-    return [_lead(lead, result, t), Paragraph(t.sentences(_weakest(result, t), *mistake)), stats]
+    lead = t.sentences(t("priced.decided_by_cost") * result.policy.by_cost, lead)
+    return [
+        _lead(lead, result, t),
+        *cost_sentences(result, t),
+        Paragraph(t.sentences(_weakest(result, t), *mistake)),
+        stats,
+    ]
 
 
 def multiclass_details(result: MulticlassResult, t: Translator, scale: MatrixScale = "counts") -> list[Block]:
@@ -41,7 +55,12 @@ def multiclass_details(result: MulticlassResult, t: Translator, scale: MatrixSca
     height = 380 if len(names) < 7 else 480 if len(names) < 20 else 640
     matrix = Chart(t("chart.matrix"), figure, t.sentences(t("classes.matrix_caption"), cut), height)
     table = Details(t("classes.per_class"), [class_table(result, t)])
-    return [Row([matrix, *_confused_pairs(result.measured, t)]), table, *_averages_and_curves(result, t)]
+    return [
+        Row([matrix, *_confused_pairs(result.measured, t)]),
+        table,
+        *coverage_view(result, t),
+        *_averages_and_curves(result, t),
+    ]
 
 
 def multilabel_lead(result: MultilabelResult, t: Translator) -> tuple[str, str]:
@@ -94,17 +113,29 @@ def _confused_pairs(measured: MulticlassAssessment, t: Translator) -> list[Block
         for each in measured.mistakes
     ]
     header = [t("axis.actual"), t("axis.predicted"), t("column.rows"), t("classes.share_of_class")]
-    return [Stack([Heading(t("classes.most_confused")), Table(header, rows, (0, 1))])] if rows else []
+    return (
+        [
+            Stack(
+                [
+                    Heading(t("classes.most_confused" if measured.costs is None else "classes.dearest")),
+                    Table(header, rows, (0, 1)),
+                ]
+            )
+        ]
+        if rows
+        else []
+    )
 
 
 def class_table(result: ClassesResult, t: Translator) -> Table:
     classes, beta = result.measured.classes, result.settings.beta
-    has_scores, has_thresholds = classes[0].points is not None, classes[0].threshold is not None
+    has_scores, has_thresholds = classes[0].points is not None, any(each.threshold for each in classes)
     keys = ["support", *AVERAGED, *["f_beta"] * (beta != 1), *["auc", "average_precision"] * has_scores]
     rows: list[list[Cell | str]] = [
         [
             each.name,
-            *([t.write(as_words(each.threshold.shown))] if each.threshold else []),
+            *[t.write(as_words(each.threshold.shown)) if each.threshold else t("classes.as_predicted")]
+            * has_thresholds,
             *(metric_cell(key, each.metrics(beta)[key], t) for key in keys),
         ]
         for each in classes

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cutline.analysis.comparison import Comparison, CostLead, PairedTest
+from cutline.analysis.pairs import Contest
 from cutline.analysis.policy import as_words
 from cutline.figures.curves import cost_figure, precision_recall_figure, rings, roc_figure
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_label, money, reason, span
 from cutline.views.decide import ratio_caveat, ratio_range
+from cutline.views.pairs import contest_sentence
 from cutline.views.parts import measured_on
 from metrics_core import Interval
 
@@ -18,17 +20,20 @@ _MOST_LEADS = 4
 
 
 def compare_view(
-    comparison: Comparison, with_bands: bool, t: Translator, controls: Sequence[Block] = ()
+    comparison: Comparison, contest: Contest | None, with_bands: bool, t: Translator, controls: Sequence[Block] = ()
 ) -> list[Block]:
-    """For rows of both classes, and at least one model with scores."""
-    tests, leads = comparison.tests, comparison.cost_leads
-    blocks: list[Block] = [*controls, _charts(comparison, with_bands, t), _model_table(comparison, t)]
+    """For rows of both classes. Once there are costs they lead, since the better ranking may be the dearer model."""
+    tests, leads, first = comparison.tests, comparison.cost_leads, comparison.results[0]
+    verdicts = [_auc_verdict(comparison, t) if tests else "", contest_sentence(contest, t) if contest else ""]
+    lead, *rest = [each for each in (verdicts[::-1] if t.has_costs else verdicts) if each] or [""]
+    blocks: list[Block] = [Paragraph(t.sentences(lead, measured_on(first, t)), "lead")] if lead else []
+    blocks += [Paragraph(text)] if (text := t.sentences(*rest, _crossings(comparison, t))) else []
+    blocks += [*controls, _charts(comparison, with_bands, t), _model_table(comparison, t)] if comparison.scored else []
     if tests:
-        lead = t.sentences(_auc_verdict(comparison, t), measured_on(comparison.results[0], t))
-        clustered = t("compare.clustered") * bool(comparison.results[0].parts.cluster_column)
-        method = Paragraph(t.sentences(t("compare.tests_method"), clustered), "caption")
-        verdicts = Paragraph(lead, "lead"), Paragraph(_cost_verdict(comparison, t))
-        blocks = [*verdicts, *blocks, Details(t("compare.tests"), [tests_table(tests, t), method])]
+        method = Paragraph(
+            t.sentences(t("compare.tests_method"), t("compare.clustered") * bool(first.parts.cluster_column)), "caption"
+        )
+        blocks.append(Details(t("compare.tests"), [tests_table(tests, t), method]))
     if len(leads) > _MOST_LEADS:
         blocks.append(Details(t("compare.who_wins"), [Paragraph(_lead(each, comparison, t)) for each in leads]))
     return blocks
@@ -53,18 +58,16 @@ def _lead(lead: CostLead, comparison: Comparison, t: Translator) -> str:
     return t(f"compare.{key}", models=lead.models, when=ratio_range(lead.low, lead.high, t))
 
 
-def _cost_verdict(comparison: Comparison, t: Translator) -> str:
-    leads, first, cheapest = comparison.cost_leads, comparison.results[0], comparison.cheapest_models
+def _crossings(comparison: Comparison, t: Translator) -> str:
+    leads, first = comparison.cost_leads, comparison.results[0]
+    if not leads:
+        return ""
     # The widest ranges of P(+) say the most; the rest stand under the details.
     widest = sorted(leads, key=lambda each: -each.width)[: _MOST_LEADS - (len(leads) > _MOST_LEADS)]
     more = t("compare.more_crossings", count=len(leads) - len(widest)) if len(leads) > len(widest) else ""
-    outcome = "cheapest" if len(cheapest) == 1 else "tied"
-    now = t(f"compare.{outcome}_now", models=cheapest)
-    if first.objective.limits.active:
-        within = t(f"compare.{outcome}_within" if cheapest else "compare.none_within", models=cheapest)
-        now = t.sentences(t("compare.ignores_limits"), within)
     crossings = (_lead(each, comparison, t) for each in leads if each in widest)
-    return t.sentences(*crossings, more, ratio_caveat(first.settings, t), now)
+    limits = t("compare.ignores_limits") * bool(first.objective.limits.active)
+    return t.sentences(*crossings, more, ratio_caveat(first.settings, t), limits)
 
 
 def _charts(comparison: Comparison, with_bands: bool, t: Translator) -> Row:
@@ -76,20 +79,21 @@ def _charts(comparison: Comparison, with_bands: bool, t: Translator) -> Row:
         caption = t("phrase.no_interval", reason=reason(first.intervals["auc"].low, t))
     deployed = {name: each.at_prevalence(first.prevalence) for name, each in points.items()}
     costs = cost_figure(curves, comparison.probability_cost, t, [each[1] for each in bands])
-    in_force = [each.measured.deployed for each in comparison.results if each.ranking.has_scores]
+    in_force = [
+        each.measured.ends.at_prevalence(first.prevalence)[0] for each in comparison.results if each.ranking.has_scores
+    ]
     roc, precision_recall = (
         roc_figure(points, t, [each[0] for each in bands]),
         precision_recall_figure(deployed, t, comparison.prevalence),
     )
     roc["data"].append(rings([(each.fpr, each.recall) for each in in_force], t("chart.in_force")))
     precision_recall["data"].append(rings([(each.recall, each.precision) for each in in_force], t("chart.in_force")))
-    return Row(
-        [
-            Chart(t("chart.roc"), roc, caption, 370),
-            Chart(t("chart.precision_recall"), precision_recall, height=370),
-            Chart(t("chart.cost_curve"), costs, height=370),
-        ]
-    )
+    charts = [
+        Chart(t("chart.roc"), roc, caption, 370),
+        Chart(t("chart.precision_recall"), precision_recall, height=370),
+    ]
+    # The cost curve counts every miss alike, and knows no review.
+    return Row([*charts, *[Chart(t("chart.cost_curve"), costs, height=370)] * first.objective.is_plain])
 
 
 def _model_table(comparison: Comparison, t: Translator) -> Table:

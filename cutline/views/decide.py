@@ -1,65 +1,122 @@
 """A threshold in plain words: what it does, what it saves, and how sure that is."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from cutline.analysis.binary_result import BinaryResult
-from cutline.analysis.comparison import Comparison
+from cutline.analysis.pairs import Contest
 from cutline.analysis.policy import as_words
 from cutline.analysis.settings import Settings
-from cutline.figures.curves import cost_by_share_figure, gain_figure, lift_figure
+from cutline.figures.costs import capacity_figure
+from cutline.figures.curves import cost_by_share_figure
 from cutline.text import Phrase, Translator, numbers
-from cutline.text.glossary import metric_name
-from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Stat, Stats, Table
-from cutline.views.cells import metric_cell, metric_label, metric_stats, money, reason, scope, span
+from cutline.views.amounts import about, rough_span, rounded
+from cutline.views.blocks import Block, Cell, Chart, Heading, Paragraph, Row, Stack, Stat, Stats
+from cutline.views.cells import (
+    cases,
+    money,
+    reason,
+    scope,
+    threshold_words,
+)
+from cutline.views.decide_details import decision_details
+from cutline.views.pairs import contest_sentence
 from cutline.views.parts import parts_view, rows_sentence
-
-_RATES = ("recall", "precision", "specificity", "npv", "flagged_share")
 
 
 def decide_view(result: BinaryResult, current: BinaryResult, t: Translator) -> list[Block]:
     how_sure = [Heading(t("report.how_sure")), *ranges(result, t), *tuning(result, t), *cautions(result, t)]
-    chart = [_cost_chart(result, t)] if result.ranking.has_scores else []
+    chart = [cost_chart(result, t)] if result.ranking.has_scores else []
     evidence = Row([Stack(how_sure), *chart])
     return [saving_stats(result, t, current), evidence, *parts_view(result, t), *decision_details(result, t)]
 
 
 def recommendation(result: BinaryResult, t: Translator) -> list[Paragraph]:
-    ranking, policy, point, totals = result.ranking, result.policy, result.on_choosing_rows.point, result.outlook.totals
-    side = "flag_from" if ranking.model.sign > 0 else "flag_up_to"
-    extreme = "flag_nothing" if not point.flagged else "flag_all" if point.flagged == point.total else side
-    rule = extreme if ranking.has_scores else "follow_decisions"
-    action = t(f"decide.{rule}", source=ranking.source, label=ranking.positive, threshold=policy.shown)
-    effect = t(
-        "decide.effect" if totals.positives else "decide.effect_without_positives",
-        subject=Phrase("decide.on_new_cases" if result.estimate else "decide.on_these_rows"),
-        scope=scope(result, t),
-        label=ranking.positive,
-        caught=_cases(totals.tp),
-        positives=_cases(totals.positives),
-        recall=numbers.percent(totals.recall),
-        missed=_cases(totals.fn),
-        alarms=_cases(totals.fp),
-        cost=money(result.outlook.cost, result.settings),
-    )
-    lead = t.sentences(t("decide.nearest", rule=action) if policy.conflict else action, rows_sentence(result, t))
+    action = _action(result, t)
+    lead = t.sentences(t("decide.nearest", rule=action) if result.policy.conflict else action, rows_sentence(result, t))
+    why = next((why for _, why in result.conflicts.values()), None)
     return [
-        *(Paragraph(t.write(why), "warning") for _, why in result.conflicts.values()),
+        *([Paragraph(t.write(why), "warning")] if why else []),
         Paragraph(lead, "lead"),
-        Paragraph(t.sentences(effect, _verdict(result, t), _own_rows(result, t))),
+        Paragraph(
+            t.sentences(_effect(result, t), _verdict(result, t), _beyond_counts(result, t), _own_rows(result, t))
+        ),
         *_promise(result, t),
         *[Paragraph(t("decide.invitation"), "caption")] * (not result.settings.has_costs),
     ]
+
+
+def _action(result: BinaryResult, t: Translator) -> str:
+    ranking, policy, (point, reach) = (
+        result.ranking,
+        result.policy,
+        map(result.on_choosing_rows.ends.__getitem__, (0, 1)),
+    )
+    side = "from" if ranking.model.sign > 0 else "up_to"
+    extreme = "flag_nothing" if not point.flagged else "flag_all" if point.flagged == point.total else f"flag_{side}"
+    rule = extreme if ranking.has_scores else "follow_decisions"
+    values = {"source": ranking.source, "label": ranking.positive, "threshold": policy.shown, "low": policy.shown_low}
+    review = "none" if reach.flagged == point.flagged else "rest" if reach.flagged == reach.total else side
+    raw = [threshold_words(each, t) for each in dict.fromkeys(result.raw_thresholds)]
+    return t.sentences(
+        t(f"decide.{rule}", **values),
+        "" if policy.low is None else t(f"band.review_{review}", **values),
+        t("decide.raw_scale", thresholds=t("format.list_gap").join(raw)) if raw and reach.flagged else "",
+    )
+
+
+def _is_projected(result: BinaryResult) -> bool:
+    """Otherwise the totals are plain facts about the rows."""
+    return bool(result.estimate or result.settings.volume or result.measured.prevalence)
+
+
+def _amount(value: float, result: BinaryResult, t: Translator) -> str:
+    write = partial(money, settings=result.settings)
+    return about(value, result.outlook.cost_interval, write, t) if _is_projected(result) else write(value)
+
+
+def _effect(result: BinaryResult, t: Translator) -> str:
+    totals, intervals = result.outlook.totals, (result.new_data or result.measured).intervals
+
+    def count(value: float, rate: str, among: float) -> str:
+        return cases(rounded(value, intervals[rate].scaled(among)) if _is_projected(result) else value)
+
+    return t(
+        "decide.effect" if totals.positives else "decide.effect_without_positives",
+        subject=Phrase(
+            f"decide.{'on_new_cases' if result.estimate else 'in_use' if _is_projected(result) else 'on_these_rows'}"
+        ),
+        scope=scope(result, t),
+        label=result.ranking.positive,
+        caught=count(totals.tp, "recall", totals.positives),
+        positives=cases(totals.positives),
+        recall=numbers.percent(totals.recall),
+        missed=count(totals.fn, "recall", totals.positives),
+        alarms=count(totals.fp, "fpr", totals.negatives),
+        cost=_amount(result.outlook.cost, result, t),
+    )
+
+
+def _beyond_counts(result: BinaryResult, t: Translator) -> str:
+    own, column = result.measured, dict(result.objective.columns).get("fn")
+    shares = {"cases": numbers.percent(own.point.recall), "amounts": numbers.percent(own.amount_recall)}
+    reviewed = {
+        "share": numbers.percent(own.reviewed_share),
+        "count": cases(own.reviewed_share * result.objective.volume),
+    }
+    return t.sentences(
+        "" if math.isnan(own.amount_recall) else t("decide.amount_caught", column=column, **shares),
+        t("band.reviewed", scope=scope(result, t), **reviewed) if own.reviewed_share else "",
+    )
 
 
 def on_new_data(result: BinaryResult, t: Translator) -> list[Block]:
     """In short, for under the explorer, whose own figures are those of the rows."""
     estimate = ""
     if result.estimate:
-        totals, cost = result.outlook.totals, money(result.outlook.cost, result.settings)
+        totals, cost = result.outlook.totals, _amount(result.outlook.cost, result, t)
         estimate = t("decide.in_short", recall=numbers.percent(totals.recall), cost=cost, scope=scope(result, t))
     text = t.sentences(estimate, *_promised(result, t))
     return [Paragraph(text, "info")] if text else []
@@ -81,13 +138,13 @@ def _promised(result: BinaryResult, t: Translator) -> list[str]:
 def _promise(result: BinaryResult, t: Translator) -> list[Paragraph]:
     plain, sentences = result.plain_choice, _promised(result, t)
     if plain is not None:
-        other, own = result.outlook.against(plain.point), result.outlook.on_own_rows
+        other, own = result.outlook.against(plain), result.outlook.on_own_rows
         figures = {
             f"{whose}_{key}": text
             for whose, each in (("plain", other), ("own", own))
             for key, text in (
                 ("recall", numbers.percent(each.totals.recall)),
-                ("alarms", _cases(each.totals.fp)),
+                ("alarms", cases(each.totals.fp)),
                 ("cost", money(each.cost, result.settings)),
             )
         }
@@ -99,23 +156,32 @@ def _promise(result: BinaryResult, t: Translator) -> list[Paragraph]:
 def _verdict(result: BinaryResult, t: Translator) -> str:
     saving = result.outlook.flag_nothing.saving
     if saving < 0:
-        return t("decide.worse_than_nothing", amount=money(-saving, result.settings))
+        return t("decide.worse_than_nothing", amount=_amount(-saving, result, t))
     if saving == 0:
         return t("decide.no_better_than_nothing")
     if result.outlook.flag_all.saving <= 0 and not result.objective.limits.active:
         return t("decide.no_better_than_all")
-    return t("decide.beats_nothing", amount=money(saving, result.settings))
+    if (everything := result.outlook.review_all) and everything.saving <= 0:
+        return t("band.no_better_than_review")
+    return t("decide.beats_nothing", amount=_amount(saving, result, t))
 
 
 def saving_stats(result: BinaryResult, t: Translator, current: BinaryResult | None = None) -> Stats:
     outlook, amount = result.outlook, partial(money, settings=result.settings)
     rivals = {t("decide.against_nothing"): outlook.flag_nothing, t("decide.against_all"): outlook.flag_all}
-    if current is not None and current.measured.point.flagged != result.measured.point.flagged:
+    rivals |= {t("band.against_review"): outlook.review_all} if outlook.review_all else {}
+    if current is not None and not current.decides_like(result):
         label = t("decide.against_current", threshold=as_words(current.policy.shown))
-        rivals = {label: outlook.against(current.measured.point), **rivals}
+        rivals = {label: outlook.against(current.measured), **rivals}
     return Stats(
         [
-            Stat(label, Cell(amount(rival.saving), t("decide.rival_costs", cost=amount(rival.cost))))
+            Stat(
+                label,
+                Cell(
+                    amount(rounded(rival.saving, outlook.cost_interval) if _is_projected(result) else rival.saving),
+                    t("decide.rival_costs", cost=amount(rival.cost)),
+                ),
+            )
             for label, rival in rivals.items()
         ]
     )
@@ -130,9 +196,9 @@ def ranges(result: BinaryResult, t: Translator) -> list[Block]:
         return [Paragraph(t.sentences(t("decide.cost_certain"), _stability(result, t)))]
     amount = partial(money, settings=result.settings)
     key = "sure_loss" if saving.high < 0 else "saving_sure" if saving.low > 0 else "saving_unsure"
-    saved = t(f"decide.{key}", range=span(saving.scaled(-1) if saving.high < 0 else saving, amount, t))
-    costs = t("decide.cost_range", range=span(cost, amount, t))
-    return [Paragraph(t.sentences(costs, saved if result.measured.point.flagged else "", _stability(result, t)))]
+    saved = t(f"decide.{key}", range=rough_span(saving.scaled(-1) if saving.high < 0 else saving, amount, t))
+    costs = t("decide.cost_range", range=rough_span(cost, amount, t))
+    return [Paragraph(t.sentences(costs, saved if result.measured.ends[1].flagged else "", _stability(result, t)))]
 
 
 def tuning(result: BinaryResult, t: Translator) -> list[Block]:
@@ -161,10 +227,6 @@ def tuning(result: BinaryResult, t: Translator) -> list[Block]:
     return [Paragraph(text)]
 
 
-def threshold_words(shown: str, t: Translator) -> str:
-    return t.write(as_words(shown))
-
-
 def _stability(result: BinaryResult, t: Translator) -> str:
     ratios = result.outlook.stable_cost_ratios
     if ratios is None or ratios.low >= ratios.high:
@@ -188,53 +250,30 @@ def cautions(result: BinaryResult, t: Translator) -> list[Block]:
     return [Paragraph(t(f"decide.few_{kind}", count=rows), "warning") for kind, rows in result.outlook.few_rows.items()]
 
 
-def rival_hint(result: BinaryResult, comparison: Comparison, t: Translator) -> list[Block]:
-    if (rival := comparison.cheaper_than(result)) is None:
+def rival_hint(result: BinaryResult, contest: Contest | None, t: Translator) -> list[Block]:
+    """Empty unless another model does the job for less."""
+    if contest is None or contest.winner.model is result.model or contest.winner.least_cost == contest.loser.least_cost:
         return []
-    key = "cheaper_rival" if result.cheapest else "rival_within_limits"
-    return [Paragraph(t(f"decide.{key}", model=rival[0], cost=money(rival[1], result.settings)), "warning")]
+    return [Paragraph(contest_sentence(contest, t), "warning" if contest.is_sure or result.conflicts else "info")]
 
 
-def _cost_chart(result: BinaryResult, t: Translator) -> Chart:
+def cost_chart(result: BinaryResult, t: Translator) -> Chart:
+    title, caption = t("decide.cost_axis", scope=scope(result, t)), t("decide.own_rows_only") * bool(result.estimate)
+    if result.policy.low is not None:
+        own = result.measured.reviewed_share, result.outlook.on_own_rows.cost
+        figure = capacity_figure(*result.outlook.cost_by_capacity, own, title, t)
+        return Chart(t("band.chart"), figure, t.sentences(_worth_of_capacity(result, t), caption), 310)
     own = result.measured.deployed.flagged_share, result.outlook.on_own_rows.cost
-    title, capacity = t("decide.cost_axis", scope=scope(result, t)), result.objective.limits.max_flagged
-    figure = cost_by_share_figure(*result.outlook.cost_by_share(), own, capacity, title, t)
-    return Chart(t("decide.cost_chart"), figure, t("decide.own_rows_only") * bool(result.estimate), 310)
+    figure = cost_by_share_figure(*result.outlook.cost_by_share(), own, result.objective.limits.max_flagged, title, t)
+    return Chart(t("decide.cost_chart"), figure, caption, 310)
 
 
-def decision_details(result: BinaryResult, t: Translator) -> list[Block]:
-    measured, ranking = result.measured, result.ranking
-    expected = result.new_data or measured
-    rates = metric_stats(_RATES, expected.metrics, t, expected.intervals)
-    method = t.sentences(
-        t("decide.rates_reweighted" if measured.prevalence else "decide.rates_method"),
-        t("decide.rates_estimated" if result.estimate else "decide.rates_fixed"),
-    )
-    blocks: list[Block] = [Details(t("decide.rates"), [rates, Paragraph(method, "caption")])]
-    own_rows = [Paragraph(t("decide.own_rows_only"), "caption")] * bool(result.estimate)
-    if ranking.has_scores:
-        blocks.append(Details(t("decide.table"), [_threshold_table(result, t), *own_rows]))
-    if ranking.has_scores and measured.point.positives:
-        points = ranking.chart_points.at_prevalence(measured.prevalence)
-        gain = gain_figure(points, (measured.deployed.flagged_share, measured.point.recall), t)
-        charts = [Chart(t("decide.gain"), gain), Chart(metric_name("lift", t), lift_figure(points, t))]
-        blocks.append(Details(t("decide.gain_and_lift"), [Row(charts)]))
-    return blocks
-
-
-def _threshold_table(result: BinaryResult, t: Translator) -> Table:
-    rates, counts, rows = ("flagged_share", "recall", "precision", "f1"), ("tp", "fn", "fp"), []
-    for rung in result.outlook.ladder:
-        cells = [
-            Cell(threshold_words(rung.threshold, t)),
-            *(metric_cell(key, getattr(rung.totals, key), t) for key in rates),
-            *(Cell(_cases(getattr(rung.totals, key))) for key in counts),
-            Cell(money(rung.cost, result.settings)),
-        ]
-        rows.append([replace(cell, strong=rung.threshold == result.policy.shown) for cell in cells])
-    header = [metric_label(key, t) for key in ("threshold", *rates, *counts)]
-    return Table([*header, t("decide.cost_axis", scope=scope(result, t))], rows)
-
-
-def _cases(expected: float) -> str:
-    return numbers.amount(expected, 2)
+def _worth_of_capacity(result: BinaryResult, t: Translator) -> str:
+    capacities, costs = result.outlook.cost_by_capacity
+    now = result.measured.reviewed_share
+    more = numbers.supported(0.1 * capacities[-1] * result.objective.volume, 1e15)
+    before, after = np.interp([now, now + more / result.objective.volume], capacities, costs).tolist()
+    if not result.settings.max_reviewed or not before - after > 1e-9 * abs(before):
+        return ""
+    saving = money(float(f"{before - after:.2g}"), result.settings)
+    return t("band.worth", count=more, scope=scope(result, t), saving=saving)

@@ -6,13 +6,13 @@ from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import AnyResult
 from cutline.analysis.result import Assessment
 from cutline.analysis.rows import Rows
-from cutline.analysis.segments import Estimate
 from cutline.figures.curves import roc_figure
 from cutline.figures.groups import segment_figure
 from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Table
 from cutline.views.cells import label_in_use, metric_cell
+from metrics_core.intervals import Estimate
 
 
 def rows_sentence(result: AnyResult, t: Translator) -> str:

@@ -10,21 +10,23 @@ from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_stats, rows_table
-from cutline.views.parts import rows_sentence
+from cutline.views.pairs import contest_sentence, pairs_view
+from cutline.views.parts import measured_on
+from cutline.views.task_costs import cost_sentences
 
 
 def regression_answer(result: RegressionResult, evaluation: Evaluation, t: Translator) -> list[Block]:
-    metrics, truth, models = result.measured.metrics, evaluation.data.roles.truth[0], evaluation.models
+    metrics, truth = result.measured.metrics, evaluation.data.roles.truth[0]
     lead = t("regression.off_by", model=result.model.name, mae=numbers.amount(metrics["mae"]), truth=truth)
     key = "regression.beats_mean" if result.gain_over_mean > 0 else "regression.no_better"
     against_mean = "" if math.isnan(metrics["rae"]) else t(key, share=numbers.percent(result.gain_over_mean))
-    best = evaluation.lowest("rmse")
-    ranking = t("regression.best", model=best[0], count=len(models)) if len(models) > 1 == len(best) else ""
+    ranking = contest_sentence(contest, t) if (contest := evaluation.contest(result)) else ""
     keys = ("mae", "rmse", "mbe", "r2", "mape_percent", *["mape_nonzero_percent"] * math.isnan(metrics["mape_percent"]))
     return [
-        Paragraph(t.sentences(lead, against_mean, rows_sentence(result, t)), "lead"),
+        Paragraph(t.sentences(lead, against_mean, measured_on(result, t)), "lead"),
         Paragraph(t.sentences(t(f"regression.{result.leaning}", bias=numbers.amount(abs(metrics["mbe"]))), ranking)),
-        metric_stats(keys, metrics, t),
+        *cost_sentences(result, t),
+        metric_stats(keys, metrics, t, result.measured.intervals),
     ]
 
 
@@ -41,6 +43,7 @@ def regression_details(result: RegressionResult, evaluation: Evaluation, with_ro
         Row(charts),
         _metric_table(result, evaluation, t),
         Paragraph(t("regression.notation"), "caption"),
+        *pairs_view(evaluation.pairs, result, t),
     ]
     extra = {t("axis.error"): [numbers.amount(each, 4) for each in shapes.largest_errors]}
     worst = rows_table(table_rows(result.measured.rows, shapes.largest), t, extra)

@@ -33,8 +33,14 @@ def reading_sentence(data: Predictions, t: Translator) -> str:
 def metric_keys(evaluation: Evaluation) -> list[str]:
     """Without the ends of the AUC's interval, which stand beside it, or metrics that were not asked for."""
     settings = evaluation.settings
-    unasked = {"partial_auc": settings.max_fpr is None, "f_beta": settings.beta == 1}
-    return [key for key in evaluation.in_focus.measured.metrics if key in METRICS and not unasked.get(key)]
+    unasked = {"f_beta": settings.beta == 1}
+    metrics = evaluation.in_focus.measured.metrics
+    unasked |= {
+        key: getattr(each, "reason", "") in ("not_requested", "costs_vary")
+        for key, each in metrics.items()
+        if key not in unasked
+    }
+    return [key for key in metrics if key in METRICS and not unasked[key]]
 
 
 def metrics_table(evaluation: Evaluation, t: Translator) -> Table:

@@ -1,5 +1,6 @@
 """Blocks as HTML. Autoescaping here is what keeps users' text as text on every page and in the report."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {"as_cell": as_cell, "kind": lambda block: type(block).__name__}
+_TEMPLATES.filters["log10"] = lambda text: round(math.log10(float(text) or 1e-9), 2)
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
 
 

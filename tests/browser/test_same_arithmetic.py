@@ -42,7 +42,7 @@ def random_case(random):
 def as_sent(curve, costs, prevalence, index):
     points = curve.points()
     hull = np.flatnonzero(np.isin(points.thresholds, curve.hull.thresholds))
-    sizes = {"positives": points.positives, "negatives": points.negatives}
+    sizes = {"positives": points.positives, "negatives": points.negatives, "amounts": {}}
     choice = {"index": hull.tolist(), "tp": points.tp[hull].tolist(), "fp": points.fp[hull].tolist()} | sizes
     counts = {"tp": points.tp.tolist(), "fp": points.fp.tolist(), "choice": choice}
     return [
@@ -58,7 +58,7 @@ def test_rates_costs_and_the_cheapest_threshold(call):
         const model = new Model(points, state);
         const { index } = state;
         const found = { ...model.rates(index), cost: model.cost(index), weight: model.probabilityCost };
-        return { found, shares: model.shares(index), cheapest: model.cheapest() };
+        return { found, shares: model.shares(index), cheapest: model.best[0] };
     }"""
     answers = call("explorer_model.js", function, [as_sent(*case) for case in cases])
     for (curve, costs, prevalence, index), answer in zip(cases, answers, strict=True):

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutline.intake import limits
+from cutline.intake import limits, terms
 from cutline.intake.build.checked import CheckedColumns
 from cutline.intake.build.positive import class_of_high_scores, positive_class
 from cutline.intake.column import Column
 from cutline.intake.fit import fit
 from cutline.intake.labels import is_whole, polarity, usual_positive
-from cutline.intake.predictions import Model, Predictions
+from cutline.intake.predictions import Model, Predictions, ScoreSource, column_source
 from cutline.intake.propose.class_columns import ClassColumns, distributions, named_classes, names_a_class, sum_to_one
 from cutline.intake.propose.confidence import is_confidence_in
 from cutline.messages import CutlineError, QuestionError
@@ -40,9 +40,18 @@ def build_binary(checked: CheckedColumns) -> Predictions:
     if scores:
         models = _scored_models(checked, classes, named, scores, decisions)
     else:
-        models = [Model(each.name, predicted=decided(checked, each, truth, classes)) for each in decisions]
+        models = [_decisions_model(each, decided(checked, each, truth, classes)) for each in decisions]
     negative = [names[classes[1]]] if len(classes) == 2 else []
     return checked.finish("binary", is_positive, models, [label or positive, *negative])
+
+
+def _decisions_model(column: Column, flagged: Bools) -> Model:
+    source = replace(column_source(column.name), term=_says_positive(column, flagged))
+    return Model(column.name, predicted=flagged, sources=(source,))
+
+
+def _says_positive(column: Column, flagged: Bools) -> terms.Term:
+    return terms.is_among(column.name, column.cells[flagged].unique().tolist())
 
 
 def decided(checked: CheckedColumns, column: Column, truth: Column, classes: Sequence[str]) -> Bools:
@@ -98,7 +107,8 @@ def _of_group(checked: CheckedColumns, group: ClassColumns, positive: str) -> Mo
         [other] = [each for each in group.columns if each is not own]
         if {"logit", "logits"} & own.words:  # a network's two logits rank the rows by their difference
             checked.remark("logit_difference", column=own.name, other=other.name)
-            source = Phrase("phrase.logit_difference", {"column": own.name, "other": other.name})
+            words = Phrase("phrase.logit_difference", {"column": own.name, "other": other.name})
+            source = ScoreSource(words, terms.column(own.name).by("-", terms.column(other.name)))
             return Model(own.name, checked.numbers(own, True) - checked.numbers(other, True), sources=(source,))
         if not names_a_class(group, positive) or fit(own, other).correlation > 0.2:
             return None
@@ -143,7 +153,10 @@ def _single_model(checked: CheckedColumns, column: Column, classes: list[str], d
             checked.remark("confidence_score", column=column.name, predicted=source.name, label=checked.roles.positive)
             if len(checked.roles.score) == 1:
                 checked.roles = replace(checked.roles, predicted=(source.name,), score_is="confidence")
-            converted = Phrase("phrase.converted_confidence", {"column": column.name, "predicted": source.name})
+            words = Phrase("phrase.converted_confidence", {"column": column.name, "predicted": source.name})
+            own = terms.column(column.name)
+            rest = terms.rounded(terms.constant(1.0).by("-", own), 15)
+            converted = ScoreSource(words, terms.case([(_says_positive(source, flagged), own)], rest))
             # Rounding makes 1 - 0.93 the 0.07 that a file would hold.
             return Model(column.name, np.where(flagged, scores, np.round(1 - scores, 15)), sources=(converted,))
     if meaning == "confidence":

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cutline.intake import limits
 from cutline.intake.column import Column
 from cutline.intake.labels import Codes
-from cutline.intake.predictions import Model, Predictions, Task, column_source
+from cutline.intake.predictions import Model, Predictions, ScoreSource, Task, column_source
 from cutline.intake.propose import Proposal
 from cutline.messages import CutlineError, note
 from cutline.text import Phrase
@@ -118,9 +118,8 @@ def side_by_side(columns: Sequence[NDArray[Any]]) -> NDArray[Any]:
     return np.stack(columns).T
 
 
-def _sources(model: Model, shown: str) -> tuple[Phrase, ...]:
+def _sources(model: Model, shown: str) -> tuple[ScoreSource, ...]:
     """A rule goes on naming the file's column, since that is what it will be applied to."""
     own = model.sources or (column_source(model.name),)
-    return (
-        own if shown == model.name else tuple(Phrase("phrase.renamed", {"name": shown, "source": each}) for each in own)
-    )
+    renamed = (replace(each, words=Phrase("phrase.renamed", {"name": shown, "source": each.words})) for each in own)
+    return own if shown == model.name else tuple(renamed)

@@ -42,6 +42,7 @@ def join(predictions: Table, truth: Table, on: Sequence[str] = ()) -> Table:
         notes=tuple(notes),
         decimal=predictions.decimal if predictions.decimal == (truth.decimal or predictions.decimal) else None,
         rows_dropped=predictions.rows_dropped + len(is_matched) - len(frame),
+        unmatched=predictions.frame[uses[1][codes[0]] == 0],
         truth_source=truth.sources[0],
         truth_columns=tuple(added.columns),
         join_on=(ids[0].name, ids[1].name),

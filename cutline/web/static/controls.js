@@ -6,6 +6,10 @@ import { go, send } from "./server.js";
 export function listen(root) {
   root.addEventListener("input", ({ target }) => {
     if (target instanceof HTMLElement && target.matches("input[type=text], textarea")) target.dataset.typed = "";
+    if (target instanceof HTMLInputElement && target.type === "range") {
+      target.dataset.typed = "";
+      target.labels[0].querySelector("strong").firstChild.nodeValue = textOf(target);
+    }
   });
   root.addEventListener("change", ({ target }) => {
     const input = /** @type {HTMLInputElement} */ (target);
@@ -13,7 +17,7 @@ export function listen(root) {
     const files = input.type === "file" && [...input.files];
     if (files) input.value = "";
     if (files && !files.length) return;
-    submit(input, files || (input.type === "checkbox" && !input.checked ? "" : input.value));
+    submit(input, files || textOf(input));
   });
   root.addEventListener("click", (event) => {
     const target = event.target instanceof Element && event.target.closest("a[href], button[data-action]");
@@ -24,6 +28,12 @@ export function listen(root) {
       go(target.href);
     }
   });
+}
+
+/** A slider runs over powers of ten. @param {HTMLInputElement} input @returns {string} */
+function textOf(input) {
+  if (input.type === "range") return String(Number((10 ** input.valueAsNumber).toPrecision(2)));
+  return input.type === "checkbox" && !input.checked ? "" : input.value;
 }
 
 /** A second click does nothing while the first is under way. @param {HTMLButtonElement} button */
@@ -50,7 +60,7 @@ async function submit(control, value) {
     field.closest(".cl-menu")?.setAttribute("open", "");
     refusal.scrollIntoView({ block: "nearest" });
   } else {
-    if (/** @type {HTMLInputElement} */ (control).value === value) delete control.dataset.typed;
+    if (textOf(/** @type {HTMLInputElement} */ (control)) === value) delete control.dataset.typed;
     if (action === "upload" || action === "paste") document.querySelector(".cl-frame").scrollIntoView();
   }
   return !error;

@@ -2,14 +2,16 @@
 
 import { VIEWS } from "./explorer_marks.js";
 import { costFault, Model, nearest } from "./explorer_model.js";
-import { NO_THRESHOLD, part, showReadout, thresholdWords } from "./explorer_readout.js";
+import { Places } from "./explorer_places.js";
+import { part, showReadout, thresholdWords } from "./explorer_readout.js";
 import { amount, fill, parseTyped, typeable } from "./format.js";
 import { LiveChart } from "./live_chart.js";
 import { isCurrent, send } from "./server.js";
 
 /** @typedef {import("./explorer_model.js").State} State */
 
-const SLIDER_LENGTH = 1000;
+/** The sliders of the threshold, and of a band's low end. */
+const HANDLES = ["threshold", "review-from"];
 // A held arrow key changes a slider many times a second; only the last is worth a trip to the server.
 const QUIET_MS = 200;
 /** @type {Record<string, number>} */
@@ -56,7 +58,7 @@ export class Panel {
     this.data = data;
     /** @type {State} */
     this.state = { ...structuredClone(data.state), ...kept };
-    this.prepare(data.points);
+    this.places = new Places(data);
     if (isNew) this.mount();
     for (const button of this.root.querySelectorAll("[data-view]")) {
       button.ariaPressed = String(Number(button.dataset.view) === this.view);
@@ -67,22 +69,13 @@ export class Panel {
 
   /** Looking at other rows changes no setting. @param {number} view */
   switchTo(view) {
-    const { threshold, costs, prevalence } = this.state;
+    const { threshold, low, costs, prevalence } = this.state;
     this.view = view;
     this.open({ costs, prevalence });
-    if (threshold !== this.state.threshold) this.typeThreshold(threshold);
+    if (threshold !== this.state.threshold) this.typeThreshold(0, threshold);
+    if (low && low.threshold !== this.state.low.threshold) this.typeThreshold(1, low.threshold);
     this.unsent.clear();
     this.root.querySelector(`[data-view="${view}"]`).focus();
-  }
-
-  /** @param {import("./explorer_model.js").Points} points */
-  prepare({ exact, tp, fp, x, positives, negatives }) {
-    this.scores = exact.map(parseTyped);
-    // Half by score and half along the ROC curve, so that no stretch of the slider is dead on any kind of score.
-    const along = (/** @type {number} */ index) =>
-      (tp[index] / (positives || 1) + fp[index] / (negatives || 1)) / (positives && negatives ? 2 : 1);
-    const raw = x.map((own, index) => own + 1 - along(index));
-    this.stops = raw.map((each) => (SLIDER_LENGTH * (each - raw.at(-1))) / (raw[0] - raw.at(-1)));
   }
 
   mount() {
@@ -93,9 +86,13 @@ export class Panel {
       const name = element.dataset.chart;
       this.charts[name] = new LiveChart(this.plotly, element, this.data.figures[name]);
       if (!this.data.hasScores) continue;
-      const move = (/** @type {number} */ x, /** @type {number} */ y) =>
-        this.moveTo(VIEWS[name].pick(this.model(), x, y));
-      this.charts[name].onDrag(move, () => this.commit());
+      this.charts[name].onDrag(
+        (x, y) => this.drag(VIEWS[name].pick(this.model(), x, y)),
+        () => {
+          this.dragged = undefined;
+          this.commit();
+        },
+      );
     }
     if (this.data.hasScores) this.bindThreshold();
     for (const cell of ["fn", "fp", "tp", "tn"]) {
@@ -146,68 +143,65 @@ export class Panel {
   }
 
   bindThreshold() {
-    const slide = (/** @type {number} */ position) =>
-      this.moveTo(nearest(this.stops.length, (index) => Math.abs(this.stops[index] - position)));
-    this.bind("threshold", slide, (text) => this.typeThreshold(text));
-    this.input("threshold").addEventListener("keydown", (event) => {
-      if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;
-      event.preventDefault();
-      const index = this.state.index + ARROWS[event.key] * (event.shiftKey ? 10 : 1);
-      this.moveTo(Math.min(Math.max(index, 0), this.stops.length - 1));
-      this.commitSoon();
-    });
+    for (const [end, name] of HANDLES.entries()) {
+      const slide = (/** @type {number} */ position) => {
+        const { stops } = this.places;
+        this.place(end, this.places.at(nearest(stops.length, (index) => Math.abs(stops[index] - position))));
+      };
+      this.bind(name, slide, (text) => this.typeThreshold(end, text));
+      this.input(name)?.addEventListener("keydown", (event) => {
+        if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;
+        event.preventDefault();
+        const index = this.model().ends[end] + ARROWS[event.key] * (event.shiftKey ? 10 : 1);
+        this.place(end, this.places.at(Math.min(Math.max(index, 0), this.places.stops.length - 1)));
+        this.commitSoon();
+      });
+    }
     const cheapest = part(this.root, "cheapest");
     cheapest.addEventListener("click", () => {
       if (cheapest.getAttribute("aria-disabled") === "true") return;
       this.commit();
-      this.moveTo(this.model().cheapest());
+      this.change("threshold", this.cheapest());
       this.unsent.clear();
       if (this.isInApp) this.tell("best", this.data.name, "cost");
     });
   }
 
-  /** @param {number} index */
-  moveTo(index) {
-    const { shown, x } = this.data.points;
-    this.change("threshold", { index, threshold: shown[index], x: x[index] });
+  /** @returns {Partial<State>} Empty if nothing is within the limits. */
+  cheapest() {
+    const [high, low] = this.model().best.map((index) => this.places.at(index));
+    return high ? { ...high, low: this.state.low && low } : {};
   }
 
-  /** @param {string} text */
-  typeThreshold(text) {
-    const { points, axis, sign } = this.data;
-    if ([NO_THRESHOLD, this.data.text.flag_nothing].includes(text.trim())) return this.moveTo(0);
-    // Where low scores are positive, all but the file's own units are negated.
-    const inFile = parseTyped(text);
-    const typed = sign * inFile;
-    if (Number.isNaN(typed)) return this.refuse(fill(this.data.errors.not_a_number, { text }));
-    if (typed === Infinity && this.scores[0] === Infinity) return this.moveTo(0);
-    const threshold = String(inFile).replace("Infinity", "∞");
-    const index = Math.max(
-      this.scores.findLastIndex((score) => score >= typed),
-      0,
-    );
-    const next = index + 1;
-    const isKnown =
-      points.complete ||
-      next === this.scores.length ||
-      (index ? typed >= sign * parseTyped(points.shown[index]) : typed > this.scores[1]) ||
-      (points.tp[index] === points.tp[next] && points.fp[index] === points.fp[next]);
-    if (isKnown) {
-      const [low, high, value] = [axis.low, axis.high, Math.min(Math.max(typed, axis.low), axis.high)].map(
-        axis.isLog ? Math.log : Number,
-      );
-      return this.change("threshold", { index, threshold, x: (value - low) / (high - low) });
-    }
-    // Only Python has these counts.
-    if (this.isInApp) return this.change("threshold", { threshold });
-    this.moveTo(this.scores[index] - typed < typed - this.scores[next] ? index : next);
-    this.say(fill(this.data.text.snapped, { typed: threshold, threshold: this.state.threshold }));
+  /** A drag on a chart keeps the end that it started nearer to. @param {number} index */
+  drag(index) {
+    const [high, low] = this.model().ends.map((end) => this.places.stops[end]);
+    this.dragged ??= Number(Boolean(this.state.low) && this.places.stops[index] < (high + low) / 2);
+    this.place(this.dragged, this.places.at(index));
+  }
+
+  /** One end of a band pushes the other along. @param {number} end @param {import("./explorer_model.js").Place} own */
+  place(end, { index, threshold, x }) {
+    const [own, { low }] = [{ index, threshold, x }, this.state];
+    const crosses = low && (end ? index < this.state.index : index > low.index);
+    this.change("threshold", { ...((!end || crosses) && own), ...((end || crosses) && { low: own }) });
+  }
+
+  /** @param {number} end @param {string} text */
+  typeThreshold(end, text) {
+    const typed = this.places.typed(text);
+    if (!typed) return this.refuse(fill(this.data.errors.not_a_number, { text }));
+    // In the app, Python sends the counts that are not known here.
+    if (typed.isKnown || this.isInApp) return this.place(end, typed);
+    const nearby = this.places.at(typed.index);
+    this.place(end, nearby);
+    this.say(fill(this.data.text.snapped, { typed: typed.threshold, threshold: nearby.threshold }));
   }
 
   /** @param {string} cell @param {number} cost */
   setCost(cell, cost) {
     const costs = { ...this.state.costs, [cell]: cost };
-    const fault = costFault(costs);
+    const fault = costFault(costs, this.data.columns);
     if (fault) this.refuse(this.data.errors[fault]);
     else this.change(`cost_${cell}`, { costs });
   }
@@ -224,9 +218,7 @@ export class Panel {
     Object.assign(this.state, change);
     this.unsent.add(setting);
     this.follows &&= setting !== "threshold";
-    const index = this.follows ? this.model().cheapest() : undefined;
-    const { shown, x } = this.data.points;
-    if (index !== undefined) Object.assign(this.state, { index, threshold: shown[index], x: x[index] });
+    if (this.follows) Object.assign(this.state, this.cheapest());
     this.say("");
     this.render();
   }
@@ -250,10 +242,12 @@ export class Panel {
   /** Only what has moved is sent, so that this tab never undoes another's work. */
   commit() {
     clearTimeout(this.timer);
-    const { threshold, costs, prevalence } = this.state;
+    const { threshold, low, costs, prevalence } = this.state;
     for (const setting of this.isInApp ? this.unsent : []) {
-      if (setting === "threshold") this.tell("threshold", this.data.name, threshold);
-      else if (setting === "prevalence")
+      if (setting === "threshold") {
+        this.tell("threshold", this.data.name, threshold);
+        if (low) this.tell("threshold", this.data.lowName, low.threshold);
+      } else if (setting === "prevalence")
         this.tell("set", setting, prevalence === null ? "" : typeable(100 * prevalence));
       else this.tell("set", setting, String(costs[/** @type {keyof typeof costs} */ (setting.replace("cost_", ""))]));
     }
@@ -273,8 +267,9 @@ export class Panel {
 
   render() {
     const model = this.model();
-    const { index, threshold, costs, prevalence } = this.state;
-    this.showControl("threshold", this.stops[index], thresholdWords(threshold, this.data));
+    const { low, costs, prevalence } = this.state;
+    for (const [end, { index, threshold }] of (low ? [this.state, low] : [this.state]).entries())
+      this.showControl(HANDLES[end], this.places.stops[index], thresholdWords(threshold, this.data));
     for (const [cell, cost] of Object.entries(costs))
       this.showControl(`cost-${cell}`, Math.log10(Math.max(cost, 1e-9)), typeable(cost));
     const typed = prevalence === null ? "" : String(Number((100 * prevalence).toPrecision(12)));
@@ -306,7 +301,7 @@ export class Panel {
     if (!slider) return;
     slider.setAttribute("aria-valuetext", text || placeholder);
     // Values are rounded, so a stepped slider that is being moved would be pulled back at every key press.
-    const isBeingStepped = name !== "threshold" && slider === document.activeElement;
+    const isBeingStepped = !HANDLES.includes(name) && slider === document.activeElement;
     if (!isBeingStepped) slider.value = String(position);
   }
 

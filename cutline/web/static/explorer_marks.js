@@ -1,4 +1,4 @@
-// The moving marks of the explorer's five charts, and the point that a click on each one picks.
+// The moving marks of the explorer's charts, and the point that a click on each one picks.
 
 import { nearest } from "./explorer_model.js";
 import { rate } from "./format.js";
@@ -40,7 +40,8 @@ function bars(heights, from, to) {
 }
 
 /** Shades the thresholds that break the limits. @param {Model} model @param {any} data @param {number[]} span @returns {Mark[]} */
-function shading({ points: { x, allowed } }, { text }, [low, high]) {
+function shading({ points: { x, allowed }, state }, { text }, [low, high]) {
+  if (state.low) return [];
   /** @type {Mark[]} */
   const marks = [];
   for (let from = allowed.indexOf(0); from >= 0; ) {
@@ -58,15 +59,20 @@ function shading({ points: { x, allowed } }, { text }, [low, high]) {
 const histogram = {
   draw(model, data) {
     const [{ x }, { up, down }, { colors, text }] = [model.state, data.histogram, data];
-    const parts = { fn: bars(up, 0, x), tp: bars(up, x, 1), tn: bars(down, 0, x), fp: bars(down, x, 1) };
+    const from = model.state.low?.x ?? x;
+    const parts = { fn: bars(up, 0, from), tp: bars(up, x, 1), tn: bars(down, 0, from), fp: bars(down, x, 1) };
+    const reviewed = from < x ? [bars(up, from, x), bars(down, from, x)] : [];
     return {
       marks: [
         ...Object.entries(parts).map(([cell, { x, y }]) => area(x, y, colors[cell], 0.9)),
+        ...reviewed.map(({ x, y }) => area(x, y, colors.second, 0.75)),
+        ...(x - from > 0.16 ? [label((from + x) / 2, 1.3, text.reviewed, [0, -1])] : []),
+        { kind: "line", x: [from, from], y: [-1.3, 1.3], size: 2 },
         ...shading(model, data, [-1.3, 1.3]).filter(({ kind }) => kind === "area"),
         guide([0, 1], [0, 0], { dash: undefined, size: 1 }),
         { kind: "line", x: [x, x], y: [-1.3, 1.3], size: 2 },
-        ...(x > 0.16
-          ? [label(x, 1.3, `← ${text.missed}`, [-1, -1]), label(x, -1.3, `← ${text.cleared}`, [-1, 1])]
+        ...(from > 0.16
+          ? [label(from, 1.3, `← ${text.missed}`, [-1, -1]), label(from, -1.3, `← ${text.cleared}`, [-1, 1])]
           : []),
         ...(x < 0.84 ? [label(x, 1.3, `${text.caught} →`, [1, -1]), label(x, -1.3, `${text.alarms} →`, [1, 1])] : []),
       ],
@@ -90,19 +96,18 @@ const roc = {
         opacity: 1,
       },
     );
-    const best = model.rates(model.cheapest());
+    const bests = model.best.map((index) => model.rates(index));
     const key = [{ ...isoCost, x: [0.9, 1], y: [0.13, 0.13] }, label(0.9, 0.13, data.text.iso_cost, [-1, 0])];
     const cheapest = [
-      diamond(best.fpr, best.recall, data),
+      ...bests.map((best) => diamond(best.fpr, best.recall, data)),
       diamond(0.95, 0.04, data),
       label(0.9, 0.04, data.text.cheapest, [-1, 0]),
     ];
     return {
       marks: [
-        isoCost,
-        ...key,
-        ...(data.hasScores && model.cheapest() !== undefined ? cheapest : []),
-        ring(fpr, recall),
+        ...(model.isPlain ? [isoCost, ...key] : []),
+        ...(data.hasScores && bests.length ? cheapest : []),
+        ...model.ends.map((index) => model.rates(index)).map((own) => ring(own.fpr, own.recall)),
       ],
     };
   },
@@ -129,13 +134,13 @@ const precisionRecall = {
       x.push(tp[index - 1] / positives, tp[index] / positives);
       y.push(precision, precision);
     }
-    const [now, best] = [model.rates(model.state.index), model.rates(model.cheapest())];
+    const [now, bests] = [model.ends, model.best].map((ends) => ends.map((index) => model.rates(index)));
     return {
       marks: [
         guide([0, 1], [model.prevalence, model.prevalence]),
         curve(x, y, data),
-        diamond(best.recall, best.precision, data),
-        ring(now.recall, now.precision),
+        ...bests.map((best) => diamond(best.recall, best.precision, data)),
+        ...now.map((own) => ring(own.recall, own.precision)),
       ],
     };
   },
@@ -150,14 +155,16 @@ const costByThreshold = {
   draw(model, data) {
     const { points, state } = model;
     const costs = points.x.map((_, index) => model.cost(index));
+    const [cost, best] = [model.cost(...model.ends), model.cost(model.best[0], model.best[1])];
     // A threshold's cost holds down to just above the next score.
     const x = points.x.flatMap((own, index) => [own, points.x[index + 1] ?? 0]);
     const steps = costs.flatMap((cost) => [cost, cost]);
-    const best = model.cheapest();
-    const low = Math.min(0, ...costs);
+    const low = Math.min(0, cost, ...costs);
+    // The curve is that of one threshold. A band stands beside it, at its own cost.
+    const places = [state.x, state.low?.x ?? state.x];
     // One extreme often costs many times the other; it is cut off so that the dip stays readable.
-    const reach = Math.max(2 * (Math.min(costs[0], costs.at(-1)) - low), 1.25 * (costs[state.index] - low));
-    const highest = 1.08 * (Math.max(...costs) - low);
+    const reach = Math.max(2 * (Math.min(costs[0], costs.at(-1)) - low), 1.25 * (cost - low));
+    const highest = 1.08 * (Math.max(cost, ...costs) - low);
     const high = low + (Math.min(reach || highest, highest) || 1);
     return {
       yRange: [low, high],
@@ -166,9 +173,10 @@ const costByThreshold = {
         guide([0, 1], [costs[0], costs[0]]),
         label(1, costs[0], data.text.flag_nothing, [-1, costs[0] - low > 0.85 * (high - low) ? -1 : 1]),
         curve(x, steps, data),
-        guide([state.x, state.x], [low, high], { dash: undefined, size: 1, opacity: 0.35 }),
-        diamond(points.x[best], costs[best], data),
-        ring(state.x, costs[state.index]),
+        ...places.map((x) => guide([x, x], [low, high], { dash: undefined, size: 1, opacity: 0.35 })),
+        guide(places, [cost, cost], { dash: undefined, size: 3, opacity: 1, color: data.colors.second }),
+        ...model.best.map((index) => diamond(points.x[index], best, data)),
+        ...places.map((x) => ring(x, cost)),
       ],
     };
   },
@@ -199,8 +207,34 @@ const costCurve = {
       ],
     };
   },
-  pick: (model, x) => model.cheapest(Math.min(Math.max(x, 0), 1)) ?? model.state.index,
+  pick: (model, x) => model.cheapestAt(Math.min(Math.max(x, 0), 1))[0] ?? model.state.index,
+};
+
+/** @type {View} */
+const caught = {
+  draw(model, data) {
+    const { tp, positives, amounts } = model.points;
+    const x = tp.map((_, index) => model.flagged(index));
+    const shares = [
+      tp.map((each) => each / positives),
+      ...(amounts.fn ? [x.map((_, at) => model.amountCaught(at))] : []),
+    ];
+    const colors = [data.colors.accent, data.colors.second];
+    const names = amounts.fn ? [data.text.of_cases, data.text.of_amount] : [];
+    return {
+      marks: [
+        guide([0, 1], [0, 1]),
+        ...shares.map((y, at) => ({ ...curve(x, y, data), color: colors[at] })),
+        ...names.flatMap((name, at) => [
+          { ...curve([0.9, 1], Array(2).fill(0.06 + 0.1 * at), data), color: colors[at] },
+          label(0.9, 0.06 + 0.1 * at, name, [-1, 0]),
+        ]),
+        ...shares.flatMap((y) => model.ends.map((index) => ring(x[index], y[index]))),
+      ],
+    };
+  },
+  pick: (model, x) => nearest(model.points.tp.length, (index) => Math.abs(model.flagged(index) - x)),
 };
 
 /** @type {Record<string, View>} */
-export const VIEWS = { histogram, roc, precisionRecall, costByThreshold, costCurve };
+export const VIEWS = { histogram, roc, precisionRecall, costByThreshold, costCurve, caught };

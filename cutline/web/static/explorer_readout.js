@@ -1,10 +1,10 @@
 // The explorer's words and numbers: the sentence, the matrix and the rates.
 
-import { amount, fill, money, percent, rate } from "./format.js";
+import { NO_THRESHOLD } from "./explorer_places.js";
+import { amount, fill, money, percent, rate, typeable } from "./format.js";
 
 /** @typedef {import("./explorer_model.js").Model} Model */
 
-export const NO_THRESHOLD = "none";
 const CELLS = /** @type {const} */ (["tp", "fn", "fp", "tn"]);
 
 /** @param {HTMLElement} root @param {string} name @returns {HTMLElement} */
@@ -14,13 +14,19 @@ export const part = (root, name) => root.querySelector(`[data-part="${name}"]`);
 export function showReadout(root, model, given) {
   const data =
     given.hasUnit || model.hasCosts() ? given : { ...given, text: { ...given.text, ...given.textWithoutCosts } };
-  part(root, "sentence").textContent = joined(data, sentence(model, data), data.part && fill(data.text.on_part, data));
+  part(root, "sentence").textContent = joined(
+    data,
+    sentence(model, data),
+    amountCaught(model, data),
+    data.part && fill(data.text.on_part, data),
+  );
+  showChanges(root, model, data);
   showAdvice(root, model, data);
   showMatrix(root, model, data);
-  const rates = model.rates(model.state.index);
+  const rates = model.rates(...model.ends);
   for (const element of root.querySelectorAll("[data-rate]")) {
     const key = element.dataset.rate;
-    element.textContent = key === "cost_per_row" ? money(model.cost(model.state.index), data.money) : rate(rates[key]);
+    element.textContent = key === "cost_per_row" ? money(model.cost(...model.ends), data.money) : rate(rates[key]);
     if (Number.isNaN(rates[key])) element.appendChild(document.createElement("small")).textContent = data.reasons[key];
   }
 }
@@ -32,47 +38,87 @@ const joined = ({ text }, ...sentences) => sentences.filter(Boolean).join(text.g
 export const thresholdWords = (shown, { text }) => (shown === NO_THRESHOLD ? text.flag_nothing : shown);
 
 /** @param {Model} model @param {any} data @returns {string} */
-function sentence(model, { text, label, hasScores }) {
-  const { index, threshold } = model.state;
-  const shares = model.shares(index);
+function sentence(model, data) {
+  const [{ text, label, hasScores }, { threshold, low }, { ends }] = [data, model.state, model];
+  const shares = model.shares(...ends);
   // Rare events need a larger crowd for the false alarms to be a whole number.
   const crowd = [1e3, 1e4, 1e5].find((size) => !shares.fp || shares.fp * size >= 1) ?? 1e6;
   const values = {
     threshold,
     label,
-    recall: percent(model.rates(index).recall),
+    recall: percent(model.rates(...ends).recall),
     alarms: amount(shares.fp * crowd, 2),
     crowd: amount(crowd),
+    reviewed: percent(model.flagged(ends[1]) - model.flagged(ends[0])),
   };
   if (!model.points.positives) return fill(text.sentence_no_positives, values);
   if (!hasScores) return fill(text.sentence_decisions, values);
+  if (low) return fill(text.sentence_band, values);
   return fill(shares.tp + shares.fp ? text.sentence : text.sentence_nothing, values);
+}
+
+/** @param {Model} model @param {any} data @returns {string | false} */
+function amountCaught(model, { text, columns }) {
+  const share = model.amountCaught(model.ends[1]);
+  return share > 0 && fill(text.amount_caught, { share: percent(share), column: columns.fn });
+}
+
+/** In a report, so that a printed page never passes a reader's figures off as the author's. */
+function showChanges(/** @type {HTMLElement} */ root, /** @type {Model} */ model, /** @type {any} */ data) {
+  const notice = part(root, "changed");
+  if (!notice) return;
+  /** @param {import("./explorer_model.js").State} state @returns {Record<string, string>} */
+  const words = ({ threshold, low, costs, prevalence }) => ({
+    threshold: thresholdWords(threshold, data),
+    low: thresholdWords(low?.threshold, data),
+    ...Object.fromEntries(CELLS.map((cell) => [cell, typeable(costs[cell])])),
+    prevalence: typeable(
+      100 *
+        (prevalence ??
+          Number((model.points.positives / (model.points.positives + model.points.negatives)).toPrecision(3))),
+    ),
+  });
+  const [before, now] = [words(data.state), words(model.state)];
+  const changes = Object.keys(now)
+    .filter((key) => now[key] !== before[key])
+    .map((key) => fill(data.text.change, { name: data.names[key], now: now[key], before: before[key] }));
+  notice.hidden = !changes.length;
+  notice.textContent = fill(data.text.changed, { changes: changes.join(data.text.list_gap) });
+}
+
+/** Whether the points here are sure to hold the cheapest rule. @param {Model} model @param {any} data */
+function holdsTheCheapest({ isPlain, points, state }, data) {
+  const terms = (/** @type {any} */ own) => JSON.stringify([own.costs, own.prevalence]);
+  const isHullEnough = isPlain || !(state.low || state.costs.tp || state.costs.tn);
+  return isHullEnough || (points.complete && data.choosingPart === null) || terms(state) === terms(data.state);
 }
 
 /** @param {HTMLElement} root @param {Model} model @param {any} data */
 function showAdvice(root, model, data) {
   const { text, volume, scope, money: pattern, hasScores, hasLimits, choosingPart } = data;
-  const { index, prevalence } = model.state;
-  const best = model.cheapest();
-  const cost = model.cost(index) * volume;
-  const saving = cost - model.cost(best) * volume;
-  const isAllowed = model.points.allowed[index];
-  const isSame = choosingPart === null ? Math.abs(saving) <= 1e-12 * Math.abs(cost) : index === best;
-  const isCheapest = best === undefined || (isSame && isAllowed);
+  const [{ ends, best, points }, { prevalence, low }] = [model, model.state];
+  const cost = model.cost(...ends) * volume;
+  const saving = cost - model.cost(best[0], best[1]) * volume;
+  const isWithin = points.allowed[ends[0]] && (points.allowedLow?.[ends[1]] ?? true);
+  const isBest = String(ends) === String(best);
+  const isTooMany = !model.isWithinCapacity(...ends);
+  const isSame = choosingPart === null ? Math.abs(saving) <= 1e-12 * Math.abs(cost) && !isTooMany : isBest;
+  const isCheapest = !best.length || (isSame && isWithin);
   const values = {
     scope,
     cost: money(cost, pattern),
     saving: money(Math.abs(saving), pattern),
-    threshold: thresholdWords(model.points.shown[best], data),
+    threshold: thresholdWords(points.shown[best[0]], data),
     where: (hasLimits ? text.within_limits : "") + (choosingPart === null ? "" : fill(text.on_choosing_rows, data)),
   };
-  const key =
-    best === undefined ? "none_allowed" : isCheapest ? "is_cheapest" : saving >= 0 ? "could_save" : "costs_more";
+  const verdict = isCheapest ? "is_cheapest" : saving >= 0 ? "could_save" : "costs_more";
+  const key = best.length ? (low ? `band_${verdict}` : verdict) : "none_allowed";
   part(root, "advice").textContent = joined(
     data,
     fill(text.costs, values),
-    hasScores && !isAllowed && best !== undefined && text.breaks_limits,
-    hasScores && fill(text[key], values),
+    hasScores && !isWithin && best.length > 0 && text.breaks_limits,
+    isTooMany && text.over_capacity,
+    hasScores && (!isCheapest || holdsTheCheapest(model, data)) && fill(text[key], values),
     hasLimits && prevalence !== data.state.prevalence && text.limits_as_set,
     data.text.invitation,
   );
@@ -82,15 +128,26 @@ function showAdvice(root, model, data) {
 
 /** @param {HTMLElement} root @param {Model} model @param {any} data */
 function showMatrix(root, model, { text, volume, money: pattern }) {
-  const { index, costs, prevalence } = model.state;
-  const [counts, shares] = [model.counts(index), model.shares(index)];
-  const most = Math.max(...CELLS.map((cell) => shares[cell] * costs[cell]));
-  for (const cell of CELLS) {
+  const [{ review, prevalence }, [high, low]] = [model.state, model.ends];
+  /** Each cell's count, share and cost. With a band, the four hold only what is decided without a review. */
+  const at = (/** @type {number} */ index, /** @type {typeof CELLS[number]} */ cell) =>
+    [model.counts(index), model.shares(index), model.charges(index)].map((each) => each[cell]);
+  /** @type {Record<string, number[]>} */
+  const cells = { tp: at(high, "tp"), fp: at(high, "fp"), fn: at(low, "fn"), tn: at(low, "tn") };
+  const between = (/** @type {number[]} */ all, /** @type {number[]} */ own) => {
+    const [count, share, cost] = all.map((each, index) => each - own[index]);
+    return [count, share, cost + review.cost * share];
+  };
+  if (model.state.low) {
+    cells.positives = between(at(low, "tp"), cells.tp);
+    cells.negatives = between(at(high, "tn"), cells.tn);
+  }
+  const most = Math.max(...Object.values(cells).map((each) => each[2]));
+  for (const [cell, [count, share, cost]] of Object.entries(cells)) {
     const element = root.querySelector(`[data-cell="${cell}"]`);
-    const cost = shares[cell] * costs[cell];
-    showCount(element.querySelector(".cl-cell-count"), counts[cell]);
+    showCount(element.querySelector(".cl-cell-count"), count);
     const costLine = fill(text.cell_cost, { cost: money(cost * volume, pattern) });
-    element.querySelector(".cl-cell-detail").textContent = `${percent(shares[cell])}\n${costLine}`;
+    element.querySelector(".cl-cell-detail").textContent = `${percent(share)}\n${costLine}`;
     element.style.setProperty("--cl-heat", String(most > 0 ? Math.max(cost, 0) / most : 0));
     element.classList.toggle("cl-costliest", most > 0 && cost === most);
   }

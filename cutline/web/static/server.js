@@ -72,8 +72,9 @@ async function post(own, action, name, value) {
   if (typeof value !== "string")
     url.searchParams.set("files", JSON.stringify(value.map((each) => [each.name, each.size])));
   const response = await fetch(url, { method: "POST", headers: own.headers, body });
-  if (!response.headers.has("content-disposition")) return response.json();
-  const link = Object.assign(document.createElement("a"), { download: name });
+  const file = response.headers.get("content-disposition")?.split("''")[1];
+  if (!file) return response.json();
+  const link = Object.assign(document.createElement("a"), { download: decodeURIComponent(file) });
   link.href = URL.createObjectURL(await response.blob());
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
