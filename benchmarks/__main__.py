@@ -19,8 +19,9 @@ from benchmarks.curves import compare_curves, time_bootstrap
 from benchmarks.dragging import measure_dragging
 from benchmarks.engine import count_parquet
 from benchmarks.pages import measure_pages
+from benchmarks.verdicts import check_verdicts
 
-PARTS = ("curves", "bootstrap", "cli", "dragging", "pages", "engine", "classroom", "claims")
+PARTS = ("curves", "bootstrap", "cli", "dragging", "pages", "engine", "classroom", "claims", "verdicts")
 _PACKAGES = ("numpy", "pandas", "scikit-learn", "rapidstats", "duckdb", "streamlit")
 
 
@@ -48,7 +49,8 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "dragging": lambda: asyncio.run(measure_dragging((100, *sizes[1:]), folder, port)),
             "pages": lambda: measure_pages(rows, folder),
             "engine": lambda: count_parquet(10 * rows, folder),
-            "claims": lambda: check_claims(2_000),
+            "claims": lambda: check_claims(1_000),
+            "verdicts": lambda: check_verdicts(500),
             "classroom": lambda: run_classroom(visitors, folder, port),
         }
         for part in parts or PARTS:

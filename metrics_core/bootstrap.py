@@ -90,7 +90,7 @@ def bootstrap_choice(
     if 0 < chosen.flagged < chosen.total:
         # No resample has a false alarm where the sample has none, but Wilson's interval allows for them.
         by_cluster = clusters.cells(chosen.threshold) if clusters else None
-        worst = cost_interval(chosen, costs, prevalence, True, by_cluster).high
+        worst = cost_interval(chosen, costs, prevalence or chosen.prevalence, True, by_cluster).high
         nothing = costs.per_row(points[0].at_prevalence(prevalence))
         cost, saving = (
             Interval(cost.low, max(cost.high, worst)),

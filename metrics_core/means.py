@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from metrics_core.caching import cached_property
 from metrics_core.clusters import reach, totals
 from metrics_core.distributions import binomial_tail, student_95, student_p_value
 from metrics_core.inputs import Bools, Floats, Ints, are_counts
-from metrics_core.intervals import Z_95, Interval, combine
+from metrics_core.intervals import Z_95, Interval, combine, wilson
 from metrics_core.undefined import Undefined
 
 
@@ -21,8 +21,9 @@ class Sample:
     weights: Floats | None = None
     clusters: Ints | None = None
     truth: Bools | None = None
-    """If given, each class is averaged on its own, and their mix is taken as known."""
+    """If given, each class is averaged on its own."""
     prevalence: float | None = None
+    """The mix of the classes, if it is known."""
 
     def mean(self, values: Floats) -> float:
         return sum(share * _mean(values[own], weights) for share, own, weights, _ in self._strata(values))
@@ -48,13 +49,17 @@ class Sample:
 
         This is the gamma interval of Fay and Feuer: its far end allows for one more row as dear as the dear ones.
         """
-        _, z = self._standard_error(values)
+        _, z = (self if self.prevalence else replace(self, truth=None))._standard_error(values)
         if math.isnan(z):
             return Interval(z, z)
         terms = []
         for share, own, weights, rows in self._strata(values):
             at_stake = stakes[own] if isinstance(stakes, np.ndarray) else stakes
             terms.append((share, *_gamma(values[own], weights, rows, at_stake, z)))
+        if self.truth is not None and self.prevalence is None and len(terms) == 2:
+            (share, positive, _), (_, negative, _) = terms
+            mix = wilson(self.count(self.truth), self.count(self.truth) + self.count(~self.truth), z)
+            terms.append((positive - negative, 0.0, mix.scaled(1, -share)))
         return combine(*terms)
 
     def mcnemar(self, only_first: Bools, only_second: Bools) -> float:
@@ -125,7 +130,7 @@ def _gamma(
     sizes = np.abs(values - base if stakes is None else stakes)
     if not (scale := max(float(sizes.max()), most - least)):
         return mean, Interval(mean, mean)
-    above, variance = abs(mean - base) / scale, _mean(((values - mean) / scale) ** 2, weights) / (rows - 1)
+    above, variance = abs(mean - base) / scale, _mean(((values - mean) / scale) ** 2, weights) / max(rows - 1, 1)
     # The size of the row that a unit of the stakes most likely sits on.
     dear = float(np.sum((sizes / scale) ** 3) / (np.sum((sizes / scale) ** 2) or 1)) / rows
     ends = _gamma_quantile(above, variance, -z), _gamma_quantile(above + dear, variance + dear**2, z)

@@ -11,6 +11,7 @@ from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Z_95, Interval, combine, wilson
+from metrics_core.ledger import Prices
 from metrics_core.undefined import Undefined
 
 _TP, _FP, _FN, _TN = _ALL = [0, 1, 2, 3]
@@ -107,16 +108,25 @@ def _log(interval: Interval) -> Interval:
 
 def cost_interval(
     counts: Confusion,
-    costs: Costs,
+    costs: Costs | Prices,
     prevalence: float | None = None,
     counted: bool = True,
     by_cluster: Floats | None = None,
 ) -> Interval:
-    """The cost per row at the deployment prevalence, or at the rows' own, taken as given."""
+    """The cost per row. A deployment prevalence is taken as given; the rows' own is uncertain too."""
     if not counted:
         return Interval.undefined("fractional_weights")
-    all_right = costs.per_row(Confusion(counts.positives, 0, 0, counts.negatives).at_prevalence(prevalence))
-    share = counts.prevalence if prevalence is None else prevalence
-    miss, alarm = share * costs.miss_penalty, (1 - share) * costs.alarm_penalty
-    z = _reach(lambda each: miss * np.nan_to_num(each.fnr) + alarm * np.nan_to_num(each.fpr), by_cluster)
-    return _sum([(miss, counts.fn, counts.positives), (alarm, counts.fp, counts.negatives)], z).scaled(1, all_right)
+    miss, alarm = costs.fn - costs.tp, costs.fp - costs.tn
+
+    def means(own: Confusion) -> tuple[float, float]:
+        return costs.tp + miss * float(np.nan_to_num(own.fnr)), costs.tn + alarm * float(np.nan_to_num(own.fpr))
+
+    def per_row(own: Confusion) -> float:
+        mix, (positive, negative) = own.prevalence if prevalence is None else prevalence, means(own)
+        return mix * positive + (1 - mix) * negative
+
+    share, (positive, negative) = counts.prevalence if prevalence is None else prevalence, means(counts)
+    terms = [(share * miss, counts.fn, counts.positives), ((1 - share) * alarm, counts.fp, counts.negatives)]
+    terms += [(positive - negative, counts.positives, counts.total)] * (prevalence is None)
+    centre = sum(factor * hits / rows for factor, hits, rows in terms if rows)
+    return _sum(terms, _reach(per_row, by_cluster)).scaled(1, per_row(counts) - centre)

@@ -18,9 +18,10 @@ from metrics_core import Confusion, Interval, OperatingPoint, Undefined
 from metrics_core.caching import cached_property
 from metrics_core.choice import Tally
 from metrics_core.inputs import Bools, Floats
-from metrics_core.ledger import Ledger
+from metrics_core.ledger import Ledger, Prices
 from metrics_core.means import Sample
 from metrics_core.points import Points
+from metrics_core.rate_intervals import cost_interval
 from metrics_core.undefined import Reason, ratio
 
 
@@ -113,6 +114,16 @@ class BinaryAssessment:
         cells = pricing.cell_costs(self.rows, self.objective)
         stakes = np.where(self.ranking.truth, cells["fn"] - cells["tp"], cells["fp"] - cells["tn"])
         return self._by_class.skewed_interval(costs, stakes)
+
+    @property
+    def saving_interval(self) -> Interval:
+        """For each row, against flagging nothing."""
+        if not self.objective.is_plain:
+            key = "saving", *self.policy.ends, self.objective
+            return self.ranking.memo.get(key, lambda: self.priced_interval(self.at(np.nan).row_costs - self.row_costs))
+        own, prices = self.outcomes, self.objective.prices
+        savings = Prices(tp=prices.fn - prices.tp, fp=prices.tn - prices.fp, fn=0.0)
+        return cost_interval(own.counts, savings, own.prevalence, own.counted, own.by_cluster)
 
     @cached_property
     def outcomes(self) -> Outcomes:

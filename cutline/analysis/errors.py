@@ -96,18 +96,22 @@ class ErrorAssessment:
         shifts = {"cost_per_row": 0.0, "cost_per_row_shifted": self.policy.value}
         return found | self.rows.memo.get(
             ("cost_intervals", self.model.name, self.prices, self.policy.value),
-            lambda: {key: self.sample.skewed_interval(self.costs_at(shift)) for key, shift in shifts.items()},
+            lambda: {key: self._size_interval(self.costs_at(shift)) for key, shift in shifts.items()},
         )
 
     @property
     def shapes(self) -> ErrorShapes:
         return self.rows.memo.get(("shapes", self.model.name), self._shapes)
 
+    def _size_interval(self, sizes: Floats) -> Interval:
+        found = self.sample.skewed_interval(sizes)
+        return Interval(0.0, found.high) if found.low < 0 else found
+
     def _intervals(self) -> dict[str, Interval]:
         errors = self.predicted - self.rows.truth
-        sample, mean = self.sample, partial(mean_interval, weights=self.rows.weight, clusters=self.rows.clusters)
+        mean = partial(mean_interval, weights=self.rows.weight, clusters=self.rows.clusters)
         scale = float(np.abs(errors).max()) or 1.0
-        squares = sample.skewed_interval((errors / scale) ** 2)
+        squares = self._size_interval((errors / scale) ** 2)
         rmse = squares if np.isnan(squares.low) else Interval(squares.low**0.5, squares.high**0.5).scaled(scale)
         return {"mae": mean(np.abs(errors), least=0.0), "mbe": mean(errors), "rmse": rmse}
 

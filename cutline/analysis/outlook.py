@@ -104,14 +104,10 @@ class Outlook:
     def saving_interval(self) -> Interval:
         """Against flagging nothing."""
         own = self.measured
-        if not own.objective.is_plain:
-            key = "saving", *own.policy.ends, own.objective
-            found = own.ranking.memo.get(key, lambda: own.priced_interval(own.at(np.nan).row_costs - own.row_costs))
-            found = found.scaled(own.objective.volume)
-            return found.spanning(found.scaled(1, self.on_own_rows.cost - self.cost))
-        if self.bootstrap:
-            return self.bootstrap.saving.scaled(self.measured.objective.volume)
-        return self.cost_interval.scaled(-1, self.flag_nothing.cost)
+        if self.bootstrap and own.objective.is_plain:
+            return self.bootstrap.saving.scaled(own.objective.volume)
+        found = own.saving_interval.scaled(own.objective.volume)
+        return found.spanning(found.scaled(1, self.on_own_rows.cost - self.cost))
 
     @property
     def stable_cost_ratios(self) -> Interval | None:

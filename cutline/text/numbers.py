@@ -88,6 +88,7 @@ def exact(value: float) -> str:
     """Text that reads back as the same number."""
     if math.isnan(value):
         return NO_THRESHOLD
+    value = float(value)  # NumPy's own floats print their type
     return (
         format(Decimal(repr(value)).normalize(), "f") if 1e-7 <= abs(value) < 1e16 else repr(value).removesuffix(".0")
     )

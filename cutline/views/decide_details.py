@@ -28,7 +28,8 @@ def decision_details(result: BinaryResult, t: Translator) -> list[Block]:
         blocks.append(Details(t("decide.table"), [_threshold_table(result, t), *own_rows]))
     if ranking.has_scores and measured.point.positives:
         points = ranking.chart_points.at_prevalence(measured.prevalence)
-        gain = gain_figure(points, (measured.deployed.flagged_share, measured.point.recall), t)
+        reach = measured.ends.at_prevalence(measured.prevalence)[1]
+        gain = gain_figure(points, (reach.flagged_share, reach.recall), t)
         charts = [Chart(t("decide.gain"), gain), Chart(metric_name("lift", t), lift_figure(points, t))]
         blocks.append(Details(t("decide.gain_and_lift"), [Row(charts), *_deciles(result, t)]))
     return blocks

@@ -33,7 +33,7 @@ def pairs_view(pairs: Sequence[Pair], result: AnyResult, t: Translator, extra: S
     if not pairs:
         return []
     method = t("pairs.method" if result.has_questions else "pairs.method_errors")
-    notes = t("pairs.tuned") * bool(result.estimate and result.has_questions), t("pairs.unadjusted") * (len(pairs) > 1)
+    notes = t("pairs.tuned") * (result.flattery > 0), t("pairs.unadjusted") * (len(pairs) > 1)
     return [
         Details(t("pairs.title"), [pairs_table(pairs, t), Paragraph(t.sentences(method, *notes), "caption"), *extra])
     ]

@@ -55,3 +55,7 @@ def test_a_shown_threshold_flags_the_same_rows(threshold, other):
 def test_a_rate_never_rounds_to_a_certainty():
     assert [numbers.rate(each) for each in (0.99996, 0.00004, 1, 0.7314)] == ["0.99996", "0.00004", "1.000", "0.731"]
     assert [numbers.percent(each) for each in (0.99996, 0.0004, 0.5)] == ["99.996%", "0.04%", "50%"]
+
+
+def test_numpys_floats_are_written_as_plain_numbers():
+    assert [numbers.typeable(np.float64(0)), numbers.exact(np.float64(0.25))] == ["0", "0.25"]

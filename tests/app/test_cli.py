@@ -28,11 +28,13 @@ AVERAGES = " ".join(
 KEYS = {
     "breast_cancer": """threshold tp fp fn tn accuracy error_rate balanced_accuracy precision recall specificity npv f1
         f_beta mcc kappa flagged_share auc auc_ci_low auc_ci_high partial_auc average_precision break_even rank_loss
-        rank_loss_all_pairs cost_per_row probability_cost normalized_cost cost_curve_area brier log_loss net_benefit""",
-    "digits": f"accuracy balanced_accuracy mcc kappa f1_of_macro_means auc_ovr_macro auc_hand_till log_loss {AVERAGES}",
+        rank_loss_all_pairs cost_per_row probability_cost normalized_cost cost_curve_area brier log_loss net_benefit
+        ks gini lr_positive lr_negative amount_recall calibration_slope calibration_in_the_large""",
+    "digits": f"""accuracy balanced_accuracy mcc kappa f1_of_macro_means auc_ovr_macro auc_hand_till log_loss
+        cost_per_row {AVERAGES}""",
     "synthetic_topics": f"subset_accuracy hamming_loss auc_macro {AVERAGES}",
     "diabetes": """mae mbe mse rmse mape_percent mape_nonzero_percent rae rse r2 nrmse_std_pred nrmse_std_true
-        nrmse_mean nrmse_range nrmse_iqr""",
+        nrmse_mean nrmse_range nrmse_iqr cost_per_row best_shift cost_per_row_shifted""",
 }
 
 
@@ -139,7 +141,7 @@ def test_saved_settings_give_the_same_review_and_options_override_them(file):
 def test_a_version_1_settings_file_still_loads():
     settings = Path(__file__).parents[1] / "fixtures" / "settings_v1.json"
     found = evaluated(SAMPLES / "synthetic_fraud.csv", "--settings", settings)
-    options = "--choose cost --cost-fn 200 --cost-fp 5 --prevalence 0.005 --max-flagged 0.004 --group channel"
+    options = "--choose cost --cost-fn 200 --cost-fp 5 --prevalence 0.005 --max-flagged-count 4000 --group channel"
     wanted = evaluated(
         SAMPLES / "synthetic_fraud.csv", *options.split(), *["--threshold-for", "model_b=0.6", "--volume", "1e6"]
     )
@@ -167,7 +169,7 @@ def test_the_notebook_call_gives_the_commands_results(file):
 
 
 def arguments_in(report):
-    return shlex.split(html.unescape(re.search(r'class="cl-code">(.*?)</p>', report)[1]))[2:]
+    return shlex.split(html.unescape(re.findall(r'class="cl-code">(.*?)</p>', report)[-1]))[2:]
 
 
 def test_the_command_in_a_report_makes_the_same_report(file):

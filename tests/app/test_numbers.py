@@ -27,20 +27,18 @@ def trace_named(report, name):
     return next(trace for part in embedded(report) for trace in part.get("data", ()) if trace.get("name") == name)
 
 
-@pytest.mark.parametrize("rule", [{"threshold": 0.3}, {"choose": "cost"}])
+@pytest.mark.parametrize("rule", [{"threshold": 0.8}, {"threshold": 0.8, "cost_fn_column": "one"}, {"choose": "cost"}])
 def test_the_ranges_of_cost_and_saving_are_those_of_the_rows(rule):
-    frame, volume = binary_frame(6000), 50_000
+    frame, volume = binary_frame(6000).assign(one=1), 50_000
     review = cutline.evaluate(frame, score="score_a", cost_fn=4, volume=volume, **rule)
     flagged, truth = frame.score_a >= review.metrics.threshold.iloc[0], frame.label == 1
     cost = 4 * (truth & ~flagged) + (~truth & flagged)
     text = words(review.to_html())
     for pattern, per_row in (("the cost is # to #", cost), ("doing nothing is # to #", 4 * truth - cost)):
         low, high = numbers_in(text, pattern)
-        # Between the margin with the prevalence known and the margin with it estimated, give or take the tuning.
-        spreads = np.sqrt([per_row.groupby(truth).transform("var").mean(), per_row.var()])
-        least, most = 1.96 * volume * spreads / len(frame) ** 0.5
-        assert 0.85 * least < (high - low) / 2 < 1.25 * most
-        assert (low + high) / 2 == approx(volume * per_row.mean(), abs=0.3 * most)
+        margin = 1.96 * volume * per_row.sem()
+        assert 0.92 * margin < (high - low) / 2 < 1.25 * margin
+        assert (low + high) / 2 == approx(volume * per_row.mean(), abs=0.3 * margin)
 
 
 def test_totals_and_savings_follow_the_volume_and_the_prevalence():
@@ -49,10 +47,11 @@ def test_totals_and_savings_follow_the_volume_and_the_prevalence():
     hits, alarms = 2000 * cells["tp"] / frame.label.sum(), 8000 * cells["fp"] / (1 - frame.label).sum()
     cost = 7 * (2000 - hits) + 2 * alarms
     text = words(cutline.evaluate(frame, threshold=0.4, cost_fn=7, cost_fp=2, prevalence=0.2, volume=10_000).to_html())
-    found = numbers_in(text, r"catches # of the # .*? misses #, raises # false alarms and costs #")
-    assert found == approx([hits, 2000, 2000 - hits, alarms, cost], abs=0.51)
-    assert numbers_in(text, r"against flagging nothing\s+#") == approx([14_000 - cost], abs=0.51)
-    assert numbers_in(text, r"against flagging all\s+#") == approx([16_000 - cost], abs=0.51)
+    found = numbers_in(text, r"catches about # of the # .*? misses #, raises # false alarms and costs about #")
+    # Each is rounded to the leading digit of its margin.
+    assert found == [round(hits, -1), 2000, round(2000 - hits, -1), round(alarms, -2), round(cost, -3)]
+    assert numbers_in(text, r"against flagging nothing\s+#") == [round(14_000 - cost, -3)]
+    assert numbers_in(text, r"against flagging all\s+#") == [round(16_000 - cost, -3)]
 
 
 def test_three_models_get_delongs_tests_and_holms_adjustment():

@@ -58,7 +58,7 @@ def text_of(app, name, shown):
 
 def assert_every_page_speaks(app, shown):
     for name in navigation.WORK_PAGES:
-        assert not re.search(r"\b(nan|inf)\b|\{\w+\}", text_of(app, name, shown)), name
+        assert not re.search(r"\b(nan|inf|np)\b|\{\w+\}", text_of(app, name, shown)), name
         assert len(shown) > 1, name
 
 
@@ -87,7 +87,10 @@ def test_the_navigation_follows_the_data(name, pages):
 
 def test_no_page_speaks_of_savings_until_costs_are_entered(shown):
     app, workspace = opened(loaded(binary_frame()))
-    pages, money = ("decide", "compare", "calibration", "report"), r"[Ss]aving|\bsaves?\b|costs \d|current costs"
+    pages, money = (
+        ("decide", "compare", "calibration", "report"),
+        r"[Ss]aving|\bsaves?\b|costs (about )?\d|current costs",
+    )
     assert [name for name in pages if re.search(money, text_of(app, name, shown))] == []
     ACTIONS["set"](workspace, "cost_fn", "$10")
     assert all(re.search(money, text_of(app, name, shown)) for name in pages)
@@ -139,3 +142,16 @@ def test_decisions_are_not_segmented_by_themselves_unless_asked(shown):
     assert "Where “" not in text_of(app, "segments", shown)
     ACTIONS["set"](workspace, "group", "y_pred")
     assert "Where “y_pred”" in text_of(app, "segments", shown)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("synthetic_loans", {"cost_review": 0.5, "max_reviewed": 0.1, "recalibrate": True, "require": "auc>=0.7"}),
+        ("synthetic_fraud", {"cost_fn_column": "amount", "by_stakes": True, "cross": "amount", "model": "model_b"}),
+        ("digits", {"choose": "cost", "cost_matrix": {a: {b: abs(a - b) for b in range(10)} for a in range(10)}}),
+        ("diabetes", {"cost_under": 3, "require": "mae<=50"}),
+    ],
+)
+def test_every_page_with_real_costs(name, settings, shown):
+    assert_every_page_speaks(opened(sample(name), **settings)[0], shown)

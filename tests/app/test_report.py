@@ -75,7 +75,7 @@ def test_the_first_screen_warns_of_what_applies_and_nothing_else():
         "poorly calibrated",
         "positive cases, so",
         "is not the best choice",
-        "Another model",
+        "“model_b” makes about",
     )
     cases = [
         (opening(fraud, choose="cost", cost_fn=10, group="channel"), (0, 1)),

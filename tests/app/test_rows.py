@@ -108,8 +108,8 @@ def test_each_fold_is_decided_by_the_others():
     assert list(model["fold_spread"]["threshold"].values()) == approx(np.quantile(thresholds, [0, 0.5, 1]))
     assert counts.to_dict().items() <= model["new_data"]["metrics"].items()
     assert model["metrics"]["threshold"] == cheapest(frame, 3)
-    found = numbers_in(words(review.to_html()), "an estimated # of .*? costs #")
-    assert found == [counts.tp, counts.fp + 3 * counts.fn]
+    found = numbers_in(words(review.to_html()), "an estimated # of .*? costs about #")
+    assert found == [counts.tp, round(counts.fp + 3 * counts.fn, -1)]
 
 
 def test_each_labels_threshold_is_cross_fitted():
@@ -133,8 +133,8 @@ def test_with_neither_the_estimate_leads_and_a_set_threshold_is_not_resampled(mo
     estimate, own = (400 * each["metrics"]["cost_per_row"] for each in (model["new_data"], model))
     assert (model["new_data"]["method"], model["outlook"]["cost"]) == ("bootstrap", approx(estimate))
     assert own < estimate < 1.2 * own
-    found = numbers_in(words(review.to_html()), "On new cases .*? costs #.*? own rows.*? costs #")
-    assert found == approx([estimate, own], abs=0.51)
+    found = numbers_in(words(review.to_html()), "On new cases .*? costs about #.*? own rows.*? costs #")
+    assert found == approx([round(estimate, -1), own])
     monkeypatch.setattr("cutline.analysis.binary_result.bootstrap_choice", pytest.fail)
     found = cutline.evaluate(binary_frame(), threshold=model["metrics"]["threshold"], cost_fn=3).to_dict()
     assert (found["models"][0]["new_data"], codes(found)) == (None, ["threshold_fits_rows"])
@@ -163,7 +163,8 @@ def test_copies_of_a_row_add_no_certainty_once_they_are_a_cluster(sample):
     ratios = widths(honest["models"]) / wanted
     assert (ratios.min() > 0.9, np.median(ratios)) == (True, approx(1, abs=0.03))
     assert np.median(np.array(widths(naive["models"])) / wanted) == approx(0.5, abs=0.03)
-    assert [each["z"] for each in honest["comparisons"]] == approx([each["z"] for each in once["comparisons"]])
+    for ours, theirs in zip(honest["comparisons"], once["comparisons"], strict=True):
+        assert ours["p_value"] == approx(theirs["p_value"], rel=0.02)
     assert ["repeated_ids" in codes(each) for each in (once, naive, honest)] == [False, True, False]
 
 

@@ -75,22 +75,23 @@ def test_following_the_rule_as_written_flags_the_rows_that_are_counted(columns, 
     assert np.count_nonzero(values >= float(threshold)) == result.measured.point.flagged
 
 
-def test_the_opening_and_the_comparison_agree_on_the_cheaper_model():
+def test_with_costs_the_cheapest_model_leads_unless_one_is_named():
     free = report_words(FRAUD, choose="cost", cost_fn=10)
-    assert "At the current costs, “model_a” is cheapest" in free
-    assert "Another model" not in free
-    limited = report_words(FRAUD, choose="cost", cost_fn=10, max_flagged=0.02)
-    assert "Another model, “model_b”, does this job for less" in limited
-    assert "Within them, and at the current costs, “model_b” is cheapest" in limited
+    assert re.search("Flag .* when “model_a” is", free)
+    assert len(set(re.findall(r"“model_a” costs about (\S+) less than “model_b”", free))) == 1
+    for named, leader in ((None, "model_b"), ("model_a", "model_a")):
+        limited = report_words(FRAUD, choose="cost", cost_fn=10, max_flagged=0.02, model=named)
+        assert re.search("Flag .*? when “(.*?)” is", limited)[1] == leader
+        assert re.findall(r"“(model_.)” costs about \S+ less than", limited) == ["model_b"] * 2
 
 
 def test_conflicting_limits_keep_the_warning_and_point_to_a_model_that_meets_them():
     text = report_words(FRAUD, choose="cost", min_recall=0.8, min_precision=0.25, model="model_b")
     assert "same rows that judge it" in text
-    assert "“model_a”, can meet the limits" in text
+    assert "“model_a” can meet the limits, and “model_b” cannot" in text
     assert "cannot meet the limits" in text
     assert "chosen for the lowest cost" not in text
-    assert "No model can meet them" in report_words(FRAUD, choose="cost", min_recall=0.99, max_flagged=0.01)
+    assert "No model can meet the limits" in report_words(FRAUD, choose="cost", min_recall=0.99, max_flagged=0.01)
 
 
 def test_a_choice_that_every_sample_makes_is_not_called_flattering():

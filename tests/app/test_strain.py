@@ -109,7 +109,7 @@ def test_an_extreme_prevalence_still_gives_a_report(prevalence):
 def test_the_repeat_command_survives_a_dash_and_spells_out_control_characters():
     Path("scores.csv").rename("-s.csv")
     first = cutline.evaluate("-s.csv").to_html(title="a\x1b[31m'b", notes="one\ntwo\x85")
-    command = html.unescape(re.search(r'class="cl-code">(.*?)</p>', first, re.S)[1])
+    command = html.unescape(re.findall(r'class="cl-code">(.*?)</p>', first, re.S)[-1])
     assert not re.search("[\x1b\x85]", command)
     subprocess.run(["bash", "-c", f"{sys.executable} -m {command}"], check=True)
     assert Path("review.html").read_text(encoding="utf-8") == first

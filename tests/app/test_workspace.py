@@ -9,9 +9,8 @@ import cutline
 from cutline.intake.read import File
 from cutline.options import Options
 from cutline.text import Translator
-from cutline.ui import loading
+from cutline.ui import downloads, loading
 from cutline.ui.actions import ACTIONS
-from cutline.ui.downloads import DOWNLOADS
 from cutline.ui.samples import sample
 from cutline.ui.store import STORE
 from tests.data import binary_frame
@@ -32,7 +31,7 @@ def upload(workspace, frame, name="scores.csv"):
 
 
 def download(workspace, name):
-    return DOWNLOADS[name](workspace, Translator("en"))
+    return downloads.download(name, workspace, Translator("en"))[1]
 
 
 @pytest.fixture

@@ -143,7 +143,7 @@ def test_a_first_visit_is_not_blank_while_the_charts_load(page, server):
     held = []
     page.route("**/plotly.min.js", lambda route: held.append(route))
     page.goto(server)
-    expect(page.locator(".cl-waiting")).to_have_css("opacity", "1")
+    expect(page.locator(".cl-waiting").first).to_have_css("opacity", "1")
     held[0].continue_()
     expect(page.get_by_test_id("tp")).not_to_be_empty()
     expect(page.locator(".cl-waiting")).to_have_count(0)

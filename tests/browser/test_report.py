@@ -40,10 +40,26 @@ def test_on_paper_every_chart_is_drawn_within_a4_and_no_control_shows(page, tmp_
     page.goto(path.as_uri())
     width, height = re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)", page.pdf(prefer_css_page_size=True)).groups()
     assert (round(float(width)), round(float(height))) == (595, 842)
+    expect(page.locator("[data-part=changed]")).to_be_hidden()
+    type_into(page, "cost-fn", "90")
     page.evaluate("window.dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    expect(page.locator("[data-part=changed]:visible")).to_contain_text("90")
     expect(page.locator("input:visible, button:visible")).to_have_count(0)
     edges = page.locator(".cl-plot").evaluate_all(
         "all => all.map(each => each.querySelector('svg').getBoundingClientRect().right)"
     )
     assert len(edges) > 10
     assert max(edges) <= 182 / 25.4 * 96 + 1
+
+
+def test_both_ends_of_a_band_move_with_exact_counts(page, tmp_path):
+    frame, path = binary_frame(), tmp_path / "review.html"
+    cutline.evaluate(frame, score="score_a", cost_fn=6, cost_fp=4, cost_review=1).save_report(path)
+    page.goto(path.as_uri())
+    for handle in ("threshold", "review-from"):
+        for _ in hold_and_move(page, page.get_by_test_id(handle), (0.7, 0.3, 0.5)):
+            high = counts_at(frame, threshold(page))
+            low = counts_at(frame, float(page.get_by_test_id("review-from-value").input_value()))
+            assert counts(page) == low | {"tp": high["tp"], "fp": high["fp"]}
+            expect(page.get_by_test_id("reviewed-positives")).to_have_text(str(low["tp"] - high["tp"]))

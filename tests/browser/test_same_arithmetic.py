@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from cutline.text import numbers
+import cutline
+from cutline.explorer.payload import explorer_payload
+from cutline.text import Translator, numbers
 from cutline.ui.actions import typed_number
 from cutline.web import assets
 from metrics_core import Costs, sweep
+from tests.app.test_costs import ROLES, priced_rows, random_terms
 
 
 @pytest.fixture
@@ -97,3 +100,19 @@ def test_typed_numbers_are_read_alike(call):
         ".5",
     ]
     assert call("format.js", "(module, text) => module.parseTyped(text)", typed) == list(map(typed_number, typed))
+
+
+def test_row_costs_and_the_cheapest_band(call):
+    results = []
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        band = {"cost_review": random.choice([0.2, 1, 4]), "max_reviewed": random.choice([0.1, 0.3, 1])}
+        options = random_terms(random) | (band if seed % 3 else {}) | {"min_recall": random.choice([0, 0.6])}
+        results.append(cutline.evaluate(priced_rows(random), **ROLES, **options, choose="cost")._evaluation.in_focus)
+    views = [explorer_payload(each, Translator("en"))["views"][0] for each in results]
+    function = """({ Model }, { points, state }) => {
+        const model = new Model(points, state);
+        return [model.cost(...model.ends), model.cost(...model.best)];
+    }"""
+    for result, costs in zip(results, call("explorer_model.js", function, views), strict=True):
+        assert costs == approx([result.measured.cost_per_row] * 2)

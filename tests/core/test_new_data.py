@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
-from benchmarks import claims
+from benchmarks import claims, verdicts
 from metrics_core import Constraints, Costs, sweep
 from metrics_core.clusters import ClusteredRows
 from metrics_core.delong import Placements
@@ -131,3 +131,14 @@ def test_a_sweep_without_some_rows_is_the_sweep_of_the_rest(case, seed):
     assert [list(each) for each in (found.thresholds, found.tp, found.fp)] == [
         list(each) for each in (wanted.thresholds, wanted.tp, wanted.fp)
     ]
+
+
+@pytest.mark.parametrize(("kind", "case"), verdicts.CASES)
+def test_a_fault_is_seldom_called_good_and_a_sound_model_seldom_poor(kind, case):
+    assert verdicts.verdict_shares(kind, case, 2_000, 40)["poor" if case == "sound" else "good"] <= 0.05
+    assert verdicts.verdict_shares(kind, case, 20_000, 10)["good" if case == "sound" else "poor"] >= 0.9
+
+
+def test_requirements_intervals_and_pairs_seldom_claim_what_is_false():
+    shares = list(verdicts.false_claims(300, 40).values())
+    assert (max(shares) <= 0.1, 0 < np.mean(shares) <= 0.05) == (True, True)
