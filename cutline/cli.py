@@ -9,13 +9,15 @@ from typing import Any
 
 import click
 
-from cutline import exports, review
+from cutline import exports
 from cutline.analysis.document import document
 from cutline.analysis.evaluation import Evaluation
 from cutline.cli_options import PATH, language_option, shared_options
 from cutline.messages import CutlineError, QuestionError
-from cutline.options import Options
-from cutline.terminal import print_evaluation, printable
+from cutline.progress import progress
+from cutline.review import Review
+from cutline.sources import Sources
+from cutline.terminal import evaluation_text, printable
 from cutline.text import Language, Translator
 from cutline.views.requirements import requirements_markdown
 
@@ -64,20 +66,13 @@ def cutline() -> None:
 def serve(files: tuple[Path, ...], port: int | None, host: str, no_browser: bool, **given: Any) -> None:
     """Open the dashboard, on FILES if any are given."""
     # Streamlit takes a second to import, and only this command needs it.
-    from cutline.ui.dataset import Intake
     from cutline.ui.launch import launch
 
     if not files and any(value not in (None, ()) for value in given.values()):
         raise CutlineError("options_without_file")
     if given["save_settings"]:
-        _run(files, "en", dict(given))
-    launch(
-        Intake(*review.inputs(files, *_sources(given), given)) if files else None,
-        host,
-        port,
-        open_browser=not no_browser,
-        goal_is_saved=given["choose"] is None,
-    )
+        _run(files, "en", given)
+    launch(_sources(files, given) if files else None, host, port, open_browser=not no_browser)
 
 
 @cutline.command()
@@ -87,7 +82,7 @@ def serve(files: tuple[Path, ...], port: int | None, host: str, no_browser: bool
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def evaluate(files: tuple[Path, ...], lang: Language, as_json: bool, **given: Any) -> None:
     """Print every metric of FILES: one file, or one for each model."""
-    _print(_run(files, lang, given)[0], Translator(lang), as_json)
+    _print(_run(files, lang, given)._evaluation, Translator(lang), as_json)
 
 
 @cutline.command()
@@ -105,7 +100,7 @@ def check(
         _require_not_input(
             summary, [*files, given["truth_file"], given["settings"], given["save_settings"], given["cost_matrix"]]
         )
-    results, _ = _run(files, lang, given)
+    results = _run(files, lang, given)._evaluation
     if not results.requirements:
         raise CutlineError("nothing_required")
     if summary:
@@ -116,10 +111,9 @@ def check(
 
 
 def _print(results: Evaluation, t: Translator, as_json: bool) -> None:
-    if as_json:
-        click.echo(exports.json_text(document(results, t)), nl=False)
-    else:
-        print_evaluation(results, t)
+    with progress("computing", t):
+        text = exports.json_text(document(results, t)) if as_json else evaluation_text(results, t)
+    click.echo(text, nl=False)
 
 
 @cutline.command()
@@ -139,28 +133,29 @@ def report(
     )
     is_given = click.get_current_context().get_parameter_source("lang") != click.core.ParameterSource.DEFAULT
     own = {"title": title, "notes": notes, "include_rows": include_rows, "language": lang if is_given else None}
-    review.Review(*_run(files, lang, given | {name: each for name, each in own.items() if each})).save_report(output)
+    review = _run(files, lang, given | {name: each for name, each in own.items() if each})
+    with progress("writing", Translator(lang)):
+        review.save_report(output)
     click.echo(printable(Translator(lang)("cli.wrote", file=str(output))))
 
 
-def _run(files: Sequence[Path], language: Language, given: dict[str, Any]) -> tuple[Evaluation, Options]:
+def _run(files: Sequence[Path], language: Language, given: dict[str, Any]) -> Review:
     click.get_current_context().meta["language"] = language
-    save_to, choose_again = given["save_settings"], bool(given["choose_again"])
-    truth_file, settings = _sources(given)
+    if save_to := given["save_settings"]:
+        _require_not_input(save_to, [*files, given["truth_file"], given["cost_matrix"]])
+    with progress("reading", Translator(language)):
+        review = Review.of(_sources(files, given))
     if save_to:
-        _require_not_input(save_to, [*files, truth_file, given["cost_matrix"]])
-    results, options = review.run(files, truth_file, settings, given)
-    if save_to:
-        review.Review(results, options).save_settings(save_to, choose_again=choose_again)
-    return results, options
+        review.save_settings(save_to, choose_again=bool(given["choose_again"]))
+    return review
 
 
-def _sources(given: dict[str, Any]) -> tuple[Path | None, Path | None]:
-    """The truth file and the settings file. What stays in `given` are the options as Python names them."""
-    del given["save_settings"], given["choose_again"]
-    given["thresholds"] = dict(each.rpartition("=")[::2] for each in given.pop("threshold_for")) or None
-    given["names"] = dict(each.partition("=")[::2] for each in given.pop("name")) or None
-    return given.pop("truth_file"), given.pop("settings")
+def _sources(files: Sequence[Path], given: dict[str, Any]) -> Sources:
+    own = ("save_settings", "choose_again", "threshold_for", "name", "truth_file", "settings")
+    options = {name: value for name, value in given.items() if name not in own}
+    options["thresholds"] = dict(each.rpartition("=")[::2] for each in given["threshold_for"]) or None
+    options["names"] = dict(each.partition("=")[::2] for each in given["name"]) or None
+    return Sources.of(files, given["truth_file"], given["settings"], options)
 
 
 def _require_not_input(output: Path, others: Sequence[Path | str | None]) -> None:

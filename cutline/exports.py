@@ -15,6 +15,7 @@ import pandas as pd
 from cutline.analysis.binary import BinaryAssessment
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.pricing import ledger_at
+from cutline.intake.pandas_versions import TEXT
 from cutline.messages import CutlineError
 
 # A spreadsheet holds about a million rows; a finer table than this tells a reader nothing more.
@@ -28,7 +29,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     def as_text(cells: "pd.Series[Any]") -> "pd.Series[Any]":
         if cells.dtype.kind in "iufbMm":
             return cells
-        return cells.astype(str).astype(object).str.replace(_FORMULA, "'", regex=True)
+        return cells.astype(TEXT).astype(object).str.replace(_FORMULA, "'", regex=True)
 
     safe = pd.DataFrame({index: as_text(frame.iloc[:, index]) for index in range(frame.shape[1])})
     header = as_text(pd.Series(list(frame.columns), dtype=str)).tolist()

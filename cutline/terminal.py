@@ -12,6 +12,7 @@ from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.multiclass import MulticlassResult
 from cutline.analysis.multilabel import MultilabelResult
 from cutline.analysis.regression import RegressionResult
+from cutline.messages import Note
 from cutline.text import Translator
 from cutline.views.blocks import Cell, Field, Table, as_cell
 from cutline.views.classes import ClassesResult, class_table, multilabel_lead
@@ -31,30 +32,53 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
-def print_evaluation(evaluation: Evaluation, t: Translator) -> None:
-    console, settings = Console(highlight=False), evaluation.settings
-    t = t.for_costs(settings.has_costs)
+def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
+    t, focus, timeline = t.for_costs(evaluation.settings.has_costs), evaluation.in_focus, evaluation.timeline
+    console = _console()
+    with console.capture() as captured:
+        _say(console, [t("format.labelled", label=key, value=own) for key, own in reading_facts(evaluation.data, t)])
+        _print_answer(console, evaluation, t)
+        for title, table in _tables(evaluation, t):
+            console.print(_as_rich(title, table, t))
+        _say(console, [verdict(focus.segments, t) if focus.segments else "", drift(timeline, t) if timeline else ""])
+        _print_verdicts(console, evaluation, evaluation.notes, t)
+    return captured.get()
+
+
+def short_text(evaluation: Evaluation, t: Translator) -> str:
+    """The answer, the few metrics that say most, and the warnings."""
+    t, console = t.for_costs(evaluation.settings.has_costs), Console(width=100, color_system=None, force_jupyter=False)
+    keys = [key for key in ("threshold", *evaluation.task.key_metrics) if key in evaluation.in_focus.measured.metrics]
+    with console.capture() as captured:
+        _print_answer(console, evaluation, t)
+        console.print(_as_rich("", metrics_table(evaluation, t, keys), t))
+        _print_verdicts(console, evaluation, [each for each in evaluation.notes if each.is_warning], t)
+    return "\n".join(line.rstrip() for line in captured.get().splitlines()).strip("\n")
+
+
+def _console() -> Console:
+    console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 1000  # a file or a pipe has no edge to wrap at
-    for label, value in reading_facts(evaluation.data, t):
-        console.print(Text(printable(t("format.labelled", label=label, value=value))))
-    if isinstance(evaluation.in_focus, BinaryResult) and (
-        settings.choose or settings.volume or settings.cost_review is not None
-    ):
+    return console
+
+
+def _print_answer(console: Console, evaluation: Evaluation, t: Translator) -> None:
+    focus, settings = evaluation.in_focus, evaluation.settings
+    if isinstance(focus, BinaryResult) and (settings.choose or settings.volume or settings.cost_review is not None):
         console.print()
-        for paragraph in recommendation(evaluation.in_focus, t):
+        for paragraph in recommendation(focus, t):
             console.print(Text(printable(paragraph.text), style="bold" if paragraph.style == "lead" else ""))
-    elif isinstance(evaluation.in_focus, MultilabelResult) and evaluation.in_focus.fitted:
-        console.print(Text(printable(multilabel_lead(evaluation.in_focus, t)[0]), style="bold"))
-    elif isinstance(evaluation.in_focus, MulticlassResult | RegressionResult):
-        _say(console, [each.text for each in cost_sentences(evaluation.in_focus, t)])
-    if settings.has_costs and (contest := evaluation.contest(evaluation.in_focus)):
+    elif isinstance(focus, MultilabelResult) and focus.fitted:
+        console.print(Text(printable(multilabel_lead(focus, t)[0]), style="bold"))
+    elif isinstance(focus, MulticlassResult | RegressionResult):
+        _say(console, [each.text for each in cost_sentences(focus, t)])
+    if settings.has_costs and (contest := evaluation.contest(focus)):
         _say(console, [contest_sentence(contest, t)])
-    for title, table in _tables(evaluation, t):
-        console.print(_as_rich(title, table, t))
-    focus, timeline = evaluation.in_focus, evaluation.timeline
-    _say(console, [verdict(focus.segments, t) if focus.segments else "", drift(timeline, t) if timeline else ""])
-    for note in evaluation.notes:
+
+
+def _print_verdicts(console: Console, evaluation: Evaluation, notes: list[Note], t: Translator) -> None:
+    for note in notes:
         console.print(Text(f"• {printable(note.text(t))}", style="yellow" if note.is_warning else ""))
     if evaluation.requirements:
         console.print(_as_rich(t("require.title"), requirements_table(evaluation, t), t))

@@ -33,7 +33,7 @@ class CostCurve:
     @property
     def area(self) -> float:
         """The expected normalised cost when every P(+) is equally likely."""
-        return float(np.trapezoid(self.normalized_cost, self.probability_cost))
+        return float(np.diff(self.probability_cost) @ (self.normalized_cost[1:] + self.normalized_cost[:-1]) / 2)
 
     def at(self, probability_cost: ArrayLike) -> Floats:
         where = np.asarray(probability_cost, dtype=float)

@@ -78,5 +78,5 @@ class Points:
 
 
 def _divide(numerator: Floats, denominator: Floats | float) -> Floats:
-    with np.errstate(invalid="ignore"):
+    with np.errstate(invalid="ignore", over="ignore"):
         return numerator / denominator

@@ -6,7 +6,8 @@ from cutline.text import LANGUAGES, Translator
 from cutline.ui.columns import date_columns, group_columns
 from cutline.ui.panels import draw
 from cutline.ui.workspace import Workspace
-from cutline.views.blocks import Block, Button, Field, Heading, Line, Paragraph, Row, Stack
+from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph, Row, Stack
+from cutline.views.methods import methods
 
 
 def report(workspace: Workspace, t: Translator) -> list[Block]:
@@ -60,6 +61,7 @@ def _other_downloads(workspace: Workspace, t: Translator) -> list[Block]:
         Line([Button(t("download.settings"), "download", "cutline-settings.json")]),
         Heading(t("app.other_downloads")),
         Line([Button(t(f"download.{name.replace('.', '_')}"), "download", name) for name in files]),
+        Details(t("methods.title"), [Paragraph(methods(evaluation, t))]),
     ]
 
 

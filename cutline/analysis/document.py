@@ -30,7 +30,7 @@ def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
         "positive": data.roles.positive,
         "notes": [{"code": each.code, "message": each.text(t)} for each in evaluation.notes],
         "models": [_model(each, evaluation) for each in evaluation.models],
-        "comparisons": _comparisons(evaluation),
+        "comparisons": compared(evaluation),
         "requirements": evaluation.requirements,
         "leading_model": evaluation.in_focus.model.name,
         "roles": data.roles,
@@ -43,7 +43,7 @@ def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
     return dict(plain(found, t))
 
 
-def _comparisons(evaluation: Evaluation) -> list[dict[str, Any]]:
+def compared(evaluation: Evaluation) -> list[dict[str, Any]]:
     tests = {(each.a, each.b): vars(each) for each in evaluation.comparison.tests} if evaluation.comparison else {}
     untested = dict.fromkeys(each.name for each in fields(PairedTest)) if evaluation.comparison else {}
     return [

@@ -29,10 +29,14 @@ class Rule:
         listed = ", ".join(f"{name!r}: {term}" for name, term in zip(self.outputs, terms, strict=True))
         return f"decision = {terms[0] if len(terms) == 1 else f'{{{listed}}}'}"
 
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(name for term in self.outputs.values() for name in term.columns))
+
     def decide(self, table: Table) -> pd.DataFrame:
         """A row that lacks a value which the rule reads gets no decision."""
         known = np.ones(len(table.frame), dtype=bool)
-        for own in (table.column(name) for term in self.outputs.values() for name in term.columns):
+        for own in map(table.column, self.columns):
             known &= ~np.isnan(own.numbers) if own.is_numeric else ~own.is_missing()
         decided = pd.DataFrame({name: term.on(table) for name, term in self.outputs.items()}, index=table.frame.index)
         return decided if known.all() else decided.where(pd.Series(known, decided.index), axis=0)

@@ -10,6 +10,7 @@ from cutline.analysis.score_axis import ScoreAxis, live_points, score_axis
 from cutline.figures.curves import chance_line, cost_axes, faint_roc, precision_recall_axes, roc_axes
 from cutline.figures.theme import ACCENT, Figure, axis, line, live_figure, short, translucent
 from cutline.text import Translator, numbers
+from cutline.views.cells import auc_words
 from metrics_core.points import Points
 
 # The browser draws these ticks, because the range moves with the costs.
@@ -22,7 +23,8 @@ def backdrops(ranking: Ranking, folds: list[Points], class_names: tuple[str, str
     found: dict[str, Figure] = {}
     if has_both:
         points = live_points(ranking)
-        curve = line(points.fpr, points.tpr, fill="tozeroy", fillcolor=translucent(ACCENT, 0.08))
+        curve = line(points.fpr, points.tpr, ranking.name, fill="tozeroy", fillcolor=translucent(ACCENT, 0.08))
+        curve["name"] += f": {auc_words(ranking, t)}"  # a download shows the legend
         found["roc"] = live_figure(
             [chance_line(), *[*map(faint_roc, folds), curve] * ranking.has_scores], *roc_axes(t), square=True
         )
@@ -78,4 +80,5 @@ def _score_axis(scores: ScoreAxis, sign: int, title: str) -> dict[str, Any]:
         f"{each:.0e}".replace("e-0", "e-").replace("1e+00", "1") if is_tiny else numbers.exact(float(f"{each:.15g}"))
         for each in sign * ticks + 0.0
     ]
-    return axis(title, (0, 1), tickvals=scores.position(ticks).tolist(), ticktext=labels, tickangle=0)
+    meta = {"ends": [sign * scores.low, sign * scores.high], "isLog": scores.is_log}
+    return axis(title, (0, 1), tickvals=scores.position(ticks).tolist(), ticktext=labels, tickangle=0, meta=meta)

@@ -53,9 +53,15 @@ def faint_roc(points: Points) -> Trace:
 
 
 def roc_figure(
-    curves: Mapping[str, Points], t: Translator, bands: Sequence[Band] = (), faint: Sequence[Points] = ()
+    curves: Mapping[str, Points],
+    t: Translator,
+    bands: Sequence[Band] = (),
+    faint: Sequence[Points] = (),
+    details: Sequence[str] = (),
 ) -> Figure:
     lines = [line(each.fpr, each.tpr, name, **series_style(index)) for index, (name, each) in enumerate(curves.items())]
+    for trace, detail in zip(lines, details, strict=False):
+        trace["name"] += f": {literal(detail)}"
     return figure([*_bands(bands), chance_line(), *map(faint_roc, faint), *lines], *roc_axes(t), square=True)
 
 
@@ -99,6 +105,24 @@ def cost_by_share_figure(
         traces.insert(1, guide([capacity, capacity], [0, costs[shown].max()], t("chart.capacity"), "dash"))
     x = axis(t("metric.flagged_share.name"), (-0.02 * reach, 1.02 * reach), tickformat=".2~%")
     return figure(traces, x, axis(y_title, rangemode="tozero", tickformat=",~r"))
+
+
+def cost_by_threshold_figure(
+    thresholds: np.ndarray, costs: np.ndarray, own: Sequence[tuple[float, float]], is_log: bool, t: Translator
+) -> Figure:
+    """A threshold's cost holds until just before the next score."""
+    x = axis(t("metric.threshold.name"), type="log" if is_log else "linear")
+    traces = [line(thresholds, costs, shape="hv"), rings(own, t("chart.in_force"))]
+    return figure(traces, x, axis(t("metric.cost_per_row.name"), rangemode="tozero"))
+
+
+def scores_figure(edges: np.ndarray, shares: Mapping[str, np.ndarray], is_log: bool, t: Translator) -> Figure:
+    traces = [
+        line(edges, np.append(own, own[-1]), name, shape="hv", **series_style(index))
+        for index, (name, own) in enumerate(shares.items())
+    ]
+    x = axis(t("role.score"), type="log" if is_log else "linear")
+    return figure(traces, x, axis(t("classes.share_of_class"), rangemode="tozero", tickformat=".0%"))
 
 
 def gain_figure(points: Points, own: tuple[float, float], t: Translator) -> Figure:

@@ -56,7 +56,9 @@ def period_figure(
     points["error_y"] = error_bars(
         centres, [each.interval.low for each in estimates], [each.interval.high for each in estimates]
     )
-    x = axis("", (-0.5, len(names) - 0.5), tickvals=list(range(0, len(names), step)), ticktext=list(names[::step]))
+    x = named_axis(
+        names, range=(-0.5, len(names) - 0.5), tickvals=list(range(0, len(names), step)), ticktext=list(names[::step])
+    )
     guides = [guide([-0.5, len(names)], [mark[0]] * 2, mark[1], "dash")] if mark else []
     return figure([*guides, points | {"text": list(names), "hoverinfo": "text+y"}], x, axis(title))
 

@@ -17,7 +17,10 @@ ACCENT = "#12968c"
 SECOND = "#9467d0"
 MUTED = "#8a919c"
 SERIES = (ACCENT, SECOND, "#d55e00", "#2b83c6", "#cc79a7", "#b08900", "#5c9e31", "#8793a1", "#a0613a", "#56b4e9")
-DASHES = ("solid", "dash", "dashdot", "longdash")
+DASHES = (
+    *("solid", "dash", "dashdot", "longdash", "2px,2px", "longdashdot"),
+    *("9px,3px,2px,3px,2px,3px", "5px,2px", "20px,4px", "2px,2px,2px,8px"),
+)
 SYMBOLS = ("circle", "diamond", "square", "triangle-up")
 UNIT_RANGE = (-0.02, 1.02)
 
@@ -96,7 +99,8 @@ def axis(title: str, span: Sequence[float] | None = None, **extra: Any) -> dict[
 
 def named_axis(names: Sequence[str], title: str = "", **extra: Any) -> dict[str, Any]:
     """Names at 0, 1, 2...: a category axis would read some names as numbers or dates."""
-    return axis(title, tickvals=list(range(len(names))), ticktext=[short(name) for name in names], **extra)
+    ticks: dict[str, Any] = {"tickvals": list(range(len(names))), "ticktext": [short(name) for name in names]}
+    return axis(title, meta={"names": [literal(name[:200]) for name in names]}, **ticks | extra)
 
 
 def figure(
@@ -109,8 +113,7 @@ def figure(
         )
     legend = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
     layout = {
-        "xaxis": x,
-        "yaxis": y,
+        **_axes(x, y),
         "legend": legend,
         "margin": {"l": 52, "r": 14, "t": 10, "b": 44},
         "showlegend": True,
@@ -122,5 +125,11 @@ def figure(
 def live_figure(traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], *, square: bool = False) -> Figure:
     """A backdrop for marks that the browser moves. Fixed margins and ranges tell it where each value lies."""
     margin = {"l": 54, "r": 12, "t": 8, "b": 42, "autoexpand": False}
-    axes = {"xaxis": x | {"automargin": False}, "yaxis": y | {"automargin": False}}
-    return {"data": list(traces), "layout": {**axes, "margin": margin, "showlegend": False, "meta": {"square": square}}}
+    axes = _axes(x | {"automargin": False}, y | {"automargin": False}, square=square)
+    return {"data": list(traces), "layout": {**axes, "margin": margin, "showlegend": False}}
+
+
+def _axes(x: dict[str, Any], y: dict[str, Any], **meta: Any) -> dict[str, Any]:
+    """An axis's `meta` says what its places stand for, for a download. Plotly takes that only on the layout."""
+    axes = {"xaxis": dict(x), "yaxis": dict(y)}
+    return axes | {"meta": meta | {name: each.pop("meta") for name, each in axes.items() if "meta" in each}}

@@ -12,6 +12,7 @@ import pandas as pd
 from cutline.intake import limits, vocabulary
 from cutline.intake.labels import Labels
 from cutline.intake.numbers import DecimalMark, Parsed, as_printed, parse_numbers
+from cutline.intake.pandas_versions import TEXT
 from cutline.messages import CutlineError, QuestionError
 from metrics_core.caching import cached_property
 from metrics_core.inputs import Bools, Floats, Ints
@@ -47,7 +48,7 @@ class Column:
     def _parsed(self) -> Parsed:
         if self.cells.dtype == np.float64:
             return Parsed(self.cells.to_numpy(), None, None)
-        if self.cells.dtype.kind == "f" and self.cells.head(0).to_numpy().itemsize < 8:
+        if self.cells.dtype.kind == "f" and getattr(self.cells.dtype, "itemsize", 8) < 8:
             return Parsed(as_printed(self.cells), None, None)
         if self.is_typed_number:
             return Parsed(self.cells.to_numpy(np.float64, na_value=np.nan), None, None)
@@ -78,13 +79,13 @@ class Column:
     @property
     def ids(self) -> "pd.Series[Any]":
         """The cells as they identify something: without outer spaces, and null where empty."""
-        return self.cells if self.is_typed_number else self.cells.astype(str).str.strip().replace("", None)
+        return self.cells if self.is_typed_number else self.cells.astype(TEXT).str.strip().replace("", None)
 
     def is_missing(self) -> Bools:
         """Empty cells, and those with a word for "no value"."""
         if self.is_typed_number:
             return self.cells.isna().to_numpy()
-        folded = self.cells.astype(str).str.strip().str.lower()
+        folded = self.cells.astype(TEXT).str.strip().str.lower()
         return (folded.isna() | folded.isin(vocabulary.MISSING | vocabulary.MAYBE_MISSING)).to_numpy()
 
     @cached_property
@@ -230,7 +231,7 @@ class Column:
 
     @property
     def _holds_lists(self) -> bool:
-        return bool(self.cells.head(20).astype(str).str.fullmatch(r"(?s)\s*[\[(].*[,\s].*[\])]\s*").mean() > 0.5)
+        return bool(self.cells.head(20).astype(TEXT).str.fullmatch(r"(?s)\s*[\[(].*[,\s].*[\])]\s*").mean() > 0.5)
 
     def share_labelled(self, keys: Collection[str]) -> float:
         """The share of the filled cells that hold one of these labels."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cutline.intake import vocabulary
 from cutline.intake.column import Column
+from cutline.intake.pandas_versions import TEXT
 from cutline.messages import CutlineError, QuestionError
 
 DateOrder = Literal["dmy", "mdy"]
@@ -32,7 +33,9 @@ def days_of(column: Column, order: DateOrder | None = None) -> Days:
     cells = column.cells
     if cells.dtype.kind == "M":
         return np.asarray(pd.DatetimeIndex(cells).tz_localize(None).to_numpy().astype("datetime64[D]"))
-    texts = cells if column.is_typed_number else cells.astype(str).str.strip().str.replace(_TIME_OF_DAY, "", regex=True)
+    texts = (
+        cells if column.is_typed_number else cells.astype(TEXT).str.strip().str.replace(_TIME_OF_DAY, "", regex=True)
+    )
     codes, distinct = pd.factorize(texts.mask(column.is_missing()))
     if not len(distinct):
         raise CutlineError("empty_column", column=column.name)

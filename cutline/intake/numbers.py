@@ -47,8 +47,8 @@ def parse_numbers(texts: "Sequence[str] | pd.Index[str]", mark: DecimalMark | No
     """
     text = pa.chunked_array([pa.array(texts, pa.large_string())]).combine_chunks()
     # Most cells are plain, and respelling is slow.
-    unusual = ~_matches(text, _PLAIN)
-    text = _without_shared_unit(pc.replace_with_mask(text, pa.array(unusual), _respelled(text.filter(unusual))))
+    unusual = pa.array(~_matches(text, _PLAIN))
+    text = _without_shared_unit(pc.replace_with_mask(text, unusual, _respelled(text.filter(unusual))))
     point, comma = _matches(text, _WITH_POINT), _matches(text, _WITH_COMMA)
     shows_point, shows_comma = (point & ~comma).any(), (comma & ~point).any()
     shown: DecimalMark | None = None if shows_point == shows_comma else "." if shows_point else ","
@@ -72,7 +72,7 @@ def _without_shared_unit(text: pa.Array) -> pa.Array:
     if _matches(text[:100], r"^\d*[.,]?\d+$").any():
         return text
     has_digits = _matches(text, r"\d")
-    units = pc.unique(pc.replace_substring_regex(text.filter(has_digits), r"^-?[\d.,]+\s*", "")).to_pylist()
+    units = pc.unique(pc.replace_substring_regex(text.filter(pa.array(has_digits)), r"^-?[\d.,]+\s*", "")).to_pylist()
     if len(units) == 1 and units[0].replace("/", "").replace("°", "").isalpha() and has_digits.sum() > 1:
         return pc.replace_substring_regex(text, r"(\d)\s*\D+$", r"\1")
     return text

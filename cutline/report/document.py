@@ -5,8 +5,9 @@ from cutline.options import ReportOptions
 from cutline.report.provenance import provenance
 from cutline.report.sections import Section, findings, for_paper
 from cutline.text import Translator
-from cutline.views.blocks import Details
+from cutline.views.blocks import Details, Paragraph
 from cutline.views.glossary import definitions
+from cutline.views.methods import methods
 from cutline.views.summary import metric_keys, metrics_table
 from cutline.web import assets
 from cutline.web.markup import render
@@ -14,7 +15,10 @@ from cutline.web.markup import render
 
 def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -> str:
     data, t = evaluation.data, t.for_costs(evaluation.settings.has_costs)
-    reference = [Details(t("report.definitions"), definitions(metric_keys(evaluation), t))]
+    reference = [
+        Details(t("methods.title"), [Paragraph(methods(evaluation, t))]),
+        Details(t("report.definitions"), definitions(metric_keys(evaluation), t)),
+    ]
     if evaluation.task.has_questions:
         reference.insert(0, Details(t("report.all_metrics"), [metrics_table(evaluation, t)]))
     sections = [

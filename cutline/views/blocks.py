@@ -51,6 +51,8 @@ class Chart:
     figure: Figure
     caption: str = ""
     height: int = 340
+    name: str = field(kw_only=True, default="")
+    """What `Review.figure` knows it by."""
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,8 @@ def calibration_view(
     if before and before.calibration:
         diagram["data"].insert(1, earlier_bins(before.calibration.bins[binning], t))
     charts = [
-        Chart(t("calibration.diagram"), diagram, t("calibration.diagram_caption"), 400),
-        Chart(t("calibration.decision_curve"), benefit, t("calibration.decision_caption"), 400),
+        Chart(t("calibration.diagram"), diagram, t("calibration.diagram_caption"), 400, name="calibration"),
+        Chart(t("calibration.decision_curve"), benefit, t("calibration.decision_caption"), 400, name="decision_curve"),
     ]
     return [
         Paragraph(t.sentences(verdict(result, found, t), measured_on(result, t)), "lead"),

@@ -8,6 +8,7 @@ import pandas as pd
 
 from cutline.analysis.evaluation import AnyResult
 from cutline.analysis.policy import as_words
+from cutline.analysis.ranking import Ranking
 from cutline.analysis.settings import Settings
 from cutline.messages import Note
 from cutline.text import Translator, numbers
@@ -43,6 +44,12 @@ def metric_cell(key: str, value: float, t: Translator, interval: Interval | None
     if interval is None:
         return Cell(write(value))
     return Cell(write(value), span(interval, write, t) or t("phrase.no_interval", reason=reason(interval.low, t)))
+
+
+def auc_words(ranking: Ranking, t: Translator) -> str:
+    """For a legend."""
+    auc, limits = f"{metric_name('auc', t)} {numbers.rate(ranking.auc)}", span(ranking.auc_interval, numbers.rate, t)
+    return t("format.with_range", value=auc, range=limits) if limits else auc
 
 
 def metric_label(key: str, t: Translator) -> Cell:

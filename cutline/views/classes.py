@@ -53,7 +53,7 @@ def multiclass_details(result: MulticlassResult, t: Translator, scale: MatrixSca
     cut = t("classes.matrix_cut", count=MOST_IN_MATRIX) if len(names) > MOST_IN_MATRIX else ""
     figure = matrix_figure(result.measured.matrix.counts, names, scale, t)
     height = 380 if len(names) < 7 else 480 if len(names) < 20 else 640
-    matrix = Chart(t("chart.matrix"), figure, t.sentences(t("classes.matrix_caption"), cut), height)
+    matrix = Chart(t("chart.matrix"), figure, t.sentences(t("classes.matrix_caption"), cut), height, name="matrix")
     table = Details(t("classes.per_class"), [class_table(result, t)])
     return [
         Row([matrix, *_confused_pairs(result.measured, t)]),
@@ -94,7 +94,7 @@ def multilabel_details(result: MultilabelResult, t: Translator) -> list[Block]:
     rates = {metric_name(key, t): [getattr(each.counts, key) for each in shown] for key in AVERAGED}
     caption = t("classes.weakest_shown", count=len(shown)) if len(shown) < len(labels) else ""
     figure = rates_figure([each.name for each in shown], rates)
-    chart = Chart(t("classes.by_label"), figure, caption, 90 + 30 * len(shown))
+    chart = Chart(t("classes.by_label"), figure, caption, 90 + 30 * len(shown), name="labels")
     return [chart, Details(t("classes.per_label"), [table]) if caption else table, *_averages_and_curves(result, t)]
 
 
@@ -157,8 +157,8 @@ def _averages_and_curves(result: ClassesResult, t: Translator) -> list[Block]:
     if curves := {each.name: each.points for each in weakest_first(drawable, _MOST_CURVES) if each.points is not None}:
         caption = t("classes.weakest_shown", count=len(curves)) if len(curves) < len(drawable) else ""
         charts = [
-            Chart(t("chart.roc"), roc_figure(curves, t), caption, 440),
-            Chart(t("chart.precision_recall"), precision_recall_figure(curves, t), height=440),
+            Chart(t("chart.roc"), roc_figure(curves, t), caption, 440, name="roc"),
+            Chart(t("chart.precision_recall"), precision_recall_figure(curves, t), height=440, name="pr"),
         ]
         blocks.append(Details(t("classes.curves"), [Row(charts)]))
     return blocks

@@ -10,7 +10,7 @@ from cutline.analysis.policy import as_words
 from cutline.figures.curves import cost_figure, precision_recall_figure, rings, roc_figure
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
-from cutline.views.cells import best_marked, metric_cell, metric_label, money, reason, span
+from cutline.views.cells import auc_words, best_marked, metric_cell, metric_label, money, reason, span
 from cutline.views.decide import ratio_caveat, ratio_range
 from cutline.views.pairs import contest_sentence
 from cutline.views.parts import measured_on
@@ -28,7 +28,7 @@ def compare_view(
     lead, *rest = [each for each in (verdicts[::-1] if t.has_costs else verdicts) if each] or [""]
     blocks: list[Block] = [Paragraph(t.sentences(lead, measured_on(first, t)), "lead")] if lead else []
     blocks += [Paragraph(text)] if (text := t.sentences(*rest, _crossings(comparison, t))) else []
-    blocks += [*controls, _charts(comparison, with_bands, t), _model_table(comparison, t)] if comparison.scored else []
+    blocks += [*controls, curves(comparison, with_bands, t), _model_table(comparison, t)] if comparison.scored else []
     if tests:
         method = Paragraph(
             t.sentences(t("compare.tests_method"), t("compare.clustered") * bool(first.parts.cluster_column)), "caption"
@@ -70,30 +70,32 @@ def _crossings(comparison: Comparison, t: Translator) -> str:
     return t.sentences(*crossings, more, ratio_caveat(first.settings, t), limits)
 
 
-def _charts(comparison: Comparison, with_bands: bool, t: Translator) -> Row:
+def curves(comparison: Comparison, with_bands: bool, t: Translator) -> Row:
     first, bands = comparison.results[0].measured, comparison.bands if with_bands else []
     points = {each.model.name: each.chart_points for each in comparison.scored}
-    curves = {each.model.name: curve for each in comparison.scored if (curve := each.curve.cost_curve) is not None}
+    envelopes = {each.model.name: curve for each in comparison.scored if (curve := each.curve.cost_curve) is not None}
     caption = t("compare.bands_method") if bands else ""
     if with_bands and not bands:
         caption = t("phrase.no_interval", reason=reason(first.intervals["auc"].low, t))
     deployed = {name: each.at_prevalence(first.prevalence) for name, each in points.items()}
-    costs = cost_figure(curves, comparison.probability_cost, t, [each[1] for each in bands])
+    costs = cost_figure(envelopes, comparison.probability_cost, t, [each[1] for each in bands])
     in_force = [
         each.measured.ends.at_prevalence(first.prevalence)[0] for each in comparison.results if each.ranking.has_scores
     ]
     roc, precision_recall = (
-        roc_figure(points, t, [each[0] for each in bands]),
+        roc_figure(points, t, [each[0] for each in bands], details=[auc_words(each, t) for each in comparison.scored]),
         precision_recall_figure(deployed, t, comparison.prevalence),
     )
     roc["data"].append(rings([(each.fpr, each.recall) for each in in_force], t("chart.in_force")))
     precision_recall["data"].append(rings([(each.recall, each.precision) for each in in_force], t("chart.in_force")))
     charts = [
-        Chart(t("chart.roc"), roc, caption, 370),
-        Chart(t("chart.precision_recall"), precision_recall, height=370),
+        Chart(t("chart.roc"), roc, caption, 370, name="roc"),
+        Chart(t("chart.precision_recall"), precision_recall, height=370, name="pr"),
     ]
     # The cost curve counts every miss alike, and knows no review.
-    return Row([*charts, *[Chart(t("chart.cost_curve"), costs, height=370)] * first.objective.is_plain])
+    return Row(
+        [*charts, *[Chart(t("chart.cost_curve"), costs, height=370, name="cost_curve")] * first.objective.is_plain]
+    )
 
 
 def _model_table(comparison: Comparison, t: Translator) -> Table:

@@ -262,10 +262,10 @@ def cost_chart(result: BinaryResult, t: Translator) -> Chart:
     if result.policy.low is not None:
         own = result.measured.reviewed_share, result.outlook.on_own_rows.cost
         figure = capacity_figure(*result.outlook.cost_by_capacity, own, title, t)
-        return Chart(t("band.chart"), figure, t.sentences(_worth_of_capacity(result, t), caption), 310)
+        return Chart(t("band.chart"), figure, t.sentences(_worth_of_capacity(result, t), caption), 310, name="capacity")
     own = result.measured.deployed.flagged_share, result.outlook.on_own_rows.cost
     figure = cost_by_share_figure(*result.outlook.cost_by_share(), own, result.objective.limits.max_flagged, title, t)
-    return Chart(t("decide.cost_chart"), figure, caption, 310)
+    return Chart(t("decide.cost_chart"), figure, caption, 310, name="cost_by_share")
 
 
 def _worth_of_capacity(result: BinaryResult, t: Translator) -> str:

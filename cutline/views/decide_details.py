@@ -30,7 +30,10 @@ def decision_details(result: BinaryResult, t: Translator) -> list[Block]:
         points = ranking.chart_points.at_prevalence(measured.prevalence)
         reach = measured.ends.at_prevalence(measured.prevalence)[1]
         gain = gain_figure(points, (reach.flagged_share, reach.recall), t)
-        charts = [Chart(t("decide.gain"), gain), Chart(metric_name("lift", t), lift_figure(points, t))]
+        charts = [
+            Chart(t("decide.gain"), gain, name="gain"),
+            Chart(metric_name("lift", t), lift_figure(points, t), name="lift"),
+        ]
         blocks.append(Details(t("decide.gain_and_lift"), [Row(charts), *_deciles(result, t)]))
     return blocks
 

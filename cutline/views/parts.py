@@ -96,11 +96,12 @@ def _chart(result: AnyResult, groups: Sequence[Rows], found: Sequence[Assessment
     if isinstance(result, BinaryResult) and result.ranking.has_scores:
         curves = {name: result.ranking.on(rows).chart_points for name, rows in zip(names, groups, strict=True)}
         if groups is result.parts.sides:
-            return Chart(t("chart.roc"), roc_figure(curves, t), height=300)
+            return Chart(t("chart.roc"), roc_figure(curves, t), height=300, name="split")
         figure = roc_figure({t("parts.pooled"): result.ranking.chart_points}, t, faint=list(curves.values()))
-        return Chart(t("chart.roc"), figure, t("parts.faint"), 300)
+        return Chart(t("chart.roc"), figure, t("parts.faint"), 300, name="folds")
     key = "recall" if isinstance(result, BinaryResult) else key
     estimates = [Estimate(each.metrics[key], each.intervals[key]) for each in found]
     whole, label = result.measured.metrics[key], t("parts.measures")
     figure = segment_figure(names, estimates, [False] * len(names), (whole, label), metric_name(key, t))
-    return Chart(metric_name(key, t), figure, height=110 + 28 * len(names))
+    name = "split" if groups is result.parts.sides else "folds"
+    return Chart(metric_name(key, t), figure, height=110 + 28 * len(names), name=name)

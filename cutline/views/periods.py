@@ -21,12 +21,19 @@ def periods_view(timeline: Timeline, result: AnyResult, t: Translator) -> list[B
     for key in [key for key in result.key_metrics if key in result.measured.intervals and key != "precision"][:3]:
         if any(not math.isnan(each.metrics[key]) for each in periods):
             estimates = [Estimate(each.metrics[key], each.intervals.get(key, _NONE)) for each in periods]
-            charts.append(Chart(metric_name(key, t), period_figure(names, estimates, metric_name(key, t)), height=260))
+            charts.append(
+                Chart(
+                    metric_name(key, t),
+                    period_figure(names, estimates, metric_name(key, t)),
+                    height=260,
+                    name=f"periods_{key}",
+                )
+            )
     if not math.isnan(periods[0].psi):
         figure = period_figure(
             names, [Estimate(each.psi, _NONE) for each in periods], "PSI", (DRIFT, t("periods.drift_line"))
         )
-        charts.append(Chart(metric_name("psi", t), figure, height=260))
+        charts.append(Chart(metric_name("psi", t), figure, height=260, name="periods_psi"))
     table = Details(
         t("periods.table"), [periods_table(timeline, result, t), Paragraph(t("periods.caption"), "caption")]
     )

@@ -35,9 +35,14 @@ def regression_details(result: RegressionResult, evaluation: Evaluation, with_ro
     is_dense = shapes.against_actual.points is None
     caption = t("regression.density") if is_dense else "" if with_rows else t("regression.gridded")
     charts = [
-        Chart(t("regression.against_actual"), against_actual_figure(shapes.against_actual, with_rows, t), caption),
-        Chart(t("regression.residuals"), residual_figure(shapes.residuals, with_rows, t)),
-        Chart(t("regression.distribution"), error_histogram_figure(shapes, t)),
+        Chart(
+            t("regression.against_actual"),
+            against_actual_figure(shapes.against_actual, with_rows, t),
+            caption,
+            name="predicted",
+        ),
+        Chart(t("regression.residuals"), residual_figure(shapes.residuals, with_rows, t), name="residuals"),
+        Chart(t("regression.distribution"), error_histogram_figure(shapes, t), name="errors"),
     ]
     blocks: list[Block] = [
         Row(charts),

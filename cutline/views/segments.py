@@ -24,7 +24,7 @@ def segments_view(segments: Segments, result: AnyResult, t: Translator) -> list[
     for key, whole in list(segments.whole.items())[:2]:
         estimates = [each.estimates[key] for each in groups]
         figure = segment_figure(names, estimates, small, (whole, t("chart.all_rows")), metric_name(key, t))
-        charts.append(Chart(metric_name(key, t), figure, height=110 + 28 * len(groups)))
+        charts.append(Chart(metric_name(key, t), figure, height=110 + 28 * len(groups), name=f"segments_{key}"))
     has_threshold = isinstance(result, BinaryResult) and result.ranking.has_scores
     caption = t.sentences(
         t("segments.at_threshold", threshold=as_words(result.policy.shown)) if has_threshold else "",

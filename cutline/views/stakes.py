@@ -24,4 +24,4 @@ def stakes_view(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[
     if (found := boundary(plain.at_its_best, weighed.at_its_best)) is None:
         return [words]
     figure = boundary_figure(found, (plain.model.name, weighed.model.name), plain.ranking.positive, with_rows, t)
-    return [Row([words, Chart(t("stakes.chart"), figure, t("stakes.caption"))])]
+    return [Row([words, Chart(t("stakes.chart"), figure, t("stakes.caption"), name="stakes")])]

@@ -43,9 +43,9 @@ def metric_keys(evaluation: Evaluation) -> list[str]:
     return [key for key in metrics if key in METRICS and not unasked[key]]
 
 
-def metrics_table(evaluation: Evaluation, t: Translator) -> Table:
+def metrics_table(evaluation: Evaluation, t: Translator, keys: list[str] | None = None) -> Table:
     models, rows = evaluation.models, []
-    for key in metric_keys(evaluation):
+    for key in keys or metric_keys(evaluation):
         cells = best_marked(
             key, [each.measured.metrics[key] for each in models], [_cell(key, each, t) for each in models]
         )

@@ -62,7 +62,9 @@ def _shift(result: RegressionResult, t: Translator) -> str:
 
 
 def shift_view(result: RegressionResult, t: Translator) -> list[Block]:
-    return [Chart(t("shift.chart"), shift_figure(*result.cost_by_shift(), result.policy.value, t), height=300)]
+    return [
+        Chart(t("shift.chart"), shift_figure(*result.cost_by_shift(), result.policy.value, t), height=300, name="cost")
+    ]
 
 
 def class_costs_view(result: MulticlassResult, t: Translator, controls: Sequence[Block] = ()) -> list[Block]:
@@ -84,7 +86,9 @@ def class_costs_view(result: MulticlassResult, t: Translator, controls: Sequence
     table = Table(
         [t("priced.decide_by"), *(label_in_use(key, result.settings, t) for key in ("accuracy", "cost_per_row"))], rows
     )
-    chart = Chart(t("priced.chart", scope=scope(result, t)), figure, height=380 if len(totals) < 7 else 480)
+    chart = Chart(
+        t("priced.chart", scope=scope(result, t)), figure, height=380 if len(totals) < 7 else 480, name="cost"
+    )
     return [Row([chart, Stack([table, *controls, Paragraph(t("priced.by_cost_caption"), "caption")])])]
 
 
@@ -111,5 +115,5 @@ def coverage_view(result: MulticlassResult, t: Translator) -> list[Block]:
             ]
         )
     table = Table([t(f"coverage.{key}") for key in ("confidence", "coverage", "accuracy", "handed_over")], rows)
-    chart = Chart(t("coverage.chart"), coverage_figure(points, t))
+    chart = Chart(t("coverage.chart"), coverage_figure(points, t), name="coverage")
     return [Details(t("coverage.title"), [Paragraph(t("coverage.caption"), "caption"), Row([chart, table])])]

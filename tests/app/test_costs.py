@@ -143,7 +143,7 @@ def test_recalibration_is_the_logistic_regression_of_the_choosing_rows():
     choosing, measured = frame[::2], frame[1::2]
 
     def fit(rows):
-        return LogisticRegression(C=np.inf, tol=1e-12).fit(special.logit(rows[["score_a"]].to_numpy()), rows.label)
+        return LogisticRegression(C=1e12, tol=1e-12).fit(special.logit(rows[["score_a"]].to_numpy()), rows.label)
 
     logits = special.logit(measured[["score_a"]].to_numpy())
     before, after = (first_model(frame, score="score_a", recalibrate=each)["metrics"] for each in (False, True))

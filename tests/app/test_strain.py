@@ -16,6 +16,8 @@ import pytest
 
 import cutline
 from cutline.exports import write_whole
+from cutline.progress import progress
+from cutline.text import Translator
 from tests.data import binary_frame
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses pipes, signals and /dev/full")
@@ -113,3 +115,19 @@ def test_the_repeat_command_survives_a_dash_and_spells_out_control_characters():
     assert not re.search("[\x1b\x85]", command)
     subprocess.run(["bash", "-c", f"{sys.executable} -m {command}"], check=True)
     assert Path("review.html").read_text(encoding="utf-8") == first
+
+
+def test_the_app_prints_its_address_and_nothing_else():
+    with subprocess.Popen([*COMMAND, "--no-browser"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        first = process.stdout.readline()
+        process.terminate()
+        assert re.fullmatch(rb"http://127\.0\.0\.1:\d+\s*", first + process.stdout.read())
+
+
+def test_long_work_shows_progress_on_a_terminal_only(monkeypatch, capsys):
+    monkeypatch.setattr("cutline.progress._PATIENCE_SECONDS", 0.01)
+    for is_terminal in (False, True):
+        monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)
+        with progress("reading", Translator("en")):
+            time.sleep(0.3)
+        assert ("Reading the data (0 s)" in capsys.readouterr().err) == is_terminal

@@ -20,7 +20,7 @@ expect.set_options(timeout=WAIT_MS)
 
 
 @contextlib.contextmanager
-def serving(command, port_option="--port", env=None, cwd=ROOT):
+def serving(command, port_option="--port", env=None, cwd=ROOT, health="_stcore/health"):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -28,7 +28,7 @@ def serving(command, port_option="--port", env=None, cwd=ROOT):
     process = subprocess.Popen([*command, port_option, str(port)], cwd=cwd, env=os.environ | (env or {}))
     try:
         for _ in range(300):
-            with contextlib.suppress(OSError), urllib.request.urlopen(f"{url}/_stcore/health", timeout=1):
+            with contextlib.suppress(OSError), urllib.request.urlopen(f"{url}/{health}", timeout=1):
                 break
             time.sleep(0.2)
         yield url

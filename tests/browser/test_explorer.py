@@ -1,7 +1,10 @@
+import io
 import json
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from sklearn.metrics import auc
 
 import cutline
 from cutline.text import numbers
@@ -119,7 +122,10 @@ def test_it_fits_the_window_and_its_charts_download(visitor, server):
     assert "P(+) = " in svg
     png = downloaded(page, page.locator("[data-chart=roc] [data-save=png]"))
     assert png.startswith(b"\x89PNG")
-    assert int.from_bytes(png[16:20]) > 1800
+    assert int.from_bytes(png[16:20]) / 600 * 25.4 == pytest.approx(89, abs=0.5)
+    table = pd.read_csv(io.BytesIO(downloaded(page, page.locator("[data-chart=roc] [data-save=csv]"))))
+    curve = table[table.series.str.contains("AUC")]
+    assert f"AUC {auc(curve.iloc[:, 1], curve.iloc[:, 2]):.3f}" in curve.series.iloc[0]
 
 
 def test_marks_stand_where_plotly_draws_the_same_values(page, server):

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from scipy.integrate import trapezoid
 from scipy.spatial import ConvexHull
 from sklearn import metrics
 
@@ -24,7 +25,7 @@ def test_areas_agree_with_scikit_learn(case, max_fpr):
     )
     fpr, tpr = curve.roc()
     recall, precision = curve.precision_recall()
-    assert np.trapezoid(tpr, fpr) == approx(curve.auc)
+    assert trapezoid(tpr, fpr) == approx(curve.auc)
     assert np.diff(recall, prepend=0) @ precision == approx(curve.average_precision)
 
 
@@ -78,7 +79,7 @@ def test_cost_curve_is_the_lower_envelope_of_every_line(case):
     points, x = curve.points(), np.linspace(0, 1, 2001)
     envelope = (np.outer(1 - points.tpr, x) + np.outer(points.fpr, 1 - x)).min(axis=0)
     assert curve.cost_curve.at(x) == approx(envelope, abs=1e-12)
-    assert curve.cost_curve_area == approx(np.trapezoid(envelope, x), abs=1e-6)
+    assert curve.cost_curve_area == approx(trapezoid(envelope, x), abs=1e-6)
 
 
 @pytest.mark.parametrize("decimals", [3, 15])
@@ -92,7 +93,7 @@ def test_large_input_is_exact_across_blocks_and_threads(decimals):
     assert curve.average_precision == approx(metrics.average_precision_score(truth, scores), rel=1e-12)
     fpr, tpr, _ = metrics.roc_curve(truth, scores)
     hull_area = ConvexHull(np.column_stack([[*fpr, 1], [*tpr, 0]])).volume
-    assert np.trapezoid(curve.hull.tpr, curve.hull.fpr) == approx(hull_area, rel=1e-12)
+    assert trapezoid(curve.hull.tpr, curve.hull.fpr) == approx(hull_area, rel=1e-12)
 
     thinned = curve.points(2000)
     assert 1000 < len(thinned) <= 2002

@@ -30,14 +30,23 @@ def spark(tmp_path_factory):
         session.stop()
 
 
-@pytest.fixture(params=["duckdb", "pandas", pytest.param("spark", marks=pytest.mark.spark)])
+@pytest.fixture(params=["duckdb", "pandas", "arrow", "polars", "dask", pytest.param("spark", marks=pytest.mark.spark)])
 def on_engine(request):
     """Columns as a table of the engine. Arrow carries them, since it keeps null and NaN apart."""
     if request.param == "spark":
         convert = request.getfixturevalue("spark").createDataFrame
+    elif request.param == "polars":
+        convert = pytest.importorskip("polars").from_arrow
+    elif request.param == "dask":
+        dask = pytest.importorskip("dask.dataframe")
+        return lambda **columns: dask.from_pandas(in_pandas(pa.table(columns)), npartitions=2)
     else:
-        convert = {"duckdb": duckdb.from_arrow, "pandas": pa.Table.to_pandas}[request.param]
+        convert = {"duckdb": duckdb.from_arrow, "pandas": in_pandas, "arrow": pa.table}[request.param]
     return lambda **columns: convert(pa.table(columns))
+
+
+def in_pandas(table):
+    return table.to_pandas(date_as_object=False)
 
 
 def in_duckdb(**columns):
@@ -170,3 +179,42 @@ def test_refusals(arguments, code):
 def test_importing_loads_no_engine():
     check = "import sys, cutline.counts; assert not {'duckdb', 'polars', 'dask', 'pyspark'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_a_nested_column_that_is_not_used_does_no_harm(on_engine):
+    frame = on_engine(y=[1, 0], p=[0.9, 0.2], tags=[["a"], []], meta=[{"a": 1}, {"a": 2}])
+    assert count_scores(frame, "y", "p").table.to_dict("list") == {"y": [0, 1], "p": [0.2, 0.9], "count": [1, 1]}
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_splits_segments_periods_and_amounts_give_the_answer_of_the_rows(on_engine, weight):
+    truth, scores, _ = predictions(6000)
+    random = np.random.default_rng(1)
+    columns = {
+        "y": pa.array(truth, mask=np.arange(6000) >= 5500),
+        "p": scores.round(1),
+        "w": random.integers(1, 4, 6000),
+    }
+    columns |= {"part": random.choice(["validation", "test"], 6000), "region": random.choice(["north", "south"], 6000)}
+    columns |= {"day": np.datetime64("2025-01-01") + np.arange(6000) // 50, "amount": random.lognormal(3, 1, 6000)}
+    counts = count_scores(
+        on_engine(**columns),
+        "y",
+        "p",
+        weight=weight,
+        by=["part", "region"],
+        time="day",
+        every="month",
+        amounts="amount",
+    )
+    options = {"truth": "y", "score": "p", "split": "part", "group": "region", "time": "day", "every": "month"}
+    options |= {"choose": "cost", "cost_fn_column": "amount", "cost_fp": 20}
+    found, wanted = evaluate(counts.table, weight=counts.weight, **options), evaluate(columns, weight=weight, **options)
+    assert (counts.rows_left_out, len(counts.table) < 1000) == (500, True)
+    pd.testing.assert_frame_equal(found.metrics, wanted.metrics)
+    for ours, theirs in ((found.segments, wanted.segments), (found.periods, wanted.periods)):
+        pd.testing.assert_series_equal(ours.value, theirs.value)
+        pd.testing.assert_series_equal(ours.low, theirs.low)
+        pd.testing.assert_series_equal(ours.high, theirs.high, rtol=0.1)
+    with pytest.raises(CutlineError, match="only their sums"):
+        evaluate(counts.table, weight=counts.weight, **options, by_stakes=True)

@@ -14,7 +14,7 @@ from cutline.intake.read.formats import read_bytes
 from cutline.intake.read.join import join
 from cutline.intake.read.tidy import distinct_names, numbered, tidy
 from cutline.intake.table import Source, Table
-from cutline.messages import CutlineError, QuestionError, distinct
+from cutline.messages import CutlineError, Note, QuestionError, distinct
 
 _PART = re.compile(r"part[-_.]?\d.*\.parquet")
 
@@ -35,6 +35,7 @@ class File:
     name: str
     content: "bytes | pd.DataFrame | tuple[File, ...]"
     """Several files are the parts of one table."""
+    notes: tuple[Note, ...] = ()
     _last_read: dict[Reading, Table] = field(default_factory=dict)
 
     @classmethod
@@ -55,7 +56,7 @@ class File:
             source = replace(found.sources[0], name=self.name, sha256=digest)
             self._last_read.clear()
             found = replace(found, sources=(source,), decimal=own.decimal or found.decimal, given_decimal=own.decimal)
-            self._last_read[own] = found = tidy(found)
+            self._last_read[own] = found = tidy(replace(found, notes=(*self.notes, *found.notes)))
         return found
 
     def _read(self, reading: Reading) -> tuple[Table, str | None]:

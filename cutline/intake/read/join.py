@@ -8,6 +8,7 @@ import pandas as pd
 
 from cutline.intake import vocabulary
 from cutline.intake.column import OUTPUTS, Column
+from cutline.intake.pandas_versions import TEXT
 from cutline.intake.table import Table
 from cutline.messages import CutlineError, Note, QuestionError, note
 from metrics_core.inputs import Ints
@@ -27,7 +28,7 @@ def join(predictions: Table, truth: Table, on: Sequence[str] = ()) -> Table:
     for side, table in enumerate((predictions, truth)):
         problems = {"duplicate_ids": uses[side][codes[side]] > 1, "unmatched_ids": uses[1 - side][codes[side]] == 0}
         for code, rows in problems.items():
-            examples = ids[side].ids[rows].head(100).dropna().astype(str).str.removesuffix(".0").unique()[:5]
+            examples = ids[side].ids[rows].head(100).dropna().astype(TEXT).str.removesuffix(".0").unique()[:5]
             notes += [note(code, count=int(rows.sum()), file=table.name, ids=(*examples,))] if rows.any() else []
     is_matched = ((uses[0] == 1) & (uses[1] == 1))[codes[0]]
     if not is_matched.any():
@@ -54,7 +55,7 @@ def _coded(left: Column, right: Column) -> tuple[list[Ints], int]:
     sides = [left.ids, right.ids]
     if left.cells.dtype.kind != right.cells.dtype.kind:
         # Where one file holds numbers, 007 and 7.0 can only be 7.
-        sides = [each.astype(str).str.replace(r"^0*(\d+)(\.0*)?$", r"\1", regex=True) for each in sides]
+        sides = [each.astype(TEXT).str.replace(r"^0*(\d+)(\.0*)?$", r"\1", regex=True) for each in sides]
     codes, distinct = pd.factorize(pd.concat(sides))
     return np.split(codes + 1, [len(left.cells)]), len(distinct) + 1
 

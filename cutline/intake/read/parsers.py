@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from cutline.intake import limits
+from cutline.intake.pandas_versions import EXACT_FLOATS, TEXT
 from cutline.messages import CutlineError
 
 MISSING_NUMBERS = ["", "?", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"]
@@ -51,7 +52,8 @@ def _regular(data: bytes, dialect: Dialect, numeric: set[int], fractions: set[in
     )
     if any(table.schema.field(index).type not in (pa.int64(), pa.float64()) for index in numeric):
         raise pa.ArrowInvalid
-    frame: pd.DataFrame = table.to_pandas(split_blocks=True).set_axis(range(dialect.width), axis=1)
+    frame: pd.DataFrame = table.to_pandas(split_blocks=True, types_mapper={pa.string(): TEXT}.get)
+    frame.columns = pd.RangeIndex(dialect.width)
     for index in text:
         frame[index] = frame[index].str.lstrip(" ").replace("", None)
     return frame
@@ -62,7 +64,7 @@ def _uneven(data: bytes, dialect: Dialect, numeric: set[int]) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             warnings.simplefilter("error", pd.errors.ParserWarning)  # it means that cells were dropped
-            return pd.read_csv(
+            return pd.read_csv(  # type: ignore[return-value]
                 io.BytesIO(data),
                 sep=r"\s+" if dialect.separator == " " else dialect.separator,
                 decimal=dialect.decimal,
@@ -71,9 +73,10 @@ def _uneven(data: bytes, dialect: Dialect, numeric: set[int]) -> pd.DataFrame:
                 index_col=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,
-                dtype={index: "str" for index in names if index not in numeric},
+                dtype={index: TEXT for index in names if index not in numeric},
                 keep_default_na=False,  # the default list swallows classes named "None" and "NA"
                 na_values={index: MISSING_NUMBERS if index in numeric else [""] for index in names},  # type: ignore[misc]
+                **EXACT_FLOATS,
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning, pd.errors.EmptyDataError, IndexError) as error:
         if found := re.search(r"Expected (\d+) fields in line (\d+)", str(error)):

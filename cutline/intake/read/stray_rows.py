@@ -7,6 +7,7 @@ import pandas as pd
 
 from cutline.intake import vocabulary
 from cutline.intake.column import Column
+from cutline.intake.pandas_versions import TEXT
 from cutline.intake.table import Table
 from cutline.messages import Note, note
 
@@ -21,7 +22,7 @@ def stray_rows(frame: pd.DataFrame, table: Table) -> dict[int, Note]:
 def _repeated_headers(frame: pd.DataFrame) -> dict[int, Note]:
     """Files that were glued together keep their headers."""
     named = [name for name in frame.columns if not name.startswith("column_")]
-    if len(named) < 2 or any(frame[name].dtype != "str" for name in named):
+    if len(named) < 2 or any(frame[name].dtype != TEXT for name in named):
         return {}
     rows = frame
     for name in named:
@@ -59,7 +60,7 @@ def _footers(frame: pd.DataFrame, table: Table) -> dict[int, Note]:
 def _subtotals(frame: pd.DataFrame, table: Table) -> dict[int, Note]:
     """Totals above or among the data. "Total" may be a class, so the numbers must add up too."""
     for name in frame.columns[:2]:
-        if frame[name].dtype != "str":
+        if frame[name].dtype != TEXT:
             continue
         marked = frame[name].str.contains(vocabulary.SUBTOTAL, case=False).to_numpy(bool)
         at = np.flatnonzero(marked)

@@ -11,11 +11,12 @@ import pandas as pd
 
 from cutline.intake import limits
 from cutline.intake.column import named
+from cutline.intake.pandas_versions import TEXT
 from cutline.intake.read.stray_rows import stray_rows
 from cutline.intake.table import Table
 from cutline.messages import CutlineError
 
-_VECTOR = re.compile(r"\[\s*[-+.\deE]+([,\s]+[-+.\deE]+)*\s*\]")
+_VECTOR = r"\[\s*[-+.\deE]+([,\s]+[-+.\deE]+)*\s*\]"
 _ROWS_NAMED = 5
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
 
@@ -74,7 +75,7 @@ def _one_value_a_cell(name: str, cells: "pd.Series[Any]") -> Iterator[tuple[str,
 
 
 def _holds_vectors(cells: "pd.Series[Any]") -> bool:
-    head = _as_texts(cells.head(50)).dropna().astype(str).str.strip()
+    head = _as_texts(cells.head(50)).dropna().astype(TEXT).str.strip()
     vectors = head[head.str.fullmatch(_VECTOR)]
     # A list of whole numbers that is longer than the table is a whole column, not one row's vector.
     is_column = (vectors.str.count(r"\d+") > max(len(cells), 3)) & ~vectors.str.contains(r"\.\d*[1-9]")
@@ -87,13 +88,13 @@ def _spread(cells: "pd.Series[Any]") -> pd.DataFrame:
             matrix = np.array(cells.tolist())
             if matrix.ndim == 2 and matrix.dtype.kind in "iuf":
                 return pd.DataFrame(matrix, index=cells.index)
-    inner = _as_texts(cells).astype(str).str.strip("[] \n").str.replace(r"[,\s]+", ",", regex=True)
+    inner = _as_texts(cells).astype(TEXT).str.strip("[] \n").str.replace(r"[,\s]+", ",", regex=True)
     limits.require_shape(len(cells), int(inner.str.count(",").max()) + 1)
-    return inner.str.split(",", expand=True).astype("str")
+    return inner.str.split(",", expand=True).astype(TEXT)
 
 
 def _as_texts(cells: "pd.Series[Any]") -> "pd.Series[Any]":
-    return cells.map(_as_text, na_action="ignore").astype("str") if cells.dtype == object else cells
+    return cells.map(_as_text, na_action="ignore").astype(TEXT) if cells.dtype == object else cells
 
 
 def _as_text(value: object) -> str:

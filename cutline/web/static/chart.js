@@ -1,6 +1,8 @@
 // A Plotly figure in a `.cl-chart` element: drawn when it has room, in the page's colours, with downloads.
 
-/** @typedef {{data: object[], layout: Record<string, any>}} Figure */
+import { asCsv } from "./chart_data.js";
+
+/** @typedef {{data: Record<string, any>[], layout: Record<string, any>}} Figure */
 /** @typedef {{ink: string, font: string, size: number}} Look */
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: false, showTips: false };
@@ -8,9 +10,11 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: fal
 const PAPER_LOOK = {
   ink: "rgb(20, 24, 31)",
   font: 'Helvetica, Arial, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif',
-  size: 14,
+  size: 11,
 };
-const PNG_SCALE = 4;
+// One column of a journal, 89 mm, in CSS pixels; and from those to 600 dots an inch.
+const COLUMN_WIDTH = 336;
+const PNG_SCALE = 600 / 96;
 
 /** @param {string} color As `rgb(...)`. @param {number} opacity @returns {string} */
 export function faded(color, opacity) {
@@ -41,7 +45,7 @@ export class Chart {
     this.observer = new ResizeObserver(() => this.refresh());
     this.observer.observe(this.frame);
     for (const button of element.querySelectorAll("[data-save]")) {
-      button.addEventListener("click", () => this.save(/** @type {"svg" | "png"} */ (button.dataset.save)));
+      button.addEventListener("click", () => this.save(button.dataset.save));
     }
   }
 
@@ -90,20 +94,31 @@ export class Chart {
 
   /** The figure as it is downloaded: dark on white, whatever the page's theme. @returns {Figure} */
   forPaper() {
-    const height = Math.max(this.frame.clientHeight, 460);
     const isSquare = this.figure.layout.meta?.square || this.figure.layout.yaxis.scaleanchor;
-    const layout = this.layout(PAPER_LOOK, isSquare ? height + 20 : 680, height);
-    return this.whole({ ...layout, paper_bgcolor: "white" });
+    const isList = !isSquare && this.figure.layout.yaxis.showgrid;
+    const height = isList ? this.frame.clientHeight : isSquare ? COLUMN_WIDTH - 16 : 270;
+    const { data, layout } = this.whole(this.layout(PAPER_LOOK, COLUMN_WIDTH, height));
+    for (const trace of data) trace.showlegend ??= false;
+    // One line for each name, above the plot.
+    const room = 19 * data.filter((trace) => trace.showlegend).length;
+    const legend = { x: 0, y: 1.01, yanchor: "bottom" };
+    const margin = { ...layout.margin, t: layout.margin.t + room };
+    return {
+      data,
+      layout: { ...layout, legend, margin, showlegend: true, height: height + room, paper_bgcolor: "white" },
+    };
   }
 
-  /** @param {"svg" | "png"} format */
+  /** @param {string} format "svg", "png" or "csv" */
   async save(format) {
     const figure = this.forPaper();
     const { width, height } = figure.layout;
     const scale = format === "png" ? PNG_SCALE : 1;
-    const link = document.createElement("a");
-    link.href = await this.plotly.toImage({ ...figure, config: CONFIG }, { format, width, height, scale });
-    link.download = `${this.title}.${format}`;
+    const link = Object.assign(document.createElement("a"), { download: `${this.title}.${format}` });
+    link.href =
+      format === "csv"
+        ? `data:text/csv;charset=utf-8,${encodeURIComponent(asCsv(figure))}`
+        : await this.plotly.toImage({ ...figure, config: CONFIG }, { format, width, height, scale });
     link.click();
   }
 

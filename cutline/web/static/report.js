@@ -1,20 +1,8 @@
 // Brings a report's charts and explorer to life, and lays them out again for paper.
 
-import { Chart } from "./chart.js";
-import { Panel } from "./explorer.js";
+import { bringToLife } from "./standalone.js";
 
-const charts = [...document.querySelectorAll(".cl-chart")].map((element) => Chart.within(window.Plotly, element));
-/** @type {Panel[]} */
-const explorers = [];
-for (const root of document.querySelectorAll("[data-explorer]")) {
-  const explorer = new Panel(window.Plotly, root);
-  explorer.update(JSON.parse(root.nextElementSibling.textContent));
-  explorers.push(explorer);
-}
-
-function refresh() {
-  for (const chart of [...charts, ...explorers.flatMap((each) => Object.values(each.charts))]) chart.refresh();
-}
+const { refresh } = bringToLife(window.Plotly);
 
 /** @type {HTMLDetailsElement[]} */
 let closed = [];
@@ -31,4 +19,3 @@ window.addEventListener("afterprint", () => {
   document.documentElement.classList.remove("cl-printing");
   refresh();
 });
-window.matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refresh);
