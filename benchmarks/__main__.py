@@ -18,10 +18,11 @@ from benchmarks.command_line import compare_command_line
 from benchmarks.curves import compare_curves, time_bootstrap
 from benchmarks.dragging import measure_dragging
 from benchmarks.engine import count_parquet
+from benchmarks.features import measure_features
 from benchmarks.pages import measure_pages
 from benchmarks.verdicts import check_verdicts
 
-PARTS = ("curves", "bootstrap", "cli", "dragging", "pages", "engine", "classroom", "claims", "verdicts")
+PARTS = ("curves", "bootstrap", "cli", "dragging", "pages", "features", "engine", "classroom", "claims", "verdicts")
 _PACKAGES = ("numpy", "pandas", "scikit-learn", "rapidstats", "duckdb", "streamlit")
 
 
@@ -45,9 +46,10 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
         runs: dict[str, Callable[[], None]] = {
             "curves": lambda: compare_curves(sizes),
             "bootstrap": lambda: time_bootstrap(rows // 10),
-            "cli": lambda: compare_command_line(sizes, folder),
-            "dragging": lambda: asyncio.run(measure_dragging((100, *sizes[1:]), folder, port)),
+            "cli": lambda: compare_command_line(sizes[1:], folder),
+            "dragging": lambda: asyncio.run(measure_dragging(sizes[1:2], folder, port)),
             "pages": lambda: measure_pages(rows, folder),
+            "features": lambda: measure_features(rows),
             "engine": lambda: count_parquet(10 * rows, folder),
             "claims": lambda: check_claims(1_000),
             "verdicts": lambda: check_verdicts(500),

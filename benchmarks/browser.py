@@ -5,7 +5,7 @@ import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from playwright.async_api import Browser, Page, async_playwright
+from playwright.async_api import Browser, Frame, Page, async_playwright
 
 from benchmarks.measure import require
 from benchmarks.server import WAIT_SECONDS
@@ -25,7 +25,7 @@ async def new_page(browser: Browser) -> Page:
     return page
 
 
-async def shown_counts(page: Page) -> list[int]:
+async def shown_counts(page: Frame) -> list[int]:
     """The explorer's tp, fp, fn and tn, once it is drawn."""
     cells = [page.locator(f"[data-testid={name}]:not(:empty)") for name in ("tp", "fp", "fn", "tn")]
     return [int((await each.inner_text()).replace(",", "")) for each in cells]

@@ -1,17 +1,20 @@
-"""Frames a second while each slider is held, in the app and in a report."""
+"""Frames a second while each slider is held, in the app, a report and a notebook's cell."""
 
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median_low
 
-from playwright.async_api import Browser, Page
+import numpy as np
+import pandas as pd
+from playwright.async_api import Browser, Frame
 
 from benchmarks import data
 from benchmarks.browser import chromium, new_page, shown_counts
-from benchmarks.measure import CUTLINE, require, run_process
+from benchmarks.measure import require
 from benchmarks.server import serving
 from benchmarks.tables import heading, row
+from cutline import evaluate
 
 SLIDERS = ("threshold", "cost-fn", "cost-fp", "prevalence")
 _DRAGS = 3
@@ -35,28 +38,39 @@ _COUNT_FRAMES = """slider => {
 
 
 async def measure_dragging(sizes: Sequence[int], folder: Path, port: int) -> None:
-    heading("Dragging, in frames a second", "Rows", "Where", *SLIDERS, "Slowest drag")
+    heading("Dragging, in frames a second", "Rows", "Where", "CPU slowed", *SLIDERS, "Slowest drag")
     async with chromium() as browser:
         for rows in sizes:
-            path, report = data.two_column_csv(folder, rows), folder / "report.html"
+            path, report = data.two_column_csv(folder, rows), folder / "page.html"
             with serving(port, path) as (url, _):
-                row(rows, "app", *await _drag_all(browser, url, rows))
-            run_process(CUTLINE, "report", path, "-o", report)
-            row(rows, "report", *await _drag_all(browser, report.as_uri(), rows))
+                for slowed in (1, 2):
+                    row(rows, "app", f"{slowed}x", *await _drag_all(browser, url, rows, slowed))
+            frame = pd.read_csv(path).assign(amount=np.random.default_rng(0).lognormal(3, 1, rows))
+            pages = {
+                "report": evaluate(frame).to_html(),
+                "report, row costs": evaluate(frame, cost_fn_column="amount", cost_fp=30).to_html(),
+                "report, band": evaluate(frame, cost_fn=9, cost_fp=5, cost_review=1, threshold=0.7).to_html(),
+                "notebook cell": evaluate(frame)._repr_html_(),
+            }
+            for name, html in pages.items():
+                report.write_text(html, encoding="utf-8")
+                row(rows, name, "1x", *await _drag_all(browser, report.as_uri(), rows, 1))
 
 
-async def _drag_all(browser: Browser, url: str, rows: int) -> list[int]:
+async def _drag_all(browser: Browser, url: str, rows: int, slowed: int) -> list[int]:
     """Each slider's median rate, then the rate of the slowest single drag."""
     async with await new_page(browser) as page:
         await page.goto(url)
-        require(sum(await shown_counts(page)) == rows, "the matrix does not hold every row")
-        await page.locator(".cl-lower .main-svg").last.wait_for(state="attached")
-        rates = [[round(await _frame_rate(page, name)) for _ in range(_DRAGS)] for name in SLIDERS]
+        frame = page.frames[-1]
+        require(0 < sum(await shown_counts(frame)) <= rows, "the matrix does not hold the rows")
+        await frame.locator(".cl-lower .main-svg").last.wait_for(state="attached")
+        await (await page.context.new_cdp_session(page)).send("Emulation.setCPUThrottlingRate", {"rate": slowed})
+        rates = [[round(await _frame_rate(frame, name)) for _ in range(_DRAGS)] for name in SLIDERS]
         return [*map(median_low, rates), min(map(min, rates))]
 
 
-async def _frame_rate(page: Page, name: str) -> float:
-    slider = page.get_by_test_id(name)
+async def _frame_rate(frame: Frame, name: str) -> float:
+    page, slider = frame.page, frame.get_by_test_id(name)
     await slider.evaluate("slider => slider.scrollIntoView({block: 'start'})")
     await asyncio.sleep(_SETTLE_SECONDS)
     box = await slider.bounding_box()
@@ -74,7 +88,7 @@ async def _frame_rate(page: Page, name: str) -> float:
         await devtools.send("Input.dispatchMouseEvent", event)
 
     await asyncio.gather(*map(move, range(_MOVES + 1)))
-    frames: list[float] = await page.evaluate("window.benchmarkFrames")
+    frames: list[float] = await frame.evaluate("window.benchmarkFrames")
     await page.mouse.up()
     require(len(frames) > 1, f"the {name} slider did not follow the mouse")
     return 1000 * (len(frames) - 1) / (frames[-1] - frames[0])

@@ -3,14 +3,17 @@
 import itertools
 import json
 import logging
+import statistics
 import sys
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import FrameType
 from typing import Any
+from unittest import mock
 
 from streamlit.testing.v1 import AppTest
 
@@ -19,6 +22,7 @@ from benchmarks.measure import require, timed
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Task
 from cutline.intake.read import File
+from cutline.ui import panels
 from cutline.ui.dataset import Dataset, Intake, attempt
 from cutline.ui.locations import ROOT
 from cutline.ui.store import STORE
@@ -68,12 +72,22 @@ def _measure(path: Path) -> dict[str, Any]:
         for label, action in actions.items():
             longest_sort = _longest_sort(action)
             again[label] = (timed(action, _RUNS)[0], longest_sort)
+            if name == "decide" and label != name:
+                again[f"{label}, the rule alone"] = (statistics.median(map(_first_panel, [action] * _RUNS)), 0)
     return {"first": first, "again": again}
 
 
 def _run(page: AppTest) -> None:
     page.run()
     require(not page.exception, f"the page did not show its results: {[*page.exception]}")
+
+
+def _first_panel(action: Callable[[], None]) -> float:
+    """The seconds until the page sends something to draw."""
+    sent, start = list[float](), time.perf_counter()
+    with mock.patch.object(panels, "_COMPONENT", side_effect=lambda **_: sent.append(time.perf_counter())):
+        action()
+    return sent[0] - start
 
 
 def _longest_sort(action: Callable[[], None]) -> int:

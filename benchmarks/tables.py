@@ -20,4 +20,4 @@ def megabytes(size: float) -> str:
 
 
 def times(larger: float, smaller: float) -> str:
-    return f"{larger / smaller:.1f}x"
+    return f"{larger / smaller:.{2 if larger < 2 * smaller else 1}f}x"

@@ -1,13 +1,18 @@
 """Starts the `cutline` command."""
 
+import gc
 import signal
 
 
 def main() -> None:
     # Ctrl-C in the middle of an import would print a traceback.
     usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Modules live until the end, so searching them for garbage, now or at the exit, only takes time.
+    gc.disable()
     from cutline import cli
 
+    gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGINT, usual)
     cli.main()
 

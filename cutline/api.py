@@ -147,4 +147,5 @@ def evaluate(
         CutlineError: The input is refused, or an argument is unknown. Its `code` names the cause.
     """
     given = {name: value for name, value in locals().items() if name not in ("data", "truth_file", "settings")}
-    return Review.of(Sources.of(data, truth_file, settings, given.pop("unknown") | given))
+    sources = Sources.of(data, truth_file, settings, given.pop("unknown") | given)
+    return Review(sources.evaluated(), sources)

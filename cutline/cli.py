@@ -1,9 +1,10 @@
-"""The `cutline` command."""
+"""The `cutline` command. Each part imports what only it needs, since imports are most of a small file's time."""
 
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,8 @@ from cutline.analysis.evaluation import Evaluation
 from cutline.cli_options import PATH, language_option, shared_options
 from cutline.messages import CutlineError, QuestionError
 from cutline.progress import progress
-from cutline.review import Review
 from cutline.sources import Sources
-from cutline.terminal import evaluation_text, printable
-from cutline.text import Language, Translator
-from cutline.views.requirements import requirements_markdown
+from cutline.text import Language, Translator, printable
 
 FAILED = 1
 REFUSED = 2
@@ -65,7 +63,6 @@ def cutline() -> None:
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(files: tuple[Path, ...], port: int | None, host: str, no_browser: bool, **given: Any) -> None:
     """Open the dashboard, on FILES if any are given."""
-    # Streamlit takes a second to import, and only this command needs it.
     from cutline.ui.launch import launch
 
     if not files and any(value not in (None, ()) for value in given.values()):
@@ -82,7 +79,7 @@ def serve(files: tuple[Path, ...], port: int | None, host: str, no_browser: bool
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def evaluate(files: tuple[Path, ...], lang: Language, as_json: bool, **given: Any) -> None:
     """Print every metric of FILES: one file, or one for each model."""
-    _print(_run(files, lang, given)._evaluation, Translator(lang), as_json)
+    _print(_run(files, lang, given)[0], Translator(lang), as_json)
 
 
 @cutline.command()
@@ -100,10 +97,12 @@ def check(
         _require_not_input(
             summary, [*files, given["truth_file"], given["settings"], given["save_settings"], given["cost_matrix"]]
         )
-    results = _run(files, lang, given)._evaluation
+    results, _ = _run(files, lang, given)
     if not results.requirements:
         raise CutlineError("nothing_required")
     if summary:
+        from cutline.views.requirements import requirements_markdown
+
         exports.write_whole(summary, requirements_markdown(results, Translator(lang)).encode())
     _print(results, Translator(lang), as_json)
     if {each.verdict for each in results.requirements} & {"fail", "unproven" if strict else "fail"}:
@@ -112,7 +111,12 @@ def check(
 
 def _print(results: Evaluation, t: Translator, as_json: bool) -> None:
     with progress("computing", t):
-        text = exports.json_text(document(results, t)) if as_json else evaluation_text(results, t)
+        if as_json:
+            text = exports.json_text(document(results, t))
+        else:
+            from cutline.terminal import evaluation_text
+
+            text = evaluation_text(results, t)
     click.echo(text, nl=False)
 
 
@@ -128,26 +132,31 @@ def report(
     files: tuple[Path, ...], output: Path, lang: Language, title: str, notes: str, include_rows: bool, **given: Any
 ) -> None:
     """Write a review of FILES as one HTML file."""
+    from cutline.review import Review
+
     _require_not_input(
         output, [*files, given["truth_file"], given["settings"], given["save_settings"], given["cost_matrix"]]
     )
     is_given = click.get_current_context().get_parameter_source("lang") != click.core.ParameterSource.DEFAULT
     own = {"title": title, "notes": notes, "include_rows": include_rows, "language": lang if is_given else None}
-    review = _run(files, lang, given | {name: each for name, each in own.items() if each})
+    review = Review(*_run(files, lang, given | {name: each for name, each in own.items() if each}, True))
     with progress("writing", Translator(lang)):
         review.save_report(output)
     click.echo(printable(Translator(lang)("cli.wrote", file=str(output))))
 
 
-def _run(files: Sequence[Path], language: Language, given: dict[str, Any]) -> Review:
+def _run(
+    files: Sequence[Path], language: Language, given: dict[str, Any], is_for_report: bool = False
+) -> tuple[Evaluation, Sources]:
     click.get_current_context().meta["language"] = language
     if save_to := given["save_settings"]:
         _require_not_input(save_to, [*files, given["truth_file"], given["cost_matrix"]])
+    sources = replace(_sources(files, given), is_for_report=is_for_report)
     with progress("reading", Translator(language)):
-        review = Review.of(_sources(files, given))
+        evaluation = sources.evaluated()
     if save_to:
-        review.save_settings(save_to, choose_again=bool(given["choose_again"]))
-    return review
+        exports.write_whole(save_to, sources.settings_file(evaluation, bool(given["choose_again"])))
+    return evaluation, sources
 
 
 def _sources(files: Sequence[Path], given: dict[str, Any]) -> Sources:

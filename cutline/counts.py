@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # A float64 has no more decimal digits than this.
 _MOST_DECIMALS = 15
-# Engines disagree on where a week starts, so weeks are counted by day.
+# Engines disagree on where a week starts, so weeks are counted by day, as all periods are on Dask.
 _TRUNCATIONS = {"day": "1d", "week": "1d", "month": "1mo", "quarter": "1q", "year": "1y"}
 
 
@@ -124,7 +124,7 @@ class _Query:
         """Incomplete rows get a null score, so that the same pass counts them."""
         import narwhals as nw
 
-        schema = rows.collect_schema()
+        schema, period = rows.collect_schema(), "1d" if rows.implementation.is_dask() else _TRUNCATIONS[self.every]
 
         def is_missing(name: str) -> nw.Expr:
             tests = [nw.col(name).is_null(), *([nw.col(name).is_nan()] if schema[name].is_float() else [])]
@@ -139,7 +139,7 @@ class _Query:
         keys = {"label": nw.col(self.truth), "score": nw.when(is_complete).then(value)}
         for at, name in enumerate(self.keys):
             is_dated = name == self.time and schema[name].is_temporal()
-            keys[f"key{at}"] = nw.col(name).dt.truncate(_TRUNCATIONS[self.every]) if is_dated else nw.col(name)
+            keys[f"key{at}"] = nw.col(name).dt.truncate(period) if is_dated else nw.col(name)
         summed = {"weight": nw.col(self.weight).cast(nw.Float64)} if self.weight else {}
         least = {"lightest": summed["weight"]} if self.weight else {}
         for at, name in enumerate(self.amounts):

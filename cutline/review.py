@@ -35,13 +35,9 @@ class Review:
     _evaluation: Evaluation
     _sources: Sources
 
-    @classmethod
-    def of(cls, sources: Sources) -> "Review":
-        return cls(sources.evaluated(), sources)
-
     @property
     def _options(self) -> Options:
-        return replace(self._sources.options, roles=self._evaluation.data.roles, settings=self._evaluation.settings)
+        return self._sources.options_of(self._evaluation)
 
     def __repr__(self) -> str:
         data, rows = self._evaluation.data, len(self._evaluation.parts.measured)
@@ -139,8 +135,7 @@ class Review:
 
         Chosen thresholds are saved as they stand. With `choose_again`, other data gets its own.
         """
-        settings = self._options.settings if choose_again else self._evaluation.keeping_thresholds()
-        exports.write_whole(Path(path), replace(self._options, settings=settings).to_json().encode())
+        exports.write_whole(Path(path), self._sources.settings_file(self._evaluation, choose_again))
 
     def serve(self, *, port: int | None = None, open_browser: bool = True, wait: bool | None = None) -> Server:
         """Open the app on this data, on this machine only. A script waits for Ctrl-C, and a notebook goes on."""

@@ -28,6 +28,7 @@ class Sources:
     truth: Path | File | None
     options: Options
     goal_is_saved: bool
+    is_for_report: bool = True
 
     @classmethod
     def of(cls, data: Any, truth: Any, settings: str | PathLike[str] | None, given: Mapping[str, Any]) -> "Sources":
@@ -48,7 +49,10 @@ class Sources:
         return cls(own, None if truth is None else _source(truth), options, "choose" not in given)
 
     def files(self) -> tuple[tuple[File, ...], File | None]:
-        return tuple(map(_opened, self.data)), None if self.truth is None else _opened(self.truth)
+        def opened(source: Path | File) -> File:
+            return replace(_opened(source), is_hashed=self.is_for_report, _last_read={})
+
+        return tuple(map(opened, self.data)), None if self.truth is None else opened(self.truth)
 
     def evaluated(self) -> Evaluation:
         table, options = read_files(*self.files(), self.options.reading), self.options
@@ -56,6 +60,14 @@ class Sources:
         evaluation = Evaluation(rows, options.settings, self.goal_is_saved)
         evaluation.require_answerable()
         return evaluation
+
+    def options_of(self, evaluation: Evaluation) -> Options:
+        """With the roles that were guessed."""
+        return replace(self.options, roles=evaluation.data.roles, settings=evaluation.settings)
+
+    def settings_file(self, evaluation: Evaluation, choose_again: bool) -> bytes:
+        settings = evaluation.settings if choose_again else evaluation.keeping_thresholds()
+        return replace(self.options_of(evaluation), settings=settings).to_json().encode()
 
 
 def _cost_matrix(given: object) -> object:
@@ -76,4 +88,4 @@ def _source(data: object) -> Path | File:
 
 
 def _opened(source: Path | File) -> File:
-    return File.at(source) if isinstance(source, Path) else replace(source, _last_read={})
+    return File.at(source) if isinstance(source, Path) else source

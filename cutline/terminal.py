@@ -1,7 +1,5 @@
 """Results as text for a terminal."""
 
-import re
-
 from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
@@ -13,7 +11,7 @@ from cutline.analysis.multiclass import MulticlassResult
 from cutline.analysis.multilabel import MultilabelResult
 from cutline.analysis.regression import RegressionResult
 from cutline.messages import Note
-from cutline.text import Translator
+from cutline.text import Translator, printable
 from cutline.views.blocks import Cell, Field, Table, as_cell
 from cutline.views.classes import ClassesResult, class_table, multilabel_lead
 from cutline.views.compare import tests_table
@@ -25,11 +23,6 @@ from cutline.views.requirements import requirements_table, summary
 from cutline.views.segments import segment_table, verdict
 from cutline.views.summary import metrics_table, reading_facts
 from cutline.views.task_costs import cost_sentences
-
-
-def printable(text: str) -> str:
-    """Control characters in a user's names would steer the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def evaluation_text(evaluation: Evaluation, t: Translator) -> str:

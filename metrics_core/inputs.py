@@ -51,16 +51,17 @@ def as_weights(values: ArrayLike | None, rows: int) -> Floats | None:
     weights = np.asarray(values, dtype=np.float64)
     if weights.shape != (rows,):
         raise InputError("shape_mismatch", "sample_weight needs one value per row")
-    if not np.all(np.isfinite(weights) & (weights >= 0)):
+    heaviest = weights.max(initial=0)
+    if not (weights.min(initial=0) >= 0 and heaviest < np.inf):
         raise InputError("bad_weight", "weights must be finite and not negative")
-    if not weights.any():
+    if not heaviest:
         raise InputError("no_rows", "every weight is 0")
     return weights
 
 
 def are_counts(weights: Floats | None) -> bool:
     """Whether the weights can be read as numbers of rows, which intervals and tests need."""
-    return weights is None or bool(np.all(weights == np.floor(weights)))
+    return weights is None or all(np.array_equal(each, np.floor(each)) for each in (weights[:100], weights))
 
 
 def require_same_shape(first: NDArray[Any], second: NDArray[Any], dimensions: int = 1) -> None:

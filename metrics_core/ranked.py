@@ -59,9 +59,7 @@ class Ranked:
             if weights is None:
                 chosen.sort()
             else:
-                order = chosen.argsort()
-                chosen[:] = chosen[order]
-                weights[positions].take(order, out=ordered_weights[target], mode="clip")
+                weights[positions].take(_sort_with_order(chosen), out=ordered_weights[target], mode="clip")
 
         if size < _SPLIT_FROM:
             sort_into(slice(None), rows)
@@ -130,6 +128,28 @@ class Ranked:
     def sum_of(self, values: Scores) -> float:
         """The weighted sum of one value per sorted row."""
         return float(np.sum(values if self.weights is None else values * self.weights, dtype=np.float64))
+
+
+def _sort_with_order(values: Scores) -> Ints:
+    """Sort in place, and return where each value stood.
+
+    A plain sort is several times as fast as `argsort`, so each value carries its position in its last bits.
+    """
+    low_bits = (1 << len(values).bit_length()) - 1
+    keys = values.astype(np.float64).view(np.int64)
+    if len(keys) and keys.min() < 0:  # negative floats run backwards as integers
+        keys ^= (keys >> 63) & np.iinfo(np.int64).max
+    keys &= ~low_bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    order = keys & low_bits
+    values[:] = values.take(order, mode="clip")
+    if (values[1:] < values[:-1]).any():  # some differ only in those bits
+        alike = np.flatnonzero((keys[1:] ^ keys[:-1]).view(np.uint64) <= low_bits)
+        at = np.union1d(alike, alike + 1)
+        fixed = at[values[at].argsort()]
+        values[at], order[at] = values[fixed], order[fixed]
+    return order
 
 
 def _rough_median(scores: Scores, rows: Bools) -> np.floating[Any]:

@@ -3,17 +3,19 @@
 from cutline.analysis.policy import as_words
 from cutline.text import Translator
 from cutline.ui.offers import amount_offer, notices_with_offers
-from cutline.ui.panels import draw
+from cutline.ui.panels import draw, show
 from cutline.ui.workspace import Workspace
 from cutline.views.blocks import Block, Button, Line, Paragraph
-from cutline.views.decide import decide_view, recommendation, rival_hint
+from cutline.views.decide import decide_view, expectation, headline, rival_hint
 from cutline.views.rule import rule_view
 from cutline.views.stakes import stakes_view
 
 
 def decide(workspace: Workspace, t: Translator) -> list[Block]:
     current, best = workspace.question, workspace.recommendation
-    blocks: list[Block] = [*recommendation(best, t)]
+    # The rule needs no resampling, so it is on screen before the rest is worked out.
+    show(headline(best, t), "headline", workspace.version)
+    blocks: list[Block] = [*expectation(best, t)]
     is_same = current.decides_like(best)
     if current.ranking.has_scores and not (is_same and current.policy.origin in ("chosen", "given")):
         use = Button(t("app.use_threshold"), "best", best.ranking.name, best.settings.choose or "", primary=True)

@@ -1,7 +1,7 @@
 """The profile of one column: its values as numbers or labels, and what its name suggests that it is."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
@@ -92,7 +92,7 @@ class Column:
     def _labels(self) -> Labels | None:
         if self.sample is not self and self.sample._labels is None:
             return None
-        codes, distinct = pd.factorize(self.cells)
+        codes, distinct = _factorized(self.cells)
         # Several spellings may merge into one class.
         if len(distinct) > 4 * limits.CLASSES:
             return None
@@ -237,6 +237,16 @@ class Column:
         """The share of the filled cells that hold one of these labels."""
         counts = self.labels.counts if self.is_discrete else {"": 1}
         return sum(counts[key] for key in counts.keys() & keys) / sum(counts.values())
+
+
+def _factorized(cells: "pd.Series[Any]") -> tuple[np.ndarray, Sequence[Any]]:
+    """Long columns are mostly of 0 and 1, which are their own codes."""
+    if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "ib" and len(values := cells.to_numpy()):
+        ends = values.min(), values.max()
+        if ends == (0, 1):
+            return values.astype(np.int8), ends
+    codes, distinct = pd.factorize(cells)
+    return codes, list(distinct[: 4 * limits.CLASSES + 1])
 
 
 @lru_cache(maxsize=4)

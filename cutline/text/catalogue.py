@@ -21,6 +21,11 @@ def language_for(locale: str | None) -> Language:
     return "zh" if (locale or "").lower().startswith("zh") else "en"
 
 
+def printable(text: str) -> str:
+    """Control characters in a user's names would steer a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
 @cache
 def catalogue(language: Language) -> dict[str, str]:
     files = sorted((Path(__file__).parent / language).glob("*.toml"))

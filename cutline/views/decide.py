@@ -34,12 +34,18 @@ def decide_view(result: BinaryResult, current: BinaryResult, t: Translator) -> l
 
 
 def recommendation(result: BinaryResult, t: Translator) -> list[Paragraph]:
+    return headline(result, t) + expectation(result, t)
+
+
+def headline(result: BinaryResult, t: Translator) -> list[Paragraph]:
     action = _action(result, t)
     lead = t.sentences(t("decide.nearest", rule=action) if result.policy.conflict else action, rows_sentence(result, t))
     why = next((why for _, why in result.conflicts.values()), None)
+    return [*([Paragraph(t.write(why), "warning")] if why else []), Paragraph(lead, "lead")]
+
+
+def expectation(result: BinaryResult, t: Translator) -> list[Paragraph]:
     return [
-        *([Paragraph(t.write(why), "warning")] if why else []),
-        Paragraph(lead, "lead"),
         Paragraph(
             t.sentences(_effect(result, t), _verdict(result, t), _beyond_counts(result, t), _own_rows(result, t))
         ),

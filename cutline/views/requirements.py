@@ -6,7 +6,7 @@ from collections import Counter
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.requirements import Requirement
-from cutline.text import Translator, numbers
+from cutline.text import Translator, numbers, printable
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Heading, Paragraph, Table, as_cell
 from cutline.views.cells import reason, span
@@ -63,7 +63,7 @@ def _why_unproven(found: Requirement, evaluation: Evaluation, t: Translator) -> 
 def requirements_markdown(evaluation: Evaluation, t: Translator) -> str:
     def text(value: str) -> str:
         # An entity is never markup, and a zero-width space keeps "@name" and "#1" from becoming links.
-        plain = re.sub(r"([@#]|://|www(?=\.))", "\\1\u200b", re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", value))
+        plain = re.sub(r"([@#]|://|www(?=\.))", "\\1\u200b", printable(value))
         return re.sub(r"[\\`*_\[\]<>|&~!$]", lambda match: f"&#{ord(match[0])};", plain)
 
     def line(cells: list[Cell]) -> str:

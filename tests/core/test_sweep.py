@@ -149,3 +149,14 @@ def test_bad_input_names_its_cause(arguments, code):
     with pytest.raises(InputError) as caught:
         sweep(*arguments)
     assert caught.value.code == code
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_weights_follow_scores_that_differ_only_in_their_last_bits(dtype):
+    random = np.random.default_rng(0)
+    centres = random.choice([-np.inf, -0.3, -0.0, 0.0, 5e-324, 0.3, 0.7, np.inf], 3000)
+    scores = (centres * (1 + random.integers(0, 5000, 3000) * 2.0**-52)).astype(dtype)
+    weights = random.random(3000)
+    ranked = sweep(np.ones(3000), scores, weights).positives
+    assert list(ranked.scores) == sorted(scores)
+    assert sorted(zip(ranked.scores, ranked.weights, strict=True)) == sorted(zip(scores, weights, strict=True))

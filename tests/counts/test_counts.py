@@ -210,7 +210,7 @@ def test_splits_segments_periods_and_amounts_give_the_answer_of_the_rows(on_engi
     options = {"truth": "y", "score": "p", "split": "part", "group": "region", "time": "day", "every": "month"}
     options |= {"choose": "cost", "cost_fn_column": "amount", "cost_fp": 20}
     found, wanted = evaluate(counts.table, weight=counts.weight, **options), evaluate(columns, weight=weight, **options)
-    assert (counts.rows_left_out, len(counts.table) < 1000) == (500, True)
+    assert counts.rows_left_out == 500
     pd.testing.assert_frame_equal(found.metrics, wanted.metrics)
     for ours, theirs in ((found.segments, wanted.segments), (found.periods, wanted.periods)):
         pd.testing.assert_series_equal(ours.value, theirs.value)

@@ -36,6 +36,8 @@ class File:
     content: "bytes | pd.DataFrame | tuple[File, ...]"
     """Several files are the parts of one table."""
     notes: tuple[Note, ...] = ()
+    is_hashed: bool = True
+    """Only a report needs that."""
     _last_read: dict[Reading, Table] = field(default_factory=dict)
 
     @classmethod
@@ -62,7 +64,7 @@ class File:
     def _read(self, reading: Reading) -> tuple[Table, str | None]:
         if isinstance(self.content, bytes):
             table = read_bytes(self.content, self.name, reading.sheet, reading.decimal, reading.encoding)
-            return table, hashlib.sha256(self.content).hexdigest()
+            return table, hashlib.sha256(self.content).hexdigest() if self.is_hashed else None
         if isinstance(self.content, pd.DataFrame):
             frame = self.content
             return numbered(frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame), None

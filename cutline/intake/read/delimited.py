@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from cutline.intake import limits, vocabulary
 from cutline.intake.numbers import DecimalMark, parse_numbers
 from cutline.intake.read.layout import HEAD_ROWS, Layout, find_layout
-from cutline.intake.read.parsers import MISSING_NUMBERS, Dialect, parse_rows
+from cutline.intake.read.parsers import MISSING_NUMBERS, Dialect, count_byte, parse_rows
 from cutline.intake.table import Table
 from cutline.messages import CutlineError
 
@@ -40,7 +40,8 @@ def read_delimited(data: bytes, decimal: DecimalMark | None) -> Table:
     if separator == " " and layout.header and layout.header[0] == "#" and len(layout.header) > len(body[0]):
         layout = replace(layout, header=layout.header[1:])  # NumPy writes the header as a comment
     width = max(map(len, [*head[layout.first_row :], layout.header or []]))
-    limits.require_shape(max(data.count(end) if end in data else 0 for end in (b"\n", b"\r")) - layout.first_row, width)
+    line_ends = max(count_byte(data, end) if end in data else 0 for end in (b"\n", b"\r"))
+    limits.require_shape(line_ends - layout.first_row, width)
 
     decimal = decimal or parse_numbers([cell for row in body for cell in row]).mark
     # Quoted decimal commas make 1.234 a thousand, which the parser cannot know.

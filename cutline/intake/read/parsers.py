@@ -6,6 +6,7 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
@@ -15,6 +16,7 @@ from cutline.intake.pandas_versions import EXACT_FLOATS, TEXT
 from cutline.messages import CutlineError
 
 MISSING_NUMBERS = ["", "?", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"]
+_LINE = re.compile(rb"[^\r\n]*\Z")
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,21 @@ class Dialect:
     has_space_before_quotes: bool
 
 
+def count_byte(data: bytes, byte: bytes, end: int | None = None) -> int:
+    """As `bytes.count`, at several times its speed."""
+    values, step = np.frombuffer(data, np.uint8)[:end], limits.MEGABYTE // 4
+    return sum(int(np.count_nonzero(values[at : at + step] == ord(byte))) for at in range(0, len(values), step))
+
+
 def parse_rows(data: bytes, dialect: Dialect, numeric: set[int], fractions: set[int]) -> pd.DataFrame:
     """Blank lines are kept, so that row numbers in messages are the file's. Columns that are not `numeric` are text."""
-    quotes = data.count(b'"') if b'"' in data else 0
+    last_quote = data.rfind(b'"') + 1
+    quotes = count_byte(data, b'"', last_quote)
     if dialect.separator != " " and not dialect.has_space_before_quotes and quotes % 2 == 0:
+        # Arrow is much faster where no value can span lines, and often only the header is quoted.
+        has_quotes = bool(quotes) and not (dialect.first_row and _LINE.match(data, 0, last_quote))
         with suppress(pa.ArrowInvalid):
-            return _regular(data, dialect, numeric, fractions, bool(quotes))
+            return _regular(data, dialect, numeric, fractions, has_quotes)
     frame = _uneven(data, dialect, numeric)
     # A stray word far down leaves a column part numbers and part text: read it again as it was typed.
     if mixed := [index for index in numeric if frame[index].dtype == object]:
@@ -52,8 +63,9 @@ def _regular(data: bytes, dialect: Dialect, numeric: set[int], fractions: set[in
     )
     if any(table.schema.field(index).type not in (pa.int64(), pa.float64()) for index in numeric):
         raise pa.ArrowInvalid
-    frame: pd.DataFrame = table.to_pandas(split_blocks=True, types_mapper={pa.string(): TEXT}.get)
+    frame: pd.DataFrame = table.to_pandas(split_blocks=True, self_destruct=True, types_mapper={pa.string(): TEXT}.get)
     frame.columns = pd.RangeIndex(dialect.width)
+    pa.default_memory_pool().release_unused()
     for index in text:
         frame[index] = frame[index].str.lstrip(" ").replace("", None)
     return frame
