@@ -1,5 +1,5 @@
-"""Nine lessons on thresholds, curves and costs, which need no upload."""
+"""Lessons and exercises on thresholds, curves and costs, which need no upload."""
 
-from cutline.ui.learn import show_lesson
+from cutline.ui.learn import show_course
 
-show_lesson()
+show_course()

@@ -1,1 +1,1 @@
-"""The lessons of the Learn page: data, figures and words, with no Streamlit."""
+"""What the course is given to run on. The lessons and exercises themselves are in `web/static/`."""

@@ -36,6 +36,7 @@ def _show_frame(page: str, t: Translator) -> bool:
     if has_data and st.query_params.get("data") != workspace.id:
         st.query_params["data"] = workspace.id
     here = navigation.address(page, None).partition("?")[0]
+    lesson = navigation.lesson_for(page, workspace) if has_data else None
     html = render(
         "frame",
         t,
@@ -49,6 +50,8 @@ def _show_frame(page: str, t: Translator) -> bool:
             each: (Translator(each)("app.language_name"), f"{here}?{urlencode({**st.query_params, 'lang': each})}")
             for each in LANGUAGES
         },
+        lesson=lesson
+        and Link(t("course.lesson_link", name=t(f"lesson.{lesson}.name")), navigation.address("learn", None, lesson)),
         upload=navigation.address("data", workspace) if has_data and page != "data" else None,
         is_new=workspace.dataset.is_shared,
         bar=bar(page, workspace, t.for_costs(workspace.settings.has_costs)) if has_data and page != "data" else [],

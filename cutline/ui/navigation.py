@@ -13,13 +13,31 @@ WORK_PAGES = ("data", *TASK_PAGES, "explore", "decide", "compare", "calibration"
 # Their links are handed out, so they name no data.
 WITHOUT_DATA = ("learn", "glossary")
 PAGES = (*WORK_PAGES, *WITHOUT_DATA)
+_LESSONS = {
+    "regression": "regression",
+    "multiclass": "averages",
+    "multilabel": "averages",
+    "explore": "threshold",
+    "decide": "costs",
+    "compare": "uncertainty",
+    "calibration": "calibration",
+    "segments": "accuracy",
+}
 
 
-def address(page: str, workspace: Workspace | None) -> str:
+def address(page: str, workspace: Workspace | None, lesson: str | None = None) -> str:
     """Without a workspace, the page is told which to open by the control that leads there."""
     query = {"data": workspace.id if workspace and page not in WITHOUT_DATA else None, "lang": state.chosen_language()}
-    given = urlencode({name: each for name, each in query.items() if each})
+    given = urlencode({name: each for name, each in {"lesson": lesson, **query}.items() if each})
     return f"./{'' if page == 'explore' else page}?{given}".rstrip("?")
+
+
+def lesson_for(page: str, workspace: Workspace) -> str | None:
+    """The lesson that explains what the page shows of this data."""
+    if page == "decide" and workspace.settings.confidence is not None:
+        return "promise"
+    own_page = workspace.evaluation.task.page
+    return _LESSONS.get(own_page if page in ("compare", "segments") and own_page == "regression" else page)
 
 
 def link_to_results(workspace: Workspace, t: Translator) -> Link:

@@ -10,10 +10,12 @@ import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cutline.learn.handout import course_html
+from cutline.text import language_for
 from cutline.ui.api import COOKIE, PATH, answer
 from cutline.ui.store import STORE
 from cutline.web import assets
@@ -21,6 +23,7 @@ from cutline.web import assets
 # Alone in its folder: beside `pages/`, a deep link as the first request would skip it.
 SCRIPT = Path(__file__).with_name("shell") / "main.py"
 ASSETS = "cutline-assets"
+COURSE = "cutline-course"
 
 
 class VisitorCookie:
@@ -55,6 +58,7 @@ def routes() -> list[Route]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     return [
         Route(f"{base}/{ASSETS}/{{version}}/{{name}}", _asset),
+        Route(f"{base}/{COURSE}", _course),
         Route(f"{base}/{PATH}/{{workspace}}/{{action}}", answer, methods=["POST"]),
     ]
 
@@ -66,6 +70,11 @@ async def _asset(request: Request) -> Response:
     # Windows' registry can map .js to text/plain, which browsers refuse as a module.
     media_type = {".js": "text/javascript", ".css": "text/css"}.get(path.suffix)
     return FileResponse(path, media_type=media_type, headers={"cache-control": "public, max-age=31536000, immutable"})
+
+
+def _course(request: Request) -> Response:
+    page = course_html(language_for(request.query_params.get("lang")))
+    return HTMLResponse(page, headers={"content-disposition": 'attachment; filename="course.html"'})
 
 
 @asynccontextmanager

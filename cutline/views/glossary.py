@@ -1,38 +1,44 @@
-"""The glossary, and the short definitions at the end of a report."""
+"""The glossary's entries, and the short definitions at the end of a report."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from cutline.text import LANGUAGES, Translator
-from cutline.text.glossary import GROUPS, METRICS, metric_name
-from cutline.views.blocks import Block, Cell, Heading, Paragraph, Table
+from cutline.text.glossary import CONCEPTS, GROUPS, LESSON_OF, METRICS, metric_name, synonyms
+from cutline.views.blocks import Block, Paragraph, Table
 
 
-def glossary_view(search: str, t: Translator) -> list[Block]:
+def glossary_entries(t: Translator) -> list[dict[str, Any]]:
+    """As `web/static/glossary.js` shows and searches them."""
+    metrics = [
+        _entry("metric", key, group, t)
+        | {
+            "metric": {
+                "formula": metric.formulas,
+                "range": metric.range,
+                "direction": t(f"direction.{metric.direction}"),
+                "helps": t(f"metric.{key}.helps"),
+                "misleads": t(f"metric.{key}.misleads"),
+            }
+        }
+        for group, members in GROUPS.items()
+        for key, metric in members.items()
+    ]
+    return [*metrics, *(_entry("concept", key, "concepts", t) for key in CONCEPTS)]
+
+
+def _entry(section: str, key: str, group: str, t: Translator) -> dict[str, Any]:
     [other] = [Translator(each) for each in LANGUAGES if each != t.language]
-    header = [t(f"glossary.{key}") for key in ("name", "meaning", "range", "helps", "misleads")]
-    blocks: list[Block] = []
-    for group, metrics in GROUPS.items():
-        rows: list[list[Cell | str]] = [
-            [
-                Cell(metric_name(key, t), metric_name(key, other), strong=True),
-                Cell(t(f"metric.{key}.meaning"), metric.formulas),
-                Cell(metric.range, t(f"direction.{metric.direction}")),
-                t(f"metric.{key}.helps"),
-                t(f"metric.{key}.misleads"),
-            ]
-            for key, metric in metrics.items()
-            if search.strip().casefold()
-            in " ".join(
-                [key, *(each(f"metric.{key}.{part}") for each in (t, other) for part in ("name", "meaning"))]
-            ).casefold()
-        ]
-        if rows:
-            blocks += [Heading(t(f"glossary.group_{group}")), Table(header, rows, range(5))]
-    return (
-        [*blocks, Paragraph(t("glossary.notation"), "caption")]
-        if blocks
-        else [Paragraph(t("glossary.no_match"), "info")]
-    )
+    name, meaning = f"{section}.{key}.name", f"{section}.{key}.meaning"
+    return {
+        "group": group,
+        "name": t(name),
+        "other": other(name),
+        "also": t("format.list_gap").join(synonyms(key, t)),
+        "names": [key, t(name), other(name), *synonyms(key, t), *synonyms(key, other)],
+        "meaning": t(meaning),
+        "otherMeaning": other(meaning),
+    } | ({"lesson": LESSON_OF[key]} if key in LESSON_OF else {})
 
 
 def definitions(keys: Iterable[str], t: Translator) -> list[Block]:

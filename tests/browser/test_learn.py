@@ -2,9 +2,8 @@
 
 import re
 
-from playwright.sync_api import expect
-
 from cutline.learn.course import LESSONS
+from playwright.sync_api import expect
 
 
 def sentence(page):

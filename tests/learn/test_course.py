@@ -3,9 +3,9 @@
 import json
 
 import pytest
-
 from cutline.learn.cases import MOST_CASES, WORKED_EXAMPLE, Cases
 from cutline.learn.course import LESSONS, Place
+
 from cutline.learn.payload import lesson_payload
 from cutline.text import LANGUAGES, Translator
 

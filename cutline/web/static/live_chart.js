@@ -21,6 +21,7 @@ import { amount } from "./format.js";
 
 const DASHES = { dot: [2, 4], dash: [7, 5] };
 const TEXT_GAP = 5;
+const TAP_PIXELS = 8;
 
 /** @param {number[]} range @returns {number[]} */
 function roundTicks([low, high]) {
@@ -83,20 +84,43 @@ export class LiveChart extends Chart {
 
   /** @param {(x: number, y: number) => void} onMove In the axes' units. @param {() => void} onRelease */
   onDrag(onMove, onRelease) {
-    const move = (/** @type {PointerEvent} */ event) => {
-      if (!this.canvas.hasPointerCapture(event.pointerId)) return;
+    const pick = (/** @type {PointerEvent} */ event) => {
       const [[left, right], [bottom, top]] = this.ranges();
       const across = (event.offsetX - this.area.left) / this.area.width;
       const down = (event.offsetY - this.area.top) / this.area.height;
       onMove(left + across * (right - left), top - down * (top - bottom));
     };
+    /** @type {PointerEvent} */
+    let pressed;
+    let isDragging = false;
+    const begin = (/** @type {PointerEvent} */ event) => {
+      isDragging = true;
+      pick(event);
+    };
+    const travel = (/** @type {PointerEvent} */ event) => [
+      Math.abs(event.clientX - pressed.clientX),
+      Math.abs(event.clientY - pressed.clientY),
+    ];
     this.canvas.classList.add("cl-draggable");
+    // A finger may have come to scroll, so it counts only once it has moved sideways or has tapped.
     this.canvas.addEventListener("pointerdown", (event) => {
       this.canvas.setPointerCapture(event.pointerId);
-      move(event);
+      pressed = event;
+      if (event.pointerType !== "touch") begin(event);
     });
-    this.canvas.addEventListener("pointermove", move);
-    this.canvas.addEventListener("lostpointercapture", onRelease);
+    this.canvas.addEventListener("pointermove", (event) => {
+      if (!this.canvas.hasPointerCapture(event.pointerId)) return;
+      const [across, down] = travel(event);
+      if (isDragging || across > Math.max(down, TAP_PIXELS)) begin(event);
+    });
+    this.canvas.addEventListener("pointerup", (event) => {
+      const isTap = this.canvas.hasPointerCapture(event.pointerId) && Math.hypot(...travel(event)) <= TAP_PIXELS;
+      if (isTap && !isDragging) begin(event);
+    });
+    this.canvas.addEventListener("lostpointercapture", () => {
+      if (isDragging) onRelease();
+      isDragging = false;
+    });
   }
 
   /** @returns {number[][]} */
