@@ -76,6 +76,6 @@ def instead_of(page: str, workspace: Workspace, t: Translator) -> list[Block]:
     ways: list[Block] = [
         link_to_results(workspace, t),
         Link(t("app.change_data"), address("data", workspace)),
-        Button(t("app.try_sample"), "sample", sample_for(page), then=address(page, None)),
+        Button(t("app.try_sample"), "sample", sample_for(page), t.language, then=address(page, None)),
     ]
     return [Paragraph(t(f"unfit.{why}", task=Phrase(f"task.{workspace.dataset.rows.data.task}")), "info"), Line(ways)]

@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import cache
 
 from cutline.analysis.settings import Settings
-from cutline.intake.predictions import Task
+from cutline.intake.predictions import Roles, Task
 from cutline.intake.read import File
 from cutline.options import Options
+from cutline.text import Language, Translator
 from cutline.ui.dataset import Dataset, Intake, attempt
 from cutline.ui.locations import ROOT
 
@@ -20,10 +21,16 @@ SAMPLES: dict[str, tuple[Task, Settings]] = {
 }
 
 
+def sample(name: str, language: Language = "en") -> Dataset:
+    """Its classes are shown under their names in this language, which the visitor can change like any other."""
+    labels = Translator(language).section(f"sample_label.{name}")
+    return _loaded(name, tuple((own, shown) for own, shown in labels.items() if own != shown))
+
+
 @cache
-def sample(name: str) -> Dataset:
+def _loaded(name: str, names: tuple[tuple[str, str], ...]) -> Dataset:
     file = File.at(ROOT / "sample_data" / f"{name}.csv")
-    dataset = attempt(Intake((file,), options=Options(settings=SAMPLES[name][1])))
+    dataset = attempt(Intake((file,), options=Options(roles=Roles(names=dict(names)), settings=SAMPLES[name][1])))
     assert isinstance(dataset, Dataset)
     return replace(dataset, is_shared=True)
 

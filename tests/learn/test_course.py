@@ -1,56 +1,53 @@
-"""Addresses, and what the browser is sent."""
+"""What Python gives the course: its words, its file, and the links that lead to it."""
 
-import json
+import re
 
 import pytest
-from cutline.learn.cases import MOST_CASES, WORKED_EXAMPLE, Cases
-from cutline.learn.course import LESSONS, Place
 
-from cutline.learn.payload import lesson_payload
+from cutline.learn.handout import course_html
 from cutline.text import LANGUAGES, Translator
+from cutline.text.glossary import CONCEPTS, LESSON_OF, METRICS
+from cutline.ui import navigation
+from cutline.ui.samples import SAMPLES, sample
+from cutline.ui.workspace import Workspace
 
 t = Translator("en")
-LARGEST_TABLE = ",".join(f"{'pn'[index % 2]}{index}" for index in range(MOST_CASES))
+LESSONS = {key.removesuffix(".question") for key in t.section("lesson") if key.endswith(".question")}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("key", LESSONS)
-def test_every_frame_is_complete_and_the_payload_is_small(key, language):
-    payload = lesson_payload(Place.from_query({"lesson": key, "cases": LARGEST_TABLE}, Translator(language)))
-    text = json.dumps(payload, allow_nan=False)
-    assert len(text) < 1_000_000
-    for track in payload["tracks"].values():
-        assert len(track["frames"]) == len(track["stops"])
-        assert not any("nan" in (frame["sentence"] + frame["readout"]).split() for frame in track["frames"])
-    for drag in payload["drags"].values():
-        assert len(drag["x"] or drag["y"]) == len(payload["tracks"][drag["slider"]]["stops"])
+def test_the_file_is_small_and_opens_in_its_language(language):
+    page = course_html(language)
+    assert len(page.encode()) < 8_000_000
+    assert f"<title>{Translator(language)('course.title')}</title>" in page
+    assert f'data-language="{language}"' in page
+    assert "default-src 'none'" in page
 
 
-@pytest.mark.parametrize("key", LESSONS)
-def test_an_address_brings_back_every_stop(key):
-    start = Place.from_query({"lesson": key}, t)
-    assert start.query() == {"lesson": key}
-    for slider in start.lesson.sliders():
-        for stop in slider.stops:
-            place = Place(start.lesson, {**start.position, slider.name: stop})
-            assert Place.from_query(place.query(), t) == place
+def test_every_entry_of_the_glossary_has_synonyms_and_names_a_real_lesson():
+    assert t.section("synonyms").keys() == {*METRICS, *CONCEPTS} > LESSON_OF.keys()
+    assert set(LESSON_OF.values()) < LESSONS
 
 
-@pytest.mark.parametrize("bad", ["", "x", "nan", "inf", "-1", "1e999", "<b>"])
-def test_bad_values_take_their_defaults(bad):
-    assert Place.from_query({"lesson": bad, "threshold": bad, "cases": bad}, t) == Place.from_query({}, t)
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("synthetic_fraud", "threshold costs uncertainty calibration accuracy"),
+        ("synthetic_loans", "threshold promise uncertainty calibration accuracy"),
+        ("diabetes", "regression regression"),
+        ("digits", "averages threshold costs calibration accuracy"),
+    ],
+)
+def test_each_analysis_page_has_its_lesson(name, expected):
+    workspace = Workspace("", sample(name), sample(name).options)
+    pages = [page for page in navigation.pages_for(workspace) if page not in ("data", "report")]
+    assert [navigation.lesson_for(page, workspace) for page in pages] == expected.split()
+    assert set(expected.split()) < LESSONS
 
 
-def test_a_value_between_stops_takes_the_nearest():
-    assert Place.from_query({"threshold": "0.333"}, t).position == {"threshold": 0.33}
-
-
-@pytest.mark.parametrize("text", ["p1", "p1,p2", "p1,n", "p1,x2,n0", "pnan,n1", "pinf,n1", "p1e9,n1", "p0.12345,n1"])
-def test_unusable_tables_are_refused(text):
-    assert Cases.parse(text) is None
-
-
-def test_a_table_keeps_its_order_and_its_limit():
-    assert str(Cases.parse("n0.25,p-3,p12")) == "n0.25,p-3,p12"
-    assert Cases.parse(str(WORKED_EXAMPLE)) == WORKED_EXAMPLE
-    assert Cases.parse(f"{LARGEST_TABLE},p1") is None
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_samples_classes_have_chinese_names_and_the_same_rows(name):
+    english, chinese = (sample(name, language).rows.data for language in LANGUAGES)
+    assert not re.search("[a-z]", "".join(chinese.classes))
+    assert (english.truth == chinese.truth).all()
+    assert sample(name) is sample(name, "en")

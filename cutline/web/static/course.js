@@ -29,15 +29,19 @@ export class Course {
     root.addEventListener("click", ({ target }) => this.click(/** @type {Element} */ (target).closest("button")));
   }
 
-  /** @param {Content} content @param {Query} query */
+  /** Whether it is shown in this content's language. @param {Content} content @returns {boolean} */
+  speaks(content) {
+    return this.content?.words["course.title"] === content.words["course.title"];
+  }
+
+  /** Follow the address. A place that is shown already stays as it is. @param {Content} content @param {Query} query */
   open(content, query) {
-    const isNew = this.content?.words["course.title"] !== content.words["course.title"];
+    const isTranslated = !this.speaks(content);
     this.content = content;
     this.t = translator(content.words);
     const place = new Place(new URLSearchParams(query), this.t);
-    const isSame =
-      !isNew && !place.warnings.length && JSON.stringify(place.query()) === JSON.stringify(this.place.query());
-    if (isSame) return this.live?.refresh();
+    const summary = (/** @type {Place} */ each) => JSON.stringify([each.query(), each.warnings]);
+    if (!isTranslated && summary(place) === summary(this.place)) return this.live?.refresh();
     this.show(place);
     if (place.view === "exercises") this.showExercises();
   }

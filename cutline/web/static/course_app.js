@@ -14,13 +14,19 @@ export class Panel {
     const path = location.pathname;
     const isHere = () => root.isConnected && location.pathname === path;
     this.course = new Course(plotly, root, (query, isNewPage) => isHere() && this.write(query, isNewPage));
-    this.follow = () => isHere() && !this.isWriting && this.course.open(this.course.content, queryNow());
+    this.follow = () => {
+      if (!isHere() || this.isWriting) return;
+      // The navigation's own link names no lesson, and must not drop a table that was typed.
+      const asked = queryNow();
+      this.course.open(this.course.content, asked.lesson ? asked : { ...this.course.place.carried(), ...asked });
+    };
     addEventListener("popstate", this.follow);
   }
 
   /** @param {import("./course.js").Content} content */
   update(content) {
-    // From then on the course is ahead of the address while a slider moves, and hears of Back by itself.
+    // Streamlit also calls this for a change of theme. The course hears of Back by itself.
+    if (this.course.speaks(content)) return this.course.live?.refresh();
     if (this.course.place) return this.course.open(content, this.course.place.query());
     const [asked, before] = [queryNow(), left?.place];
     // A link to a lesson is read as it stands, but for a table that was typed and would otherwise be lost.

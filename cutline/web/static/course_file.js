@@ -20,6 +20,7 @@ function address(query, lang = language) {
 
 /** @param {Record<string, string>} query @param {boolean} isNewPage */
 function write(query, isNewPage) {
+  if (lessons.hidden) return;
   if (address(query) !== location.hash) history[isNewPage ? "pushState" : "replaceState"]({}, "", address(query));
   showHeader();
 }

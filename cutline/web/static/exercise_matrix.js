@@ -34,7 +34,7 @@ export const threshold = {
       const members = scores.filter((score) => score >= point.threshold === isFlagged);
       return ask(cell, point[cell], [`#{${members.join(", ")}}`], own, "count");
     });
-    if (point.fn !== point.fp)
+    if (point.fn !== point.fp && fields.every((field) => field.answer))
       return { values: { threshold: point.threshold }, tables: [casesTable(curve, t)], fields };
   },
 

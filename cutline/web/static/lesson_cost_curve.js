@@ -31,7 +31,14 @@ function addedLines(points) {
   if (!points.length) return [];
   const { x, y } = envelope(points);
   const lines = points.map(({ fpr, fnr }) => stroke([0, 1], [fpr, fnr], "muted", { size: 1, opacity: 0.7 }));
-  return [area([...x, 1], [...y, 0], "accent"), ...lines, stroke(x, y, "accent", { size: 5 })];
+  return [...lines, stroke(x, y, "accent", { size: 5 })];
+}
+
+/** @param {import("./lesson_curve.js").Counts[]} points */
+function shading(points) {
+  if (!points.length) return [];
+  const { x, y } = envelope(points);
+  return [area([...x, 1], [...y, 0], "accent")];
 }
 
 /** @type {import("./lesson_parts.js").Lesson} */
@@ -76,7 +83,9 @@ export const costCurve = {
       spots([0, 1], [point.fpr, point.fnr], "second", 12),
       label(-0.015, point.fpr, "FPR", -1),
       label(1.015, point.fnr, "FNR", 1),
-      { ...label(0.52, 0, say("envelope_label"), 0, 1), color: "accent", clears: true },
+      { ...label(0.52, 0, say("envelope_label"), 0, 1), clears: true },
+      // After the label, which would rub it out.
+      ...shading(added),
       ring(x, height),
     ];
     const { tp, fn, fp, positives, negatives } = point;

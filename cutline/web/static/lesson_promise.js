@@ -21,7 +21,8 @@ function flagged(centre, threshold) {
 
 /** The scores of one sample's positives, lowest first. */
 export const sample = remembered((number, positives) => {
-  const random = new Random(`promise/${positives}/${number}`);
+  // A stream whose first 100 samples fall short about as often as the long run does.
+  const random = new Random(`promise-5/${positives}/${number}`);
   return range(1, positives)
     .map(() => sigmoid(POSITIVE_CENTRE + SPREAD * logit(random.share())))
     .sort((a, b) => a - b);

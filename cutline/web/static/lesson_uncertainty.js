@@ -16,7 +16,8 @@ const ACROSS = [0, SAMPLES + 1];
  * @param {number} number @param {number} rows @param {number} alike The correlation of A and B within a class.
  */
 export function sample(number, rows, alike) {
-  const random = new Random(`uncertainty/${rows}/${number}`);
+  // A stream whose first 30 intervals miss about as often as the long run does.
+  const random = new Random(`uncertainty-22/${rows}/${number}`);
   const noise = () => range(1, rows).map(() => random.normal());
   const scored = (/** @type {number[]} */ values, /** @type {number} */ auc) => {
     const lead = Math.SQRT2 * normalQuantile(auc);
