@@ -98,6 +98,7 @@ def test_a_drag_responds_before_release(page, course_file):
 
 def test_an_edited_table_plays_to_its_auc_and_reaches_the_next_lesson(page, course_file):
     page.goto(f"{course_file}#lesson=roc&cases=p0.9,n0.5")
+    page.clock.install()
     page.get_by_text("Edit the cases").click()
     page.get_by_label("Actual class").last.select_option("p")
     page.get_by_role("button", name="Use these cases").click()
@@ -109,6 +110,7 @@ def test_an_edited_table_plays_to_its_auc_and_reaches_the_next_lesson(page, cour
     expect(page.locator(".cl-ranking li")).to_have_count(3)
     page.get_by_role("button", name="Play").click()
     expect(sentence(page)).to_contain_text("starts at (0, 0)")
+    page.clock.run_for(2000)
     expect(sentence(page)).to_contain_text("the AUC is 0.750")
     page.get_by_role("button", name="4 AUC is ranking").click()
     expect(sentence(page)).to_have_text("Of 2 pairs: 1 right, 0 wrong and 1 tied.")

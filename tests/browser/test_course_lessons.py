@@ -318,7 +318,8 @@ def test_the_plain_choice_fails_over_half_the_time_and_the_promise_holds(lesson,
             chance = each["chance"]
             assert each["short"] / draws == pytest.approx(chance, abs=3.5 * math.sqrt(chance * (1 - chance) / draws))
         assert promised["chance"] <= 0.05 < 0.5 < plain["chance"]
-    [frame] = own.frames(samples=[100])
+    [frame, smallest] = own.frames(samples=[100], positives=[100, 25])
+    assert min(smallest.mark("all", symbol="square")["y"]) > 0.65, "a dot is below the chart"
     dots = [np.array(frame.mark("all", symbol=symbol)["y"]) for symbol in ("square", "circle")]
     assert frame.said == [0.9, (dots[0] < 0.9).sum(), 100, (dots[1] < 0.9).sum()]
     chances = [binomial_tail(hits, size, 0.9) for hits, size in ((90, 100), (96, 100), (450, 500))]

@@ -21,7 +21,7 @@ def test_two_sliders_moved_by_keyboard_both_count(server, page):
     expect(page).to_have_url(re.compile("c01=10&c10=2"))
     expect(page.get_by_role("link", name="中文")).to_have_attribute("href", re.compile("c01=10&c10=2"))
     page.get_by_role("link", name="中文").click()
-    expect(sentence(page)).to_contain_text("等代价线")
+    expect(sentence(page)).to_contain_text("请继续平移")
     expect(page.locator(".cl-worked").first).to_contain_text("(2 × 12) / (10 × 8)")
     page.get_by_role("button", name="7 AUC").click()
     expect(page).to_have_url(re.compile("lesson=crossing&lang=zh"))

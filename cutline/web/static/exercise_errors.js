@@ -45,13 +45,13 @@ export const regression = {
   baseline(random, t) {
     const values = drawValues(random);
     const { rae, rse } = regressionMetrics(values);
-    const squared = sum(errorsOf(values).map((each) => each ** 2));
-    const spread = sum(values.truth.map((each) => (each - mean(values.truth)) ** 2));
+    const gaps = [errorsOf(values), values.truth.map((each) => each - mean(values.truth))];
+    const sizes = gaps.map((all) => all.map(Math.abs));
+    const squares = gaps.map((all) => all.map((each) => each ** 2));
+    const r2Steps = ["1 − Σ e² / Σ (y − ȳ)²", filled`1 − (${squares[0]}) / (${squares[1]})`];
     const fields = [
-      ask("rae", rae.value, rae.steps, { squares_for_sizes: rse.value }),
-      ask("r2", 1 - rse.value, ["1 − Σ e² / Σ (y − ȳ)²", filled`1 − ${squared} / ${spread}`], {
-        rse_for_r2: rse.value,
-      }),
+      ask("rae", rae.value, [rae.steps[0], filled`(${sizes[0]}) / (${sizes[1]})`], { squares_for_sizes: rse.value }),
+      ask("r2", 1 - rse.value, r2Steps, { rse_for_r2: rse.value }),
     ];
     return { tables: [valuesTable(values, t)], fields };
   },
