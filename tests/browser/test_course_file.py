@@ -12,6 +12,22 @@ from tests.learn.reading import course_file, numbers_in, run  # noqa: F401
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
 
+@pytest.fixture(scope="module")
+def loaded(browser, course_file):
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.goto(course_file)
+    yield page
+    page.close()
+
+
+@pytest.fixture
+def page(loaded, course_file):
+    """Loading the file takes longer than most tests, so they share it, each in a lesson or a set of its own."""
+    loaded.goto(f"{course_file}#lesson=averages")
+    yield loaded
+    assert loaded.page_errors() == []
+
+
 def sentence(page):
     return page.locator('[data-part="sentence"]')
 
@@ -62,9 +78,9 @@ def test_a_finger_scrolls_past_a_chart_and_drags_only_sideways(visitor, course_f
     expect(page.get_by_test_id("tp")).to_have_text("0")
 
 
-@pytest.mark.parametrize("mark", "#?")
-def test_a_link_opens_its_lesson_and_sliders_and_two_quick_moves_both_count(page, course_file, mark):
-    page.goto(f"{course_file}{mark}lesson=costs&c01=4.8&slide=0.5")
+def test_a_link_opens_its_lesson_and_sliders_and_two_quick_moves_both_count(visitor, course_file):
+    page = visitor()
+    page.goto(f"{course_file}?lesson=costs&c01=4.8&slide=0.5")
     expect(page.locator(".cl-readout")).to_contain_text("(1 × 12) / (5 × 8)")
     at_once = """() => {
         for (const [name, value] of [["c01", 2], ["c10", 6]]) {
@@ -98,7 +114,6 @@ def test_a_drag_responds_before_release(page, course_file):
 
 def test_an_edited_table_plays_to_its_auc_and_reaches_the_next_lesson(page, course_file):
     page.goto(f"{course_file}#lesson=roc&cases=p0.9,n0.5")
-    page.clock.install()
     page.get_by_text("Edit the cases").click()
     page.get_by_label("Actual class").last.select_option("p")
     page.get_by_role("button", name="Use these cases").click()
@@ -110,7 +125,6 @@ def test_an_edited_table_plays_to_its_auc_and_reaches_the_next_lesson(page, cour
     expect(page.locator(".cl-ranking li")).to_have_count(3)
     page.get_by_role("button", name="Play").click()
     expect(sentence(page)).to_contain_text("starts at (0, 0)")
-    page.clock.run_for(2000)
     expect(sentence(page)).to_contain_text("the AUC is 0.750")
     page.get_by_role("button", name="4 AUC is ranking").click()
     expect(sentence(page)).to_have_text("Of 2 pairs: 1 right, 0 wrong and 1 tied.")

@@ -25,6 +25,8 @@ const POINTS = TWENTY_CASES.points;
 const WHOLE = envelope(POINTS);
 // Beside and above the unit square, so that no line runs through a label.
 const [LABEL_ROOM, TOP] = [0.16, 1.1];
+const LABEL_AT = 0.56;
+const heightOfEnvelope = Math.min(...POINTS.map((point) => normalizedCost(point, LABEL_AT)));
 
 /** @param {import("./lesson_curve.js").Counts[]} points */
 function addedLines(points) {
@@ -83,7 +85,8 @@ export const costCurve = {
       spots([0, 1], [point.fpr, point.fnr], "second", 12),
       label(-0.015, point.fpr, "FPR", -1),
       label(1.015, point.fnr, "FNR", 1),
-      { ...label(0.52, 0, say("envelope_label"), 0, 1), clears: true },
+      stroke([LABEL_AT, LABEL_AT], [0.1, heightOfEnvelope], "ink", { size: 1 }),
+      { ...label(LABEL_AT, 0.065, say("envelope_label")), clears: true },
       // After the label, which would rub it out.
       ...shading(added),
       ring(x, height),
