@@ -145,6 +145,18 @@ def report(
     click.echo(printable(Translator(lang)("cli.wrote", file=str(output))))
 
 
+@cutline.command()
+@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="The HTML file to write.")
+@language_option
+def course(output: Path, lang: Language) -> None:
+    """Write the lessons, their exercises and the glossary as one offline page."""
+    from cutline.learn.handout import course_html
+
+    click.get_current_context().meta["language"] = lang
+    exports.write_whole(output, course_html(lang).encode())
+    click.echo(printable(Translator(lang)("cli.wrote", file=str(output))))
+
+
 def _run(
     files: Sequence[Path], language: Language, given: dict[str, Any], is_for_report: bool = False
 ) -> tuple[Evaluation, Sources]:

@@ -84,6 +84,7 @@ def _sources(workspace: Workspace, t: Translator) -> list[Block]:
                 t(f"sample.{name}"),
                 "sample",
                 name,
+                t.language,
                 tip=t(f"sample.{name}_about"),
                 then=navigation.address(TASKS[task].page, None),
             )

@@ -6,6 +6,7 @@ from typing import Any
 from cutline.intake.predictions import Roles
 from cutline.intake.read import File
 from cutline.options import Options
+from cutline.text import language_for
 from cutline.ui import loading
 from cutline.ui.samples import sample
 from cutline.ui.store import STORE
@@ -97,8 +98,8 @@ def paste(workspace: Workspace, name: str, text: str) -> Workspace:
     return loading.load_predictions(workspace, [File(name, text.encode(errors="replace"))])
 
 
-def open_sample(workspace: Workspace, name: str, _value: str) -> Workspace:
-    return STORE.open(workspace.owner, sample(name))
+def open_sample(workspace: Workspace, name: str, language: str) -> Workspace:
+    return STORE.open(workspace.owner, sample(name, language_for(language)))
 
 
 def discard(workspace: Workspace, _name: str, _value: str) -> None:

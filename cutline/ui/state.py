@@ -27,7 +27,9 @@ def workspace() -> Workspace:
     wanted = st.query_params.get("data") or st.session_state.get("workspace")
     found = STORE.get(_owner(), wanted)
     if found is None:
-        found = STORE.get(_owner(), None) or STORE.open(_owner(), STORE.start or sample(sample_for("binary")))
+        found = STORE.get(_owner(), None) or STORE.open(
+            _owner(), STORE.start or sample(sample_for("binary"), translator().language)
+        )
         if wanted and not wanted.startswith(SAMPLE_PREFIX):
             st.session_state["expired_for"] = found.id, found.version
     st.session_state["workspace"] = found.id

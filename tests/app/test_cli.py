@@ -16,6 +16,7 @@ from cutline.analysis.document import document
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.settings import Settings
 from cutline.cli import cutline as command
+from cutline.learn.handout import course_html
 from cutline.options import ReportOptions
 from cutline.report.document import report_html
 from cutline.text import Translator
@@ -245,3 +246,8 @@ def test_the_table_opens_with_the_decision_per_period(file):
 
 def test_a_mistyped_command_is_not_taken_for_a_file(file):
     assert "No such command 'evalute'" in run("evalute", file).stderr
+
+
+def test_the_course_is_written_in_the_language_asked_for(file):
+    assert run("course", "-o", "course.html", "--lang", "zh").exit_code == 0
+    assert Path("course.html").read_text(encoding="utf-8") == course_html("zh")
