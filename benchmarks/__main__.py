@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 
 from benchmarks.claims import check_claims
-from benchmarks.classroom import run_classroom
+from benchmarks.classroom import measure_neighbour, run_classroom
 from benchmarks.command_line import compare_command_line
 from benchmarks.curves import compare_curves, time_bootstrap
 from benchmarks.dragging import measure_dragging
@@ -22,7 +22,19 @@ from benchmarks.features import measure_features
 from benchmarks.pages import measure_pages
 from benchmarks.verdicts import check_verdicts
 
-PARTS = ("curves", "bootstrap", "cli", "dragging", "pages", "features", "engine", "classroom", "claims", "verdicts")
+PARTS = (
+    "curves",
+    "bootstrap",
+    "cli",
+    "dragging",
+    "pages",
+    "features",
+    "engine",
+    "classroom",
+    "neighbour",
+    "claims",
+    "verdicts",
+)
 _PACKAGES = ("numpy", "pandas", "scikit-learn", "rapidstats", "duckdb", "streamlit")
 
 
@@ -44,7 +56,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
     with tempfile.TemporaryDirectory(prefix="cutline-benchmarks-") as scratch:
         folder = Path(scratch)
         runs: dict[str, Callable[[], None]] = {
-            "curves": lambda: compare_curves(sizes),
+            "curves": lambda: compare_curves(sizes[1:]),
             "bootstrap": lambda: time_bootstrap(rows // 10),
             "cli": lambda: compare_command_line(sizes[1:], folder),
             "dragging": lambda: asyncio.run(measure_dragging(sizes[1:2], folder, port)),
@@ -52,7 +64,8 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "features": lambda: measure_features(rows),
             "engine": lambda: count_parquet(10 * rows, folder),
             "claims": lambda: check_claims(1_000),
-            "verdicts": lambda: check_verdicts(500),
+            "verdicts": lambda: check_verdicts(400),
+            "neighbour": lambda: measure_neighbour(rows, folder, port),
             "classroom": lambda: run_classroom(visitors, folder, port),
         }
         for part in parts or PARTS:

@@ -1,5 +1,6 @@
 """Many visitors on one server: each must read their own counts, and the memory must come back."""
 
+import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -8,7 +9,7 @@ from pathlib import Path
 import psutil  # type: ignore[import-untyped]
 
 from benchmarks import data
-from benchmarks.measure import require
+from benchmarks.measure import require, timed
 from benchmarks.server import serving
 from benchmarks.tables import duration, heading, megabytes, row
 from benchmarks.visitor import Visitor, visiting
@@ -42,6 +43,26 @@ def run_classroom(visitors: int, folder: Path, port: int) -> None:
     row(visitors, ROWS, right, duration(seconds), *map(megabytes, (before, loaded, after)))
     require(right == visitors, "a visitor read counts that were not their own")
     require(after < loaded, "the server's memory did not fall")
+
+
+def measure_neighbour(rows: int, folder: Path, port: int) -> None:
+    """How long one visitor's page takes while another uploads a large file and opens it."""
+    path = data.two_column_csv(folder, rows)
+    with serving(port) as (url, _), visiting(url) as small, visiting(url) as large, ThreadPoolExecutor(1) as pool:
+
+        def work() -> None:
+            large.upload(path)
+            large.explorer_counts()
+            large.open_report()
+
+        alone, _ = timed(small.explorer_counts)
+        working, beside = pool.submit(work), list[float]()
+        while not working.done():
+            beside.append(timed(small.explorer_counts, 1)[0])
+            time.sleep(0.05)
+        working.result()
+    heading("Beside a large upload", "Its rows", "A page alone", "Beside it, median", "Slowest")
+    row(rows, *map(duration, (alone, statistics.median(beside), max(beside))))
 
 
 def _upload(folder: Path, number: int) -> tuple[Path, list[int]]:

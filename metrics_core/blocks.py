@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from metrics_core.inputs import Floats, Ints
+from metrics_core.ranked import in_blocks
 
 _MOST_BLOCKS = 300
 _MOST_EXPANDED = 20_000_000
@@ -13,6 +14,8 @@ _MOST_EXPANDED = 20_000_000
 
 def dealt(rows: int, clusters: Ints | None, hands: int) -> Ints:
     """A seeded hand for each row, so that hands are about equal and no cluster is parted."""
+    if clusters is None and rows > 1_000 * hands:  # chance alone makes them equal enough
+        return np.random.default_rng(0).integers(hands, size=rows)
     units = np.arange(rows) if clusters is None else np.cumsum(np.bincount(clusters) > 0)[clusters] - 1
     return np.asarray(np.random.default_rng(0).permutation(int(units.max()) + 1)[units] % hands)
 
@@ -33,8 +36,12 @@ class Blocks:
             each = np.repeat(np.arange(len(values)), weights.astype(np.intp))
             return cls.of(values[each], edges, [column[each] for column in columns], None, None)
         hands, gaps = dealt(len(values), clusters, _MOST_BLOCKS), len(edges)
-        cells = hands * gaps + np.minimum(gaps - np.searchsorted(edges[::-1], values, "right"), gaps - 1)
-        size = (int(hands.max()) + 1) * gaps
+        cells, rising, size = hands * gaps, edges[::-1].copy(), (int(hands.max()) + 1) * gaps
+
+        def place(block: slice) -> None:
+            cells[block] += np.minimum(gaps - np.searchsorted(rising, values[block], "right"), gaps - 1)
+
+        in_blocks(place, len(values), 2**15)
         sums = [np.bincount(cells, each if weights is None else each * weights, size) for each in columns]
         return cls(np.stack([each.reshape(-1, gaps).cumsum(axis=1) for each in sums], axis=1).astype(float))
 

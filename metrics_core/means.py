@@ -13,6 +13,8 @@ from metrics_core.inputs import Bools, Floats, Ints, are_counts
 from metrics_core.intervals import Z_95, Interval, combine, wilson
 from metrics_core.undefined import Undefined
 
+Stakes = Floats | float
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -44,17 +46,20 @@ class Sample:
         margin = student_95(freedom) * error
         return Interval(mean - margin, mean + margin), student_p_value(mean / error, freedom)
 
-    def skewed_interval(self, values: Floats, stakes: Floats | float | None = None) -> Interval:
-        """For costs, most of which come from a few rows. `stakes` is what an error on each row would add.
+    def skewed_interval(self, values: Floats, stakes: Stakes | tuple[Stakes, Stakes] | None = None) -> Interval:
+        """For costs, most of which come from a few rows. `stakes` is what an error on each row would add, or a
+        pair of those for the positives and the negatives.
 
         This is the gamma interval of Fay and Feuer: its far end allows for one more row as dear as the dear ones.
         """
-        _, z = (self if self.prevalence else replace(self, truth=None))._standard_error(values)
+        is_plain = self.clusters is None and self._is_counted and len(values) > 1
+        z = Z_95 if is_plain else (self if self.prevalence else replace(self, truth=None))._standard_error(values)[1]
         if math.isnan(z):
             return Interval(z, z)
         terms = []
         for share, own, weights, rows in self._strata(values):
-            at_stake = stakes[own] if isinstance(stakes, np.ndarray) else stakes
+            at_stake = stakes[int(own is not self.truth)] if isinstance(stakes, tuple) else stakes
+            at_stake = at_stake[own] if isinstance(at_stake, np.ndarray) else at_stake
             terms.append((share, *_gamma(values[own], weights, rows, at_stake, z)))
         if self.truth is not None and self.prevalence is None and len(terms) == 2:
             (share, positive, _), (_, negative, _) = terms
@@ -127,12 +132,14 @@ def _gamma(
     """The mean and its interval, measured from whichever end most values lie at."""
     mean, least, most = _mean(values, weights), float(values.min()), float(values.max())
     sign, base = (1, least) if mean - least <= most - mean else (-1, most)
-    sizes = np.abs(values - base if stakes is None else stakes)
+    sizes = np.abs(np.atleast_1d(values - base if stakes is None else stakes))
     if not (scale := max(float(sizes.max()), most - least)):
         return mean, Interval(mean, mean)
     above, variance = abs(mean - base) / scale, _mean(((values - mean) / scale) ** 2, weights) / max(rows - 1, 1)
     # The size of the row that a unit of the stakes most likely sits on.
-    dear = float(np.sum((sizes / scale) ** 3) / (np.sum((sizes / scale) ** 2) or 1)) / rows
+    sizes = sizes / scale
+    squares = sizes * sizes
+    dear = float(squares @ sizes / (squares.sum() or 1)) / rows
     ends = _gamma_quantile(above, variance, -z), _gamma_quantile(above + dear, variance + dear**2, z)
     return mean, Interval(min(ends[0], above), max(ends[1], above)).scaled(sign * scale, base)
 

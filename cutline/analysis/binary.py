@@ -106,14 +106,15 @@ class BinaryAssessment:
     @property
     def row_costs(self) -> Floats:
         cells, truth, flagged = pricing.cell_costs(self.rows, self.objective), self.ranking.truth, self.flagged
-        costs = np.where(flagged, np.where(truth, cells["tp"], cells["fp"]), np.where(truth, cells["fn"], cells["tn"]))
-        return 1.0 * costs if self.policy.low is None else costs + self.objective.prices.review * self.reviewed
+        costs = np.full(len(truth), cells["tn"], dtype=float)
+        for cell, rows in (("fp", flagged), ("fn", truth), ("tp", truth & flagged)):
+            np.copyto(costs, cells[cell], where=rows)
+        return costs if self.policy.low is None else costs + self.objective.prices.review * self.reviewed
 
     def priced_interval(self, costs: Floats) -> Interval:
         """Of the mean of these rows' costs, or savings."""
         cells = pricing.cell_costs(self.rows, self.objective)
-        stakes = np.where(self.ranking.truth, cells["fn"] - cells["tp"], cells["fp"] - cells["tn"])
-        return self._by_class.skewed_interval(costs, stakes)
+        return self._by_class.skewed_interval(costs, (cells["fn"] - cells["tp"], cells["fp"] - cells["tn"]))
 
     @property
     def saving_interval(self) -> Interval:

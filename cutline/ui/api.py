@@ -62,7 +62,7 @@ async def _body(request: Request) -> bytes:
         size += len(chunk)
         if max(size, int(request.headers.get("content-length", 0))) > upload_limit():
             raise CutlineError("file_too_large", limit=upload_limit() // limits.MEGABYTE)
-    return b"".join(chunks)
+    return await run_in_threadpool(b"".join, chunks)
 
 
 Work = Callable[[Workspace], Workspace | Response | None]

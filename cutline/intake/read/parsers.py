@@ -41,8 +41,10 @@ def parse_rows(data: bytes, dialect: Dialect, numeric: set[int], fractions: set[
     if dialect.separator != " " and not dialect.has_space_before_quotes and quotes % 2 == 0:
         # Arrow is much faster where no value can span lines, and often only the header is quoted.
         has_quotes = bool(quotes) and not (dialect.first_row and _LINE.match(data, 0, last_quote))
-        with suppress(pa.ArrowInvalid):
-            return _regular(data, dialect, numeric, fractions, has_quotes)
+        # Told each type, Arrow needs half the memory. Whole numbers may have a fraction far down.
+        for whole in dict.fromkeys((frozenset(numeric - fractions), frozenset())):
+            with suppress(pa.ArrowInvalid):
+                return _regular(data, dialect, numeric, fractions, whole, has_quotes)
     frame = _uneven(data, dialect, numeric)
     # A stray word far down leaves a column part numbers and part text: read it again as it was typed.
     if mixed := [index for index in numeric if frame[index].dtype == object]:
@@ -50,10 +52,13 @@ def parse_rows(data: bytes, dialect: Dialect, numeric: set[int], fractions: set[
     return frame
 
 
-def _regular(data: bytes, dialect: Dialect, numeric: set[int], fractions: set[int], has_quotes: bool) -> pd.DataFrame:
+def _regular(
+    data: bytes, dialect: Dialect, numeric: set[int], fractions: set[int], whole: frozenset[int], has_quotes: bool
+) -> pd.DataFrame:
     text = [index for index in range(dialect.width) if index not in numeric]
     types = dict.fromkeys(map(str, fractions), pa.float64()) | dict.fromkeys(map(str, text), pa.string())
-    block = max(4 * limits.MEGABYTE, 8_192 * dialect.width)
+    types |= dict.fromkeys(map(str, whole), pa.int64())
+    block = max(2 * limits.MEGABYTE, 8_192 * dialect.width)
     names = list(map(str, range(dialect.width)))
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),

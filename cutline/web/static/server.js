@@ -52,6 +52,7 @@ export function send(action, name, value = "", then = "") {
   queue = answered;
   return answered.then((/** @type {Answer} */ answer) => {
     waiting -= 1;
+    if (!waiting) delete document.documentElement.dataset.action;
     document.documentElement.classList.toggle("cl-sending", waiting > 0);
     if (answer.data === connection.data) version = answer.version;
     if (answer.data && (then || answer.data !== own.data)) {
@@ -65,6 +66,7 @@ export function send(action, name, value = "", then = "") {
 
 /** @param {Connection} own @param {string} action @param {string} name @param {string | File[]} value */
 async function post(own, action, name, value) {
+  document.documentElement.dataset.action = action;
   const url = new URL(own.address + action, document.baseURI);
   url.search = String(new URLSearchParams({ name, lang: own.language }));
   const body = new Blob(typeof value === "string" ? [value] : value);
