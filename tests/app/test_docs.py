@@ -1,10 +1,12 @@
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
 from cutline.cli import cutline as command
 from cutline.options import Options
+from tests.app.test_cli import run
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,3 +32,14 @@ def test_every_option_is_documented():
     manual = (ROOT / "docs" / "cli.md").read_text(encoding="utf-8")
     options = [each.opts for sub in command.commands.values() for each in sub.params if each.opts[0].startswith("-")]
     assert [names for names in options if not any(name in manual for name in names)] == []
+
+
+@pytest.mark.parametrize("page", ["walkthrough.md", "cli.md"])
+def test_the_commands_run(page, tmp_path, monkeypatch):
+    (tmp_path / "sample_data").symlink_to(ROOT / "sample_data")
+    monkeypatch.chdir(tmp_path)
+    for line in "".join(snippets(page, "sh")).replace("\\\n", "").splitlines():
+        result = run(*shlex.split(line)[1:])
+        assert result.exit_code == 0, (line, result.stderr)
+    report = (tmp_path / "review.html").read_text(encoding="utf-8")
+    assert page == "cli.md" or ("✓ pass" in report and "✓ pass" in result.stdout)
