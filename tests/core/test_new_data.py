@@ -65,6 +65,7 @@ def test_the_promised_threshold_agrees_with_brute_force(name, case, limit, confi
     assert (found and found.threshold) == wanted
 
 
+@pytest.mark.simulation
 @pytest.mark.parametrize("name", claims.PROMISES)
 def test_a_promise_is_seldom_broken_where_a_plain_limit_often_is(name):
     promised = claims.promise_outcomes(name, 120, 0.8)
@@ -73,12 +74,14 @@ def test_a_promise_is_seldom_broken_where_a_plain_limit_often_is(name):
     assert claims.promise_outcomes(name, 30, None)["broken"] > 0.3
 
 
+@pytest.mark.simulation
 def test_promises_are_not_timid_and_hold_with_clusters():
     assert claims.promise_outcomes("recall 0.9", 100, 0.95)["fpr"] < 0.525
     assert claims.promise_outcomes("precision 0.6", 100, 0.95)["recall"] > 0.365
     assert claims.promise_outcomes("recall 0.9", 60, 0.8, cluster_size=5)["broken"] <= 0.2
 
 
+@pytest.mark.simulation
 def test_intervals_cover_with_clusters_and_not_without():
     coverage = claims.cluster_coverage(200, 100)
     assert all(0.91 <= each <= 0.99 for each in coverage.values()), coverage
@@ -86,6 +89,7 @@ def test_intervals_cover_with_clusters_and_not_without():
     assert np.mean(list(claims.cluster_coverage(30, 100, None).values())) < 0.89
 
 
+@pytest.mark.simulation
 @pytest.mark.parametrize("method", [{"fold": "part"}, {"cluster": "cluster", "cluster_size": 5}])
 def test_the_estimate_for_new_data_removes_the_flattery(method):
     found = claims.new_data_errors(80, 250, **method)
@@ -133,12 +137,14 @@ def test_a_sweep_without_some_rows_is_the_sweep_of_the_rest(case, seed):
     ]
 
 
+@pytest.mark.simulation
 @pytest.mark.parametrize(("kind", "case"), verdicts.CASES)
 def test_a_fault_is_seldom_called_good_and_a_sound_model_seldom_poor(kind, case):
     assert verdicts.verdict_shares(kind, case, 2_000, 40)["poor" if case == "sound" else "good"] <= 0.05
     assert verdicts.verdict_shares(kind, case, 20_000, 10)["good" if case == "sound" else "poor"] >= 0.9
 
 
+@pytest.mark.simulation
 def test_requirements_intervals_and_pairs_seldom_claim_what_is_false():
     shares = list(verdicts.false_claims(300, 40).values())
     assert (max(shares) <= 0.1, 0 < np.mean(shares) <= 0.05) == (True, True)
