@@ -70,8 +70,8 @@ def _measure(path: Path) -> dict[str, Any]:
         first[name], _ = timed(partial(_run, page), 1)
         actions = {name: partial(_run, page)} | {f"{name}: {each}": partial(commit, page, each) for each in settings}
         for label, action in actions.items():
-            longest_sort = _longest_sort(action)
-            again[label] = (timed(action, _RUNS)[0], longest_sort)
+            action()  # the first costs have every model sorted, to find the cheapest
+            again[label] = (timed(action, _RUNS)[0], _longest_sort(action))
             if name == "decide" and label != name:
                 again[f"{label}, the rule alone"] = (statistics.median(map(_first_panel, [action] * _RUNS)), 0)
     return {"first": first, "again": again}

@@ -1,5 +1,6 @@
 """The best operating point for a goal, under constraints."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, fields, replace
 from itertools import combinations
 from typing import Literal, get_args
@@ -106,13 +107,29 @@ def _share(part: Floats, whole: Floats | float) -> Floats:
 
 
 def best_point(
-    points: Points, goal: Goal, costs: Costs, prevalence: float | None, constraints: Constraints
+    points: Points, goal: Goal, costs: Costs, prevalence: float | None, constraints: Constraints, lowest: bool = False
 ) -> OperatingPoint:
-    tally = Tally.of(points.at_prevalence(prevalence))
+    """`lowest` breaks a tie towards the lowest threshold."""
+    near = points.take(_span(points, prevalence, constraints)).take(slice(None, None, -1 if lowest else 1))
+    tally = Tally.of(near.at_prevalence(prevalence))
     allowed = tally.meets(constraints)
     if not allowed.any():
-        raise _explain_conflict(points, tally, constraints)
-    return points[int(tally.best(goal, costs, allowed))]
+        raise _explain_conflict(points, Tally.of(points.at_prevalence(prevalence)), constraints)
+    return near[int(tally.best(goal, costs, allowed))]
+
+
+def _span(points: Points, prevalence: float | None, constraints: Constraints) -> slice:
+    """The points within the limits that move one way with the threshold, found without a look at them all."""
+
+    def first(limits: Constraints, is_met: bool) -> int:
+        def is_past(at: int) -> bool:
+            return bool(Tally.of(points.take(slice(at, at + 1)).at_prevalence(prevalence)).meets(limits)[0]) == is_met
+
+        return bisect_left(range(len(points)), True, key=is_past)
+
+    upper = replace(constraints, min_recall=None, min_precision=None)
+    start = first(Constraints(min_recall=constraints.min_recall), True) if constraints.min_recall else None
+    return slice(start, first(upper, False) if upper.active else None)
 
 
 def _explain_conflict(points: Points, tally: Tally, constraints: Constraints) -> InfeasibleError:
@@ -131,7 +148,8 @@ def _explain_conflict(points: Points, tally: Tally, constraints: Constraints) ->
 
 def stable_cost_ratios(points: Points, chosen: Points, prevalence: float | None, constraints: Constraints) -> Interval:
     """The range of miss-to-false-alarm cost ratios over which no allowed point is cheaper than `chosen[0]`."""
-    rivals, own = points.at_prevalence(prevalence), chosen.at_prevalence(prevalence)
+    rivals = points.take(_span(points, prevalence, constraints)).at_prevalence(prevalence)
+    own = chosen.at_prevalence(prevalence)
     rivals = rivals.take(Tally.of(rivals).meets(constraints))
     more_hits, more_alarms = rivals.tp - own.tp[0], rivals.fp - own.fp[0]
     stricter, looser = more_hits < 0, more_hits > 0

@@ -34,7 +34,7 @@ class Points:
         tp, fp = float(self.tp[index]), float(self.fp[index])
         return OperatingPoint(tp, fp, self.positives - tp, self.negatives - fp, shown_value(self.thresholds[index]))
 
-    def take(self, which: Ints | Bools) -> "Points":
+    def take(self, which: Ints | Bools | slice) -> "Points":
         return Points(self.thresholds[which], self.tp[which], self.fp[which], self.positives, self.negatives)
 
     def merged(self, others: "Points") -> "Points":

@@ -285,9 +285,7 @@ class Sweep:
     ) -> OperatingPoint:
         """The lowest threshold that ties with the best; `best` itself if none does."""
         is_on_hull = bool(((self.hull.tp == best.tp) & (self.hull.fp == best.fp)).any())
-        rivals = self.hull if is_on_hull else self.corners
-        backwards = rivals.take(np.arange(len(rivals))[::-1])
-        return best_point(backwards, goal, costs, prevalence, constraints)
+        return best_point(self.hull if is_on_hull else self.corners, goal, costs, prevalence, constraints, lowest=True)
 
     def cheapest(self, costs: Costs, prevalence: float | None = None) -> OperatingPoint:
         return self.best("cost", costs, prevalence)

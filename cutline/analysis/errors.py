@@ -103,6 +103,14 @@ class ErrorAssessment:
     def shapes(self) -> ErrorShapes:
         return self.rows.memo.get(("shapes", self.model.name), self._shapes)
 
+    def largest(self, limit: int | None) -> Ints:
+        """The positions of the largest errors."""
+
+        def find() -> Ints:
+            return largest(np.abs(self.errors), limit)
+
+        return find() if limit is None else self.rows.memo.get(("largest", self.model.name, limit), find)
+
     def _size_interval(self, sizes: Floats) -> Interval:
         found = self.sample.skewed_interval(sizes)
         return Interval(0.0, found.high) if found.low < 0 else found
@@ -120,7 +128,7 @@ class ErrorAssessment:
         errors = predicted - truth
         both, reach = _span(truth, predicted), float(np.abs(errors).max()) or 1.0
         cells, centres = _binned(errors, (-reach, reach), _HISTOGRAM_BINS)
-        worst = largest(np.abs(errors), LARGEST_ERRORS)
+        worst = self.largest(LARGEST_ERRORS)
         return ErrorShapes(
             against_actual=_cloud(truth, predicted, both, both, weight),
             residuals=_cloud(predicted, errors, _span(predicted), (-reach, reach), weight),

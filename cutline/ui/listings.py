@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from cutline.analysis.listing import OUTCOMES, Outcome, largest, rows_in_cell, table_rows
+from cutline.analysis.listing import OUTCOMES, Outcome, rows_in_cell, table_rows
 from cutline.analysis.rows import Rows
 from cutline.messages import CutlineError
 from cutline.text import Translator
@@ -75,9 +75,8 @@ def _in_cell(workspace: Workspace, t: Translator) -> Listing:
 
 def _largest_errors(workspace: Workspace, t: Translator) -> Listing:
     result, (rows, controls, segment) = workspace.evaluation.in_focus, _segment(workspace, t)
-    sizes = np.abs(result.assess(result.policy, rows).errors)
-    words = t("regression.largest"), result.model.name, *segment
-    return Listing(controls, rows.cases, lambda limit: table_rows(rows, largest(sizes, limit)), words)
+    own, words = result.assess(result.policy, rows), (t("regression.largest"), result.model.name, *segment)
+    return Listing(controls, rows.cases, lambda limit: table_rows(rows, own.largest(limit)), words)
 
 
 def _where(rows: Rows, wanted: Bools, controls: list[Field], words: tuple[str, ...]) -> Listing:

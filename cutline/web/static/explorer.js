@@ -231,7 +231,8 @@ export class Panel {
 
   /** @param {string} message */
   say(message) {
-    Object.assign(part(this.root, "message"), { textContent: message, hidden: !message });
+    const line = part(this.root, "message");
+    if (line.textContent !== message) Object.assign(line, { textContent: message, hidden: !message });
   }
 
   commitSoon() {
@@ -297,7 +298,8 @@ export class Panel {
   /** @param {string} name @param {number} position @param {string} text @param {string} [placeholder] */
   showControl(name, position, text, placeholder = "") {
     const [slider, box] = [this.input(name), this.input(`${name}-value`)];
-    if (box && !box.classList.contains("cl-editing")) Object.assign(box, { value: text, placeholder });
+    const isStale = box && (box.value !== text || box.placeholder !== placeholder);
+    if (isStale && !box.classList.contains("cl-editing")) Object.assign(box, { value: text, placeholder });
     if (!slider) return;
     slider.setAttribute("aria-valuetext", text || placeholder);
     // Values are rounded, so a stepped slider that is being moved would be pulled back at every key press.

@@ -10,23 +10,24 @@ const CELLS = /** @type {const} */ (["tp", "fn", "fp", "tn"]);
 /** @param {HTMLElement} root @param {string} name @returns {HTMLElement} */
 export const part = (root, name) => root.querySelector(`[data-part="${name}"]`);
 
+/** Even the same text, written again, has the page laid out again. @param {Element} element @param {string} text */
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** @param {HTMLElement} root @param {Model} model @param {any} given */
 export function showReadout(root, model, given) {
   const data =
     given.hasUnit || model.hasCosts() ? given : { ...given, text: { ...given.text, ...given.textWithoutCosts } };
-  part(root, "sentence").textContent = joined(
-    data,
-    sentence(model, data),
-    amountCaught(model, data),
-    data.part && fill(data.text.on_part, data),
-  );
+  const onPart = data.part && fill(data.text.on_part, data);
+  write(part(root, "sentence"), joined(data, sentence(model, data), amountCaught(model, data), onPart));
   showChanges(root, model, data);
   showAdvice(root, model, data);
   showMatrix(root, model, data);
   const rates = model.rates(...model.ends);
   for (const element of root.querySelectorAll("[data-rate]")) {
     const key = element.dataset.rate;
-    element.textContent = key === "cost_per_row" ? money(model.cost(...model.ends), data.money) : rate(rates[key]);
+    write(element, key === "cost_per_row" ? money(model.cost(...model.ends), data.money) : rate(rates[key]));
     if (Number.isNaN(rates[key])) element.appendChild(document.createElement("small")).textContent = data.reasons[key];
   }
 }
@@ -147,12 +148,12 @@ function showMatrix(root, model, { text, volume, money: pattern }) {
     const element = root.querySelector(`[data-cell="${cell}"]`);
     showCount(element.querySelector(".cl-cell-count"), count);
     const costLine = fill(text.cell_cost, { cost: money(cost * volume, pattern) });
-    element.querySelector(".cl-cell-detail").textContent = `${percent(share)}\n${costLine}`;
-    element.style.setProperty("--cl-heat", String(most > 0 ? Math.max(cost, 0) / most : 0));
+    write(element.querySelector(".cl-cell-detail"), `${percent(share)}\n${costLine}`);
+    element.style.setProperty("--cl-heat", (most > 0 ? Math.max(cost, 0) / most : 0).toFixed(1));
     element.classList.toggle("cl-costliest", most > 0 && cost === most);
   }
   const note = prevalence === null ? "" : fill(text.reweighted, { prevalence: percent(prevalence) });
-  part(root, "matrix-note").textContent = note;
+  write(part(root, "matrix-note"), note);
   part(root, "own-prevalence")?.toggleAttribute("hidden", prevalence === null);
 }
 
@@ -161,6 +162,7 @@ function showCount(element, count) {
   const groups = String(Number(count.toPrecision(Number.isInteger(count) ? 17 : 10))).split(
     /(?<!\.\d*)(?=(?:\d{3})+(?:\.|$))/,
   );
+  if (element.textContent === groups.join("")) return;
   element.replaceChildren(
     ...groups.map((digits) => Object.assign(document.createElement("span"), { textContent: digits })),
   );

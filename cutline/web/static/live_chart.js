@@ -32,6 +32,13 @@ function roundTicks([low, high]) {
   return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, index) => (first + index) * step);
 }
 
+/** Comparing marks takes far less time than painting them. @param {any} one @param {any} other @returns {boolean} */
+function isSame(one, other) {
+  if (typeof one !== "object" || typeof other !== "object") return Object.is(one, other);
+  if (Array.isArray(one)) return one.length === other.length && one.every((each, at) => isSame(each, other[at]));
+  return Object.keys({ ...one, ...other }).every((key) => isSame(one[key], other[key]));
+}
+
 export class LiveChart extends Chart {
   /** @param {any} plotly @param {HTMLElement} element @param {import("./chart.js").Figure} figure */
   constructor(plotly, element, figure) {
@@ -77,9 +84,10 @@ export class LiveChart extends Chart {
 
   /** @param {Mark[]} marks @param {number[]} [yRange] */
   draw(marks, yRange) {
+    const isStill = isSame([marks, yRange], [this.marks, this.yRange]);
     this.marks = marks;
     this.yRange = yRange;
-    if (this.area) this.paint();
+    if (this.area && !isStill) this.paint();
   }
 
   /** @param {(x: number, y: number) => void} onMove In the axes' units. @param {() => void} onRelease */
