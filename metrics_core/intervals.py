@@ -24,7 +24,7 @@ class Interval:
         if isinstance(variance, Undefined):
             return cls(variance, variance)
         margin = Z_95 * math.sqrt(variance)
-        return cls(max(least, estimate - margin), min(most, estimate + margin))
+        return cls(estimate - margin, estimate + margin).within(least, most)
 
     def scaled(self, factor: float, offset: float = 0.0) -> "Interval":
         """The interval of `offset + factor * value`."""
@@ -35,6 +35,10 @@ class Interval:
     def spanning(self, other: "Interval") -> "Interval":
         """The least interval that holds both. An undefined `other` changes nothing."""
         return Interval(min(self.low, other.low), max(self.high, other.high))
+
+    def within(self, least: float, most: float = math.inf) -> "Interval":
+        """Cut to the values that are possible."""
+        return self if isinstance(self.low, Undefined) else Interval(max(self.low, least), min(self.high, most))
 
     def __contains__(self, value: float) -> bool:
         return self.low <= value <= self.high

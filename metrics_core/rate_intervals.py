@@ -129,4 +129,6 @@ def cost_interval(
     terms = [(share * miss, counts.fn, counts.positives), ((1 - share) * alarm, counts.fp, counts.negatives)]
     terms += [(positive - negative, counts.positives, counts.total)] * (prevalence is None)
     centre = sum(factor * hits / rows for factor, hits, rows in terms if rows)
-    return _sum(terms, _reach(per_row, by_cluster)).scaled(1, per_row(counts) - centre)
+    found = _sum(terms, _reach(per_row, by_cluster)).scaled(1, per_row(counts) - centre)
+    cells = costs.tp, costs.fp, costs.fn, costs.tn
+    return found.within(min(cells), max(cells))

@@ -141,8 +141,13 @@ class BinaryAssessment:
         found = self.outcomes.intervals | {"auc": auc, "gini": auc.scaled(2, -1)}
         if not self.objective.is_plain:
             key = "cost_interval", *self.policy.ends, self.objective
-            found["cost_per_row"] = self.ranking.memo.get(key, lambda: self.priced_interval(self.row_costs))
+            found["cost_per_row"] = self.ranking.memo.get(key, self._cost_interval)
         return found
+
+    def _cost_interval(self) -> Interval:
+        cells = pricing.cell_costs(self.rows, self.objective).values()
+        can_gain = any(np.min(each) < 0 for each in cells)
+        return self.priced_interval(self.row_costs).within(-np.inf if can_gain else 0.0)
 
     @property
     def unmet(self) -> tuple[str, ...]:

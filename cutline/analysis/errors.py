@@ -112,8 +112,7 @@ class ErrorAssessment:
         return find() if limit is None else self.rows.memo.get(("largest", self.model.name, limit), find)
 
     def _size_interval(self, sizes: Floats) -> Interval:
-        found = self.sample.skewed_interval(sizes)
-        return Interval(0.0, found.high) if found.low < 0 else found
+        return self.sample.skewed_interval(sizes).within(0.0)
 
     def _intervals(self) -> dict[str, Interval]:
         errors = self.predicted - self.rows.truth

@@ -133,7 +133,7 @@ class MulticlassAssessment:
         found = {"accuracy": share_interval(self.matrix.accuracy, self.rows, lambda: self.right)}
         if self.costs is not None:
             stakes = np.ptp(self.costs, axis=1)[self.rows.truth]
-            found["cost_per_row"] = self.sample.skewed_interval(self.row_costs, stakes)
+            found["cost_per_row"] = self.sample.skewed_interval(self.row_costs, stakes).within(float(self.costs.min()))
         return found
 
     @property

@@ -250,3 +250,16 @@ def test_conflicting_limits_give_way_in_the_units_that_were_typed():
         cutline.evaluate(frame, **options, min_recall=floor, max_flagged_count=cap)
         with pytest.raises(cutline.CutlineError):
             cutline.evaluate(frame, **options, min_recall=floor + higher, max_flagged_count=cap - lower)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"cluster": "who"}, {"cost_fn_column": "amount"}, {"cost_fn_column": "amount", "choose": "cost"}]
+)
+def test_with_few_rows_a_costs_interval_stays_among_the_possible_costs(options):
+    for seed in SEEDS:
+        random, truth = np.random.default_rng(seed), np.arange(8) % 2
+        scores = special.expit(random.normal(3 * truth - 1.5))
+        frame = pd.DataFrame({"y": truth, "p": scores, "amount": random.lognormal(3, 1.5, 8), "who": np.arange(8) // 2})
+        interval = first_model(frame, **ROLES, **options)["intervals"]["cost_per_row"]
+        assert (interval["low"] or 0) >= 0
+        assert "cost_fn_column" in options or (interval["high"] or 0) <= 1

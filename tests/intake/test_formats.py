@@ -225,3 +225,11 @@ def test_numbers_as_people_write_them(text, value):
 def test_numbers_keep_every_digit():
     values = AMOUNT / 7
     assert_array_equal(load({"actual": AMOUNT, "predicted": values}).models[0].predicted, values)
+
+
+@pytest.mark.parametrize("separator", [",", " "])
+def test_both_parsers_keep_every_digit(separator):
+    """Arrow reads the commas, and pandas the spaces."""
+    scores = np.random.default_rng(0).random(400) ** 5
+    lines = [f"{at % 2}{separator}{score!r}" for at, score in enumerate(scores.tolist())]
+    assert_array_equal(load("\n".join([f"label{separator}score", *lines])).models[0].score, scores)
