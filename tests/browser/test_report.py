@@ -17,6 +17,7 @@ def test_a_report_works_offline_with_exact_counts(visitor, tmp_path):
     expect(page.locator("h1")).to_have_text(AWKWARD)
     authors = {cell: review.metrics.loc["score_a", cell] for cell in ("tp", "fp", "fn", "tn")}
     assert counts(page) == authors
+    assert page.locator("[hidden]:visible").count() == 0
 
     for _ in hold_and_move(page, page.get_by_test_id("threshold"), (0.1, 0.5, 0.9)):
         assert counts(page) == counts_at(frame, threshold(page)) != authors
