@@ -95,6 +95,8 @@ def _waiting(parts: Parts) -> tuple[Table, Floats]:
     keep = weights > 0
     for name in data.outputs & waiting.columns.keys():
         keep &= ~waiting.columns[name].is_missing()
+    for model in filter(_gives_numbers, data.models):
+        keep &= ~np.isnan(_waiting_scores(model, waiting))
     if parts.split_column:
         others = {label_key(str(each.name)) for each in parts.sides if each is not parts.measured}
         keep &= ~frame[parts.split_column].map(lambda each: label_key(str(each)) in others).to_numpy(bool)
@@ -132,9 +134,11 @@ def _period(result: ModelResult[Any, Any], calendar: Calendar, index: int, count
 
 def _decile_counts(result: ModelResult[Any, Any], calendar: Calendar) -> list[Floats]:
     """Each period's scores in the first one's deciles; empty if the model gives only classes."""
-    if (found := _scores(result.model, calendar.waiting)) is None:
+    if not _gives_numbers(model := result.model):
         return []
-    (own, waiting), counts = found, list[Floats]()
+    own = np.asarray(model.predicted) if model.score is None else model.sign * model.score
+    own = own if own.ndim == 1 else own.max(axis=1)
+    waiting, counts = _waiting_scores(model, calendar.waiting), list[Floats]()
     for index, rows in enumerate(calendar.labelled):
         late = (calendar.waiting_periods == index) & ~np.isnan(waiting)
         scores = np.concatenate([rows.take(own), waiting[late]])
@@ -145,10 +149,10 @@ def _decile_counts(result: ModelResult[Any, Any], calendar: Calendar) -> list[Fl
     return counts
 
 
-def _scores(model: Model, waiting: Table) -> tuple[Floats, Floats] | None:
+def _gives_numbers(model: Model) -> bool:
+    return model.score is not None or (model.predicted is not None and model.predicted.dtype.kind == "f")
+
+
+def _waiting_scores(model: Model, waiting: Table) -> Floats:
     """In the file's units. With several classes or labels, a row's largest."""
-    own = model.predicted if model.score is None else model.sign * model.score
-    if own is None or own.dtype.kind != "f":
-        return None
-    late = np.max([each.term.on(waiting) for each in model.sources], axis=0) if len(waiting.frame) else np.zeros(0)
-    return own if own.ndim == 1 else own.max(axis=1), late
+    return np.max([each.term.on(waiting) for each in model.sources], axis=0) if len(waiting.frame) else np.zeros(0)

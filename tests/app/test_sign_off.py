@@ -123,6 +123,17 @@ def test_periods_hold_the_drift_also_where_the_truth_is_not_known_yet(layout):
     assert [each["metrics"]["tp"] for each in periods] == [counts_at(each, 0.5)["tp"] for each in months[:3]] + [None]
 
 
+@pytest.mark.parametrize("cell", ["", "n/a", "timed out"])
+def test_a_row_without_a_score_counts_in_no_period(cell):
+    frame, broken = dated().astype({"score_a": str}), [5, 1000]
+    frame.loc[broken, "score_a"] = cell
+    found, clean = (
+        first_model(each, score="score_a", time="date", every="month")["periods"]
+        for each in (frame, frame.drop(broken))
+    )
+    assert found == clean
+
+
 def test_day_against_month_is_asked():
     frame = binary_frame().assign(date=["01/02/2025", "03/02/2025"] * 200)
     with pytest.raises(cutline.CutlineError, match="01/02/2025"):
