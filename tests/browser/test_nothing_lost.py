@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import (
@@ -46,6 +47,21 @@ def test_samples_never_displace_an_upload_and_back_returns_to_it(page, server):
     in_force(page, "data").click()
     menu(page, "data").get_by_role("link", name="mine.csv").click()
     expect(page.get_by_test_id("tp")).to_have_text(str(counts_at(binary_frame(), 0.5)["tp"]))
+
+
+@pytest.mark.parametrize("moment", ["change", "popstate"], ids=["before the answer", "before the next drawing"])
+def test_a_link_that_is_clicked_during_an_upload_leads_to_the_new_data(page, server, moment):
+    page.goto(f"{server}/data")
+    settle(page)
+    page.get_by_role("navigation").get_by_role("link", name="Explore").evaluate(
+        "(link, moment) => addEventListener(moment, () => link.click(), {once: true})", moment
+    )
+    file = {"name": "scores.csv", "mimeType": "text/csv", "buffer": binary_frame().to_csv().encode()}
+    page.locator("input[data-name=predictions]").set_input_files(file)
+    expect(page.locator("h1")).to_have_text("Explore")
+    settle(page)
+    assert "scores.csv" in in_force(page, "data").inner_text()
+    assert counts(page) == counts_at(binary_frame(), 0.5)
 
 
 def test_the_same_file_next_months_and_one_more_model_keep_the_settings(page, server):

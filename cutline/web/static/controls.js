@@ -24,8 +24,10 @@ export function listen(root) {
     if (target instanceof HTMLButtonElement) click(target);
     if (target instanceof HTMLAnchorElement && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
-      target.closest(".cl-menu")?.removeAttribute("open");
-      go(target.href);
+      // Only a menu of the bar lists other data.
+      const menu = target.closest(".cl-menu");
+      menu?.removeAttribute("open");
+      go(target.href, Boolean(menu));
     }
   });
 }

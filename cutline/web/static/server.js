@@ -32,11 +32,22 @@ export function isCurrent(drawn) {
   return !waiting && drawn >= version;
 }
 
-/** Open an address of the app without loading it anew, once all changes are in. @param {string} address */
-export async function go(address) {
+/**
+ * Follow a link once all changes are in. One of them may have opened new data since the link was drawn.
+ * @param {string} address @param {boolean} [mayNameOtherData]
+ */
+export async function go(address, mayNameOtherData = false) {
+  const url = new URL(address, document.baseURI);
+  const named = url.searchParams.get("data");
+  const keepsData = named && (!mayNameOtherData || named === connection.data);
   await queue;
-  const url = new URL(address, document.baseURI).href;
-  if (url !== location.href) history.pushState({}, "", url);
+  if (keepsData) url.searchParams.set("data", new URLSearchParams(location.search).get("data") ?? named);
+  show(url);
+}
+
+/** Open an address of the app without loading it anew. @param {URL} url */
+function show(url) {
+  if (url.href !== location.href) history.pushState({}, "", url);
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
@@ -58,7 +69,7 @@ export function send(action, name, value = "", then = "") {
     if (answer.data && (then || answer.data !== own.data)) {
       const url = new URL(then || location.href, document.baseURI);
       url.searchParams.set("data", answer.data);
-      go(url.href);
+      show(url);
     } else if (!waiting) redraw();
     return answer.error;
   });
