@@ -23,7 +23,7 @@ class Visitor:
         [connection] = [each["content"]["connection"] for each in self._panels("data") if each["module"] == "frame"]
         content = file.read_bytes()
         response = self._http.post(
-            f"{self._url}/{connection['address']}upload",
+            f"{self._url}/{connection['address']}/{connection['data']}/upload",
             content,
             params={"name": "predictions", "files": json.dumps([[file.name, len(content)]])},
             headers=connection["headers"],

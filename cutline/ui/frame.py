@@ -58,7 +58,7 @@ def _show_frame(page: str, t: Translator) -> bool:
         notices=_notices(page, workspace, t) if has_data else [],
     )
     connection = {
-        "address": f"{api.PATH}/{workspace.id}/",
+        "address": api.PATH,
         "data": workspace.id,
         "headers": {api.HEADER: state.session_secret()},
         "language": t.language,

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+import cutline
 from tests.browser.actions import (
     choose,
     counts,
@@ -62,6 +63,24 @@ def test_a_link_that_is_clicked_during_an_upload_leads_to_the_new_data(page, ser
     settle(page)
     assert "scores.csv" in in_force(page, "data").inner_text()
     assert counts(page) == counts_at(binary_frame(), 0.5)
+
+
+def test_a_file_that_is_sent_right_behind_an_upload_reaches_the_new_data(page, server, tmp_path):
+    frame = binary_frame()
+    cutline.evaluate(frame, threshold=0.3).save_settings(tmp_path / "settings.json")
+    page.goto(f"{server}/data")
+    settle(page)
+    page.evaluate(
+        """files => Object.entries(files).forEach(([name, text]) => {
+            const [input, picked] = [document.querySelector(`input[data-name=${name}]`), new DataTransfer()];
+            picked.items.add(new File([text], `${name}.csv`));
+            input.files = picked.files;
+            input.dispatchEvent(new Event("change", {bubbles: true}));
+        })""",
+        {"predictions": frame.to_csv(), "settings": (tmp_path / "settings.json").read_text()},
+    )
+    go(page, "Explore")
+    assert counts(page) == counts_at(frame, 0.3)
 
 
 def test_the_same_file_next_months_and_one_more_model_keep_the_settings(page, server):

@@ -19,10 +19,13 @@ let redraw = () => {};
 let queue = Promise.resolve();
 let waiting = 0;
 let version = 0;
+/** @type {string | undefined} Data that a change has opened and that the changes behind it do not know of. */
+let opened;
 
 /** @param {Connection} own @param {() => void} onChange Has Streamlit draw the page again. */
 export function connect(own, onChange) {
   if (own.data !== connection?.data) version = 0;
+  if (own.data === opened && !waiting) opened = undefined;
   connection = own;
   redraw = onChange;
 }
@@ -41,8 +44,12 @@ export async function go(address, mayNameOtherData = false) {
   const named = url.searchParams.get("data");
   const keepsData = named && (!mayNameOtherData || named === connection.data);
   await queue;
-  if (keepsData) url.searchParams.set("data", new URLSearchParams(location.search).get("data") ?? named);
+  if (keepsData) url.searchParams.set("data", dataInAddress() ?? named);
   show(url);
+}
+
+function dataInAddress() {
+  return new URLSearchParams(location.search).get("data");
 }
 
 /** Open an address of the app without loading it anew. @param {URL} url */
@@ -66,6 +73,7 @@ export function send(action, name, value = "", then = "") {
     if (!waiting) delete document.documentElement.dataset.action;
     document.documentElement.classList.toggle("cl-sending", waiting > 0);
     if (answer.data === connection.data) version = answer.version;
+    if (answer.data && answer.data !== own.data) opened = answer.data;
     if (answer.data && (then || answer.data !== own.data)) {
       const url = new URL(then || location.href, document.baseURI);
       url.searchParams.set("data", answer.data);
@@ -78,7 +86,8 @@ export function send(action, name, value = "", then = "") {
 /** @param {Connection} own @param {string} action @param {string} name @param {string | File[]} value */
 async function post(own, action, name, value) {
   document.documentElement.dataset.action = action;
-  const url = new URL(own.address + action, document.baseURI);
+  const data = opened === dataInAddress() ? opened : own.data;
+  const url = new URL(`${own.address}/${data}/${action}`, document.baseURI);
   url.search = String(new URLSearchParams({ name, lang: own.language }));
   const body = new Blob(typeof value === "string" ? [value] : value);
   if (body.size > own.mostBytes) return { error: own.tooLarge };
