@@ -1,6 +1,7 @@
 """Row costs, review bands, class costs, shifts and recalibration, against brute force and scikit-learn."""
 
 import re
+from dataclasses import astuple
 from itertools import combinations_with_replacement
 
 import duckdb
@@ -113,6 +114,17 @@ def test_classes_are_decided_by_least_expected_cost(seed):
         assert found["without_model"]["cost_per_row"] == approx(by_row.mean(axis=0).min())
 
 
+def test_a_mistake_has_its_share_of_the_true_class_and_of_the_cost_per_row():
+    frame, costs = class_rows(np.random.default_rng(0))
+    matrix = pd.crosstab(frame.label, costs.columns[frame.filter(like="prob").to_numpy().argmax(1)])
+    mistakes = cutline.evaluate(frame, cost_matrix=costs)._evaluation.in_focus.measured.mistakes
+    per_row = matrix * costs / len(frame)
+    assert astuple(mistakes[0])[:2] == per_row.stack().idxmax()
+    for truth, decided, *figures in map(astuple, mistakes):
+        rows = matrix.loc[truth, decided]
+        assert figures == approx([rows, rows / (frame.label == truth).sum(), per_row.loc[truth, decided]])
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_the_best_shift_and_the_best_constant_are_those_of_brute_force(seed):
     random = np.random.default_rng(seed)
@@ -128,6 +140,13 @@ def test_the_best_shift_and_the_best_constant_are_those_of_brute_force(seed):
     assert found["cost_per_row_shifted"] == approx(least) == cost(frame.predicted + found["best_shift"])
     assert model["without_model"]["cost_per_row"] == approx(min(map(cost, actual)))
     assert model["new_data"]["metrics"]["cost_per_row_shifted"] > least
+
+
+@pytest.mark.parametrize(("over", "under", "shift"), [(0, 1, 7), (1, 0, -2)])
+def test_where_one_kind_of_error_is_free_the_shift_just_removes_the_other(over, under, shift):
+    frame = pd.DataFrame({"actual": [10.5, 20.5, 30.5, 40.5], "predicted": [12.5, 19.5, 23.5, 40.5]})
+    found = first_model(frame, cost_over=over, cost_under=under)["metrics"]
+    assert (found["best_shift"], found["cost_per_row_shifted"]) == (shift, 0)
 
 
 def test_a_model_that_costs_more_than_a_constant_is_said_to():

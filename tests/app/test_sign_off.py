@@ -1,5 +1,6 @@
 """Requirements, pairs of models, periods and gaps, against SciPy and values that are worked out here."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +46,12 @@ def test_training_rows_and_undefined_values_never_pass():
 )
 def test_every_task_takes_requirements(sample, rules):
     assert [each["verdict"] for each in judged(SAMPLES / f"{sample}.csv", *rules)] == ["pass", "fail"]
+
+
+def test_a_percent_sign_means_the_same_whatever_the_metrics_unit():
+    assert judged(binary_frame(), "recall >= 57%")[0]["limit"] == approx(0.57)
+    found = judged(SAMPLES / "diabetes.csv", "mape_percent <= 57%", "mape_percent <= 57")
+    assert [each["limit"] for each in found] == [57, 57]
 
 
 @pytest.mark.parametrize(
@@ -132,6 +139,14 @@ def test_a_row_without_a_score_counts_in_no_period(cell):
         for each in (frame, frame.drop(broken))
     )
     assert found == clean
+
+
+def test_rows_without_a_date_are_counted_in_a_note():
+    frame = dated().head(900)
+    found = cutline.evaluate(frame.assign(date=frame.date.mask(frame.index < 7)), time="date").to_dict()
+    [note] = [each for each in found["notes"] if each["code"] == "rows_without_date"]
+    assert re.findall(r"\d+", note["message"]) == ["7"]
+    assert sum(each["rows"] for each in found["models"][0]["periods"]) == 893
 
 
 def test_day_against_month_is_asked():
