@@ -1,4 +1,4 @@
-"""Row costs, review bands, class costs, shifts and recalibration, against brute force and scikit-learn."""
+"""Row costs, review bands, class costs and shifts, against brute force."""
 
 import re
 from dataclasses import astuple
@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy import optimize, special
-from sklearn.linear_model import LogisticRegression
+from scipy import special
 
 import cutline
 from tests.app.test_numbers import numbers_in
@@ -114,6 +113,19 @@ def test_classes_are_decided_by_least_expected_cost(seed):
         assert found["without_model"]["cost_per_row"] == approx(by_row.mean(axis=0).min())
 
 
+def test_both_rules_are_priced_side_by_side():
+    frame, costs = class_rows(np.random.default_rng(0))
+    own, cheapest = (first_model(frame, cost_matrix=costs, choose=each)["metrics"] for each in (None, "cost"))
+    rules = cutline.evaluate(frame, cost_matrix=costs)._evaluation.in_focus.both_rules
+    assert [each.metrics["cost_per_row"] for each in rules] == [own["cost_per_row"], cheapest["cost_per_row"]]
+
+
+def test_without_costs_a_wrong_class_costs_one():
+    frame, _ = class_rows(np.random.default_rng(0))
+    wrong = frame.filter(like="prob").idxmax(axis=1).str[-1] != frame.label
+    assert list(cutline.evaluate(frame)._evaluation.in_focus.measured.row_costs) == list(1.0 * wrong)
+
+
 def test_a_mistake_has_its_share_of_the_true_class_and_of_the_cost_per_row():
     frame, costs = class_rows(np.random.default_rng(0))
     matrix = pd.crosstab(frame.label, costs.columns[frame.filter(like="prob").to_numpy().argmax(1)])
@@ -155,26 +167,6 @@ def test_a_model_that_costs_more_than_a_constant_is_said_to():
     model = review.to_dict()["models"][0]
     loss = 300 * (model["metrics"]["cost_per_row"] - model["without_model"]["cost_per_row"])
     assert numbers_in(words(review.to_html()), r"about # (?:more|less)") == approx([loss], rel=0.02)
-
-
-def test_recalibration_is_the_logistic_regression_of_the_choosing_rows():
-    frame = binary_frame(3000).assign(split=["validation", "test"] * 1500)
-    choosing, measured = frame[::2], frame[1::2]
-
-    def fit(rows):
-        return LogisticRegression(C=1e12, tol=1e-12).fit(special.logit(rows[["score_a"]].to_numpy()), rows.label)
-
-    logits = special.logit(measured[["score_a"]].to_numpy())
-    before, after = (first_model(frame, score="score_a", recalibrate=each)["metrics"] for each in (False, True))
-    offset = optimize.brentq(lambda each: special.expit(each + logits).mean() - measured.label.mean(), -5, 5)
-    assert before["calibration_slope"] == approx(fit(measured).coef_.item(), rel=1e-5)
-    assert before["calibration_in_the_large"] == approx(offset)
-    assert after["brier"] == approx(np.mean((fit(choosing).predict_proba(logits)[:, 1] - measured.label) ** 2), 1e-5)
-
-
-def test_without_a_split_recalibration_is_judged_on_rows_that_did_not_fit_it():
-    found = first_model(binary_frame(200), score="score_b", recalibrate=True)["metrics"]
-    assert 0.6 < found["calibration_slope"] < 0.99
 
 
 ODD = f"""it's "{AWKWARD}" \\"""

@@ -46,6 +46,28 @@ def test_amounts_that_are_all_alike_give_the_estimate_of_plain_costs():
         assert priced[key] == approx(plain[key], rel=0.03)
 
 
+@pytest.mark.parametrize("end", ["threshold", "review_from"])
+def test_with_one_end_of_a_band_given_the_other_is_the_cheapest(end):
+    for seed in range(5):
+        frame, options = priced_rows(np.random.default_rng(seed)), PRICES | {"cost_review": 2}
+        band = first_model(frame, **ROLES, **options, **{end: 0.45})["band"]
+        others = [each for each in (np.inf, 0.45, *frame.p) if (each <= 0.45 if end == "threshold" else each >= 0.45)]
+        costs = [by_hand(frame, options, max(each, 0.45), min(each, 0.45))[0] for each in others]
+        assert band["cost_per_row"] == approx(min(costs))
+
+
+def test_the_share_of_resamples_that_cannot_meet_the_limits_is_that_of_plain_costs():
+    frame, limits = priced_rows(np.random.default_rng(1), 200).assign(a=7.0), {"min_recall": 0.8, "choose": "cost"}
+    limits["max_flagged"] = min(
+        (frame.p >= each).mean() for each in frame.p if by_hand(frame, {}, each, each)[2] >= 0.8
+    )
+    priced, plain = (
+        cutline.evaluate(frame, **ROLES, **options, **limits)._evaluation.in_focus.bootstrap().infeasible_share
+        for options in (PRICES, {"cost_fn": 14, "cost_fp": 15})
+    )
+    assert 0.2 < plain == approx(priced, abs=0.12)
+
+
 @pytest.mark.parametrize("threshold", [0.2, 0.5, 0.7])
 @pytest.mark.parametrize("more", [{}, {"cost_tp": 3, "cost_tn": 4}])
 def test_the_line_parts_the_rows_that_the_stakes_flag(threshold, more):
