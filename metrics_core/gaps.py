@@ -12,7 +12,7 @@ import numpy as np
 from metrics_core.clusters import reach_of_share
 from metrics_core.distributions import binomial_floor
 from metrics_core.inputs import Floats
-from metrics_core.intervals import Z_95, Estimate, Interval
+from metrics_core.intervals import Z_95, Estimate, Interval, score_interval
 from metrics_core.regression import quantiles
 from metrics_core.undefined import Undefined
 
@@ -39,10 +39,8 @@ class Share:
         return cls(float(hits.sum()) / rows if rows else math.nan, rows * (Z_95 / z) ** 2 if known else 0.0)
 
     def bounds(self, z: float) -> tuple[float, float]:
-        """Wilson's."""
-        p, extra = self.value, z * z / self.rows
-        margin = math.sqrt(extra * max(p * (1 - p), 0) + extra**2 / 4)
-        return max((p + extra / 2 - margin) / (1 + extra), 0.0), min((p + extra / 2 + margin) / (1 + extra), 1.0)
+        found = score_interval(self.value * self.rows, self.rows, z).within(0.0, 1.0)
+        return found.low, found.high
 
 
 def judge_rate(own: Share, rest: Share, tolerance: float, tests: int) -> Verdict:

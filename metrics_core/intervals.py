@@ -66,6 +66,11 @@ def wilson(successes: float, trials: float, z: float = Z_95) -> Interval:
         return Interval.undefined("no_rows")
     if isinstance(z, Undefined):
         return Interval(z, z)
+    return score_interval(successes, trials, z)
+
+
+def score_interval(successes: float, trials: float, z: float) -> Interval:
+    """Wilson's formula alone, which also takes the fractional rows that clusters are worth."""
     centre = (successes + z * z / 2) / (trials + z * z)
     margin = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
     return Interval(centre - margin if successes else 0.0, centre + margin if successes < trials else 1.0)

@@ -1,5 +1,7 @@
 """Which of two models is called cheaper, by how much, and how surely."""
 
+import math
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -25,7 +27,7 @@ def test_a_model_is_surely_cheaper_only_beyond_the_chance_of_all_pairs(models):
         frame = frame.assign(score_c=frame.score_b**2) if models == 3 else frame
         pair = evaluation(frame, threshold=0.4).pairs[0]
         differences = row_costs(frame, "score_a", 0.4) - row_costs(frame, "score_b", 0.4)
-        p_value = 2 * stats.norm.sf(abs(differences.mean()) / differences.sem()) * (3 if models == 3 else 1)
+        p_value = 2 * stats.norm.sf(abs(differences.mean()) / differences.sem()) * math.comb(models, 2)
         assert pair.cheaper == (None if p_value > 0.05 else "score_a" if differences.mean() < 0 else "score_b")
         verdicts.add(pair.cheaper)
     assert verdicts == {None, "score_a"}

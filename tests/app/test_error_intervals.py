@@ -7,17 +7,18 @@ from pytest import approx
 from scipy import stats
 
 import cutline
+from tests.app.test_sign_off import judged
 
 
-def numeric_rows(rows, seed=0):
-    random = np.random.default_rng(seed)
+def numeric_rows(rows):
+    random = np.random.default_rng(0)
     actual = random.normal(500, 60, rows)
     return pd.DataFrame({"actual": actual, "predicted": actual + random.normal(0, 30, rows)})
 
 
 def required(frame, rule, **options):
-    [found] = cutline.evaluate(frame, require=[rule], **options)._evaluation.requirements
-    return found.interval.low, found.interval.high
+    [found] = judged(frame, rule, **options)
+    return found["interval"]["low"], found["interval"]["high"]
 
 
 def test_on_many_rows_the_interval_of_the_rmse_is_the_usual_one():

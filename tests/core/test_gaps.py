@@ -8,13 +8,10 @@ from scipy import stats
 from metrics_core.gaps import Share, largest_gap, smallest_ratio
 
 
-def wilson(hits, rows, level=0.95):
-    return stats.binomtest(hits, rows).proportion_ci(level, method="wilson")
-
-
 @pytest.mark.parametrize(("hits", "rows"), [(0, 12), (3, 12), (70, 90), (40, 40)])
 def test_a_shares_bounds_are_wilsons(hits, rows):
-    assert Share(hits / rows, rows).bounds(stats.norm.ppf(0.95)) == approx(wilson(hits, rows, 0.9), abs=1e-12)
+    wilson = stats.binomtest(hits, rows).proportion_ci(0.9, method="wilson")
+    assert Share(hits / rows, rows).bounds(stats.norm.ppf(0.95)) == approx(wilson, abs=1e-12)
 
 
 def test_the_gap_between_two_groups_has_newcombes_interval():
