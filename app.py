@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from cutline.ui import server
+from cutline.ui.http import server
 
 app = st.App(server.SCRIPT, routes=server.routes(), middleware=server.MIDDLEWARE, lifespan=server.lifespan)

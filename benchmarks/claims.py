@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.tables import heading, row
-from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.limits import LIMITED_RATES
-from cutline.analysis.rows import Rows
+from cutline.analysis.rows.selection import Rows
+from cutline.analysis.rules.limits import LIMITED_RATES
 from cutline.analysis.settings import Settings
+from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.intake.build import build_predictions
 from cutline.intake.predictions import Roles
 from cutline.intake.read import File, read_files

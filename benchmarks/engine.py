@@ -9,7 +9,7 @@ import duckdb
 from benchmarks.measure import require, run_process
 from benchmarks.tables import duration, heading, megabytes, row
 from cutline import evaluate
-from cutline.counts import count_scores
+from cutline.api.counts import count_scores
 
 MEMORY_LIMIT = "2GB"
 DECIMALS = 5

@@ -22,10 +22,10 @@ from benchmarks.measure import require, timed
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Task
 from cutline.intake.read import File
-from cutline.ui import panels
-from cutline.ui.dataset import Dataset, Intake, attempt
 from cutline.ui.locations import ROOT
-from cutline.ui.store import STORE
+from cutline.ui.session.dataset import Dataset, Intake, attempt
+from cutline.ui.session.store import STORE
+from cutline.ui.streamlit import panels
 
 # The setting that is committed on each page, if it has one.
 _STEPS: dict[Task, dict[str, tuple[str, ...]]] = {

@@ -9,12 +9,12 @@ def main() -> None:
     usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Modules live until the end, so searching them for garbage, now or at the exit, only takes time.
     gc.disable()
-    from cutline import cli
+    from cutline.cli import commands
 
     gc.freeze()
     gc.enable()
     signal.signal(signal.SIGINT, usual)
-    cli.main()
+    commands.main()
 
 
 if __name__ == "__main__":

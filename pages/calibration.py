@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from cutline.text import Translator
-from cutline.ui.panels import draw
-from cutline.ui.workspace import Workspace
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Field, Line, Paragraph
 from cutline.views.calibration import calibration_view
 

@@ -1,11 +1,11 @@
 """Which model, how sure that is, and who wins when."""
 
-from cutline.analysis.comparison import USUAL_MAX_FPR
+from cutline.analysis.checks.comparison import USUAL_MAX_FPR
 from cutline.text import Translator, numbers
-from cutline.ui.cost_menus import number
-from cutline.ui.listings import listing_view
-from cutline.ui.panels import draw
-from cutline.ui.workspace import Workspace
+from cutline.ui.controls.cost_menus import number
+from cutline.ui.controls.listings import listing_view
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Field, Heading, Line, Paragraph
 from cutline.views.compare import compare_view
 from cutline.views.pairs import pairs_view

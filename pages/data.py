@@ -1,14 +1,14 @@
 """Upload or paste predictions, or pick a sample; see how the file was understood, and change that."""
 
 from cutline.analysis.evaluation import TASKS
-from cutline.messages import QuestionError
 from cutline.text import Translator
-from cutline.ui import navigation, understanding
-from cutline.ui.bar import recent_links
-from cutline.ui.offers import notices_with_offers
-from cutline.ui.panels import draw
-from cutline.ui.samples import SAMPLES
-from cutline.ui.workspace import Workspace
+from cutline.text.messages import QuestionError
+from cutline.ui.controls import navigation, understanding
+from cutline.ui.controls.bar import recent_links
+from cutline.ui.controls.offers import notices_with_offers
+from cutline.ui.session.samples import SAMPLES
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph, Row, Stack, Upload
 from cutline.views.cells import rows_table
 from cutline.views.summary import reading_sentence

@@ -1,10 +1,10 @@
 """Which threshold, given the costs, the prevalence and the capacity."""
 
-from cutline.analysis.policy import as_words
+from cutline.analysis.rules.kinds import as_words
 from cutline.text import Translator
-from cutline.ui.offers import amount_offer, notices_with_offers
-from cutline.ui.panels import draw, show
-from cutline.ui.workspace import Workspace
+from cutline.ui.controls.offers import amount_offer, notices_with_offers
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw, show
 from cutline.views.blocks import Block, Button, Line, Paragraph
 from cutline.views.decide import decide_view, expectation, headline, rival_hint
 from cutline.views.rule import rule_view

@@ -1,10 +1,10 @@
 """Drag the threshold and the costs, and watch the matrix and the curves follow."""
 
-from cutline.explorer.payload import explorer_payload
+from cutline.outputs.explorer.payload import explorer_payload
 from cutline.text import Translator
-from cutline.ui.offers import amount_offer, notices_with_offers
-from cutline.ui.panels import draw, panel, show
-from cutline.ui.workspace import Workspace
+from cutline.ui.controls.offers import amount_offer, notices_with_offers
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw, panel, show
 from cutline.views.blocks import Block, Paragraph
 from cutline.views.decide import on_new_data
 

@@ -1,5 +1,5 @@
 """Every metric and concept: its names, formula, range, and when it helps or misleads."""
 
-from cutline.ui.learn import show_glossary
+from cutline.ui.streamlit.learn import show_glossary
 
 show_glossary()

@@ -1,14 +1,14 @@
 """The K x K matrix, and each class against the rest."""
 
-from cutline.figures.groups import MATRIX_SCALES
 from cutline.text import Translator
-from cutline.ui.cost_menus import number
-from cutline.ui.listings import listing_view
-from cutline.ui.offers import result_notices
-from cutline.ui.panels import draw
-from cutline.ui.workspace import Workspace
+from cutline.ui.controls.cost_menus import number
+from cutline.ui.controls.listings import listing_view
+from cutline.ui.controls.offers import result_notices
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph
 from cutline.views.classes import multiclass_answer, multiclass_details
+from cutline.views.figures.groups import MATRIX_SCALES
 from cutline.views.pairs import contest_sentence, pairs_view
 from cutline.views.parts import parts_view
 from cutline.views.rule import rule_view

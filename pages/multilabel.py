@@ -1,10 +1,10 @@
 """Each label at its own threshold, and the averages over them."""
 
 from cutline.text import Translator
-from cutline.ui.cost_menus import number
-from cutline.ui.offers import result_notices
-from cutline.ui.panels import draw
-from cutline.ui.workspace import Workspace
+from cutline.ui.controls.cost_menus import number
+from cutline.ui.controls.offers import result_notices
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Line
 from cutline.views.classes import multilabel_answer, multilabel_details
 from cutline.views.parts import parts_view

@@ -1,9 +1,9 @@
 """How far numeric predictions are off."""
 
 from cutline.text import Translator, numbers
-from cutline.ui.offers import result_notices
-from cutline.ui.panels import draw
-from cutline.ui.workspace import Workspace
+from cutline.ui.controls.offers import result_notices
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Line, Row, Stack
 from cutline.views.parts import parts_view
 from cutline.views.regression import regression_answer, regression_details

@@ -1,11 +1,11 @@
 """One HTML file for the people who sign off, and the other ways to take results away."""
 
-from cutline.report.opening import opening
-from cutline.report.provenance import contents
+from cutline.outputs.report.opening import opening
+from cutline.outputs.report.provenance import contents
 from cutline.text import LANGUAGES, Translator
-from cutline.ui.columns import date_columns, group_columns
-from cutline.ui.panels import draw
-from cutline.ui.workspace import Workspace
+from cutline.ui.controls.columns import date_columns, group_columns
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph, Row, Stack
 from cutline.views.methods import methods
 

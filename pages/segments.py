@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from cutline.intake.dates import DATE_ORDERS, EVERY
-from cutline.messages import CutlineError, QuestionError
 from cutline.text import Translator
-from cutline.ui.columns import date_columns, group_columns, shown_group
-from cutline.ui.listings import listing_view
-from cutline.ui.panels import draw
-from cutline.ui.workspace import Workspace
+from cutline.text.messages import CutlineError, QuestionError
+from cutline.ui.controls.columns import date_columns, group_columns, shown_group
+from cutline.ui.controls.listings import listing_view
+from cutline.ui.session.workspace import Workspace
+from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph
 from cutline.views.periods import periods_view
 from cutline.views.segments import segments_view

@@ -5,23 +5,23 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from cutline.analysis import derived
-from cutline.analysis.binary_result import BinaryResult
-from cutline.analysis.comparison import Comparison
-from cutline.analysis.multiclass import MulticlassResult
-from cutline.analysis.multilabel import MultilabelResult
-from cutline.analysis.pairs import Contest, Pair, pair_of
-from cutline.analysis.parts import Parts, partition
-from cutline.analysis.periods import Timeline, calendar_of, timeline
-from cutline.analysis.policy import review_name, shift_name
-from cutline.analysis.ranking import Ranking
-from cutline.analysis.regression import RegressionResult
-from cutline.analysis.requirements import Requirement, judge, parse
-from cutline.analysis.result import ModelResult
-from cutline.analysis.rows import Rows
+from cutline.analysis.checks.comparison import Comparison
+from cutline.analysis.checks.pairs import Contest, Pair, pair_of
+from cutline.analysis.checks.periods import Timeline, calendar_of, timeline
+from cutline.analysis.checks.requirements import Requirement, judge, parse
+from cutline.analysis.rows.parts import Parts, partition
+from cutline.analysis.rows.selection import Rows
+from cutline.analysis.rules.kinds import review_name, shift_name
+from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.settings import PRICES, Settings
+from cutline.analysis.tasks.binary import derived
+from cutline.analysis.tasks.binary.result import BinaryResult
+from cutline.analysis.tasks.multiclass.result import MulticlassResult
+from cutline.analysis.tasks.multilabel.result import MultilabelResult
+from cutline.analysis.tasks.regression.result import RegressionResult
+from cutline.analysis.tasks.result import ModelResult
 from cutline.intake.predictions import Predictions, Task
-from cutline.messages import CutlineError, Note, distinct, note
+from cutline.text.messages import CutlineError, Note, distinct, note
 from metrics_core.caching import cached_property
 
 AnyResult = ModelResult[Any, Any]

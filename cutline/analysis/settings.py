@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from cutline.analysis.objective import Objective, ReviewStep
 from cutline.intake.dates import DateOrder, Every
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 from metrics_core import Constraints, Costs, InputError
 from metrics_core.choice import Goal
 from metrics_core.confusion import require_beta, require_prevalence

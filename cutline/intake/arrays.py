@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.intake.read.tidy import distinct_names
-from cutline.messages import CutlineError, Note, note
+from cutline.text.messages import CutlineError, Note, note
 
 # The options that name a column, and so can hold its values instead.
 COLUMN_OPTIONS = (

@@ -13,7 +13,7 @@ from cutline.intake import limits, vocabulary
 from cutline.intake.labels import Labels
 from cutline.intake.numbers import DecimalMark, Parsed, as_printed, parse_numbers
 from cutline.intake.pandas_versions import TEXT
-from cutline.messages import CutlineError, QuestionError
+from cutline.text.messages import CutlineError, QuestionError
 from metrics_core.caching import cached_property
 from metrics_core.inputs import Bools, Floats, Ints
 

@@ -11,7 +11,7 @@ from cutline.intake.labels import label_key, label_name
 from cutline.intake.numbers import parse_numbers
 from cutline.intake.predictions import Predictions
 from cutline.intake.read import File, Reading
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 from metrics_core.inputs import Floats
 
 CostMatrix = Mapping[str, Mapping[str, float]]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cutline.intake import vocabulary
 from cutline.intake.column import Column
 from cutline.intake.pandas_versions import TEXT
-from cutline.messages import CutlineError, QuestionError
+from cutline.text.messages import CutlineError, QuestionError
 
 DateOrder = Literal["dmy", "mdy"]
 DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)

@@ -1,6 +1,6 @@
 """The largest input that Cutline takes. Each is checked before the memory is spent."""
 
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 
 MEGABYTE = 2**20
 FILE_BYTES = 1024 * MEGABYTE

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from cutline.intake import terms
 from cutline.intake.table import Table
-from cutline.messages import Note
 from cutline.text import Phrase
+from cutline.text.messages import Note
 from metrics_core.inputs import Floats, Ints
 from metrics_core.logistic import Line
 

@@ -7,7 +7,7 @@ import pandas as pd
 from cutline.intake import vocabulary
 from cutline.intake.column import Column
 from cutline.intake.numbers import DecimalMark
-from cutline.messages import CutlineError, Note
+from cutline.text.messages import CutlineError, Note
 from metrics_core.caching import cached_property
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from cutline.figures.theme import Figure
+from cutline.views.figures.theme import Figure
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from cutline.analysis.binary_result import BinaryResult
-from cutline.analysis.calibration import Calibration
-from cutline.figures.calibration import decision_curve_figure, earlier_bins, reliability_figure
+from cutline.analysis.checks.calibration import Calibration
+from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Stat, Stats, Table
 from cutline.views.cells import label_in_use, metric_cell, metric_stats, money, notices, span, threshold_words
+from cutline.views.figures.calibration import decision_curve_figure, earlier_bins, reliability_figure
 from cutline.views.parts import measured_on
 from metrics_core.calibration import Binning, ReliabilityBin
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pandas as pd
 
 from cutline.analysis.evaluation import AnyResult
-from cutline.analysis.policy import as_words
-from cutline.analysis.ranking import Ranking
+from cutline.analysis.rules.kinds import as_words
+from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.settings import Settings
-from cutline.messages import Note
 from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name, metric_tip
+from cutline.text.messages import Note
 from cutline.views.blocks import Cell, Paragraph, Stat, Stats, Table
 from metrics_core import Interval, Undefined
 

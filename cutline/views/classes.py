@@ -2,16 +2,16 @@
 
 import math
 
-from cutline.analysis.classes import AVERAGED, AVERAGES, weakest_first
-from cutline.analysis.multiclass import MulticlassAssessment, MulticlassResult
-from cutline.analysis.multilabel import MultilabelResult
-from cutline.analysis.policy import as_words
-from cutline.figures.curves import precision_recall_figure, roc_figure
-from cutline.figures.groups import MOST_IN_MATRIX, MatrixScale, matrix_figure, rates_figure
+from cutline.analysis.rules.kinds import as_words
+from cutline.analysis.tasks.classes import AVERAGED, AVERAGES, weakest_first
+from cutline.analysis.tasks.multiclass.result import MulticlassAssessment, MulticlassResult
+from cutline.analysis.tasks.multilabel.result import MultilabelResult
 from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Table
 from cutline.views.cells import metric_cell, metric_label, metric_stats
+from cutline.views.figures.curves import precision_recall_figure, roc_figure
+from cutline.views.figures.groups import MOST_IN_MATRIX, MatrixScale, matrix_figure, rates_figure
 from cutline.views.parts import rows_sentence
 from cutline.views.task_costs import cost_sentences, coverage_view
 

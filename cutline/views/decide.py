@@ -5,12 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from cutline.analysis.binary_result import BinaryResult
-from cutline.analysis.pairs import Contest
-from cutline.analysis.policy import as_words
+from cutline.analysis.checks.pairs import Contest
+from cutline.analysis.rules.kinds import as_words
 from cutline.analysis.settings import Settings
-from cutline.figures.costs import capacity_figure
-from cutline.figures.curves import cost_by_share_figure
+from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, Translator, numbers
 from cutline.views.amounts import about, rough_span, rounded
 from cutline.views.blocks import Block, Cell, Chart, Heading, Paragraph, Row, Stack, Stat, Stats
@@ -22,6 +20,8 @@ from cutline.views.cells import (
     threshold_words,
 )
 from cutline.views.decide_details import decision_details
+from cutline.views.figures.costs import capacity_figure
+from cutline.views.figures.curves import cost_by_share_figure
 from cutline.views.pairs import contest_sentence
 from cutline.views.parts import parts_view, rows_sentence
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from cutline.analysis.binary_result import BinaryResult
-from cutline.figures.curves import gain_figure, lift_figure
+from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import cases, metric_cell, metric_label, metric_stats, money, scope, threshold_words
+from cutline.views.figures.curves import gain_figure, lift_figure
 from metrics_core import Confusion
 
 _RATES = ("recall", "precision", "specificity", "npv", "flagged_share", "lr_positive", "lr_negative")

@@ -3,9 +3,9 @@
 import math
 from importlib.metadata import version
 
-from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.regression import RegressionResult
+from cutline.analysis.tasks.binary.result import BinaryResult
+from cutline.analysis.tasks.regression.result import RegressionResult
 from cutline.text import Phrase, Translator, numbers
 
 

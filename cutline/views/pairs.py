@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from cutline.analysis.checks.pairs import Contest, Pair
 from cutline.analysis.evaluation import AnyResult
-from cutline.analysis.pairs import Contest, Pair
 from cutline.text import Translator, numbers
 from cutline.views.amounts import bracketed_span, total_words
 from cutline.views.blocks import Block, Cell, Details, Paragraph, Table

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from cutline.analysis.binary_result import BinaryResult
 from cutline.analysis.evaluation import AnyResult
-from cutline.analysis.result import Assessment
-from cutline.analysis.rows import Rows
-from cutline.figures.curves import roc_figure
-from cutline.figures.groups import segment_figure
+from cutline.analysis.rows.selection import Rows
+from cutline.analysis.tasks.binary.result import BinaryResult
+from cutline.analysis.tasks.result import Assessment
 from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Table
 from cutline.views.cells import label_in_use, metric_cell
+from cutline.views.figures.curves import roc_figure
+from cutline.views.figures.groups import segment_figure
 from metrics_core.intervals import Estimate
 
 

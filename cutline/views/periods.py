@@ -2,13 +2,13 @@
 
 import math
 
+from cutline.analysis.checks.periods import DRIFT, Timeline
 from cutline.analysis.evaluation import AnyResult
-from cutline.analysis.periods import DRIFT, Timeline
-from cutline.figures.groups import period_figure
 from cutline.text import Phrase, Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import label_in_use, metric_cell
+from cutline.views.figures.groups import period_figure
 from cutline.views.segments import verdict
 from metrics_core import Interval
 from metrics_core.intervals import Estimate

@@ -3,13 +3,13 @@
 import math
 
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.listing import table_rows
-from cutline.analysis.regression import RegressionResult
-from cutline.figures.regression import against_actual_figure, error_histogram_figure, residual_figure
+from cutline.analysis.rows.listing import table_rows
+from cutline.analysis.tasks.regression.result import RegressionResult
 from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_stats, rows_table
+from cutline.views.figures.regression import against_actual_figure, error_histogram_figure, residual_figure
 from cutline.views.pairs import contest_sentence, pairs_view
 from cutline.views.parts import measured_on
 from cutline.views.task_costs import cost_sentences

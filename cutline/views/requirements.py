@@ -4,8 +4,8 @@ import math
 import re
 from collections import Counter
 
+from cutline.analysis.checks.requirements import Requirement
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.requirements import Requirement
 from cutline.text import Translator, numbers, printable
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Heading, Paragraph, Table, as_cell

@@ -2,16 +2,16 @@
 
 import math
 
-from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.checks.segments import Segment, Segments
 from cutline.analysis.evaluation import AnyResult
-from cutline.analysis.policy import as_words
-from cutline.analysis.segments import Segment, Segments
+from cutline.analysis.rules.kinds import as_words
 from cutline.analysis.settings import Settings
-from cutline.figures.groups import segment_figure
+from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import label_in_use, metric_cell, metric_stats
+from cutline.views.figures.groups import segment_figure
 from cutline.views.parts import measured_on
 
 _MOST_NAMED = 3

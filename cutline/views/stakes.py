@@ -1,12 +1,12 @@
 """Whether ranking by what is at stake pays, and where it draws the line."""
 
-from cutline.analysis.binary_result import BinaryResult
+from cutline.analysis.checks.pairs import Contest
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.pairs import Contest
-from cutline.analysis.stakes import boundary
-from cutline.figures.costs import boundary_figure
+from cutline.analysis.tasks.binary.result import BinaryResult
+from cutline.analysis.tasks.binary.stakes import boundary
 from cutline.text import Translator
 from cutline.views.blocks import Block, Chart, Heading, Paragraph, Row, Stack
+from cutline.views.figures.costs import boundary_figure
 from cutline.views.pairs import contest_sentence
 
 

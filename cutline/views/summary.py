@@ -1,7 +1,7 @@
 """How a file was read, and every metric of every model in one table."""
 
 from cutline.analysis.evaluation import AnyResult, Evaluation
-from cutline.analysis.policy import as_words
+from cutline.analysis.rules.kinds import as_words
 from cutline.intake.predictions import Predictions
 from cutline.text import Translator
 from cutline.text.glossary import METRICS

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutline.analysis.evaluation import AnyResult
-from cutline.analysis.multiclass import MulticlassResult
-from cutline.analysis.regression import RegressionResult
-from cutline.analysis.result import Baseline
-from cutline.figures.costs import coverage_figure, shift_figure
-from cutline.figures.groups import matrix_figure
+from cutline.analysis.tasks.multiclass.result import MulticlassResult
+from cutline.analysis.tasks.regression.result import RegressionResult
+from cutline.analysis.tasks.result import Baseline
 from cutline.text import Translator, numbers
 from cutline.views.amounts import total_words
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Stack, Table
 from cutline.views.cells import label_in_use, metric_cell, scope
+from cutline.views.figures.costs import coverage_figure, shift_figure
+from cutline.views.figures.groups import matrix_figure
 from metrics_core import wilson
 from metrics_core.intervals import Estimate
 

@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.learn.reading import course_file, numbers_in, run  # noqa: F401
+from tests.course.reading import course_file, numbers_in, run  # noqa: F401
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from cutline.learn.handout import course_html
+from cutline.outputs.course.handout import course_html
 from tests.browser.actions import downloaded, go
 
 

@@ -7,12 +7,12 @@ import pytest
 from pytest import approx
 
 import cutline
-from cutline.explorer.payload import explorer_payload
+from cutline.outputs.explorer.payload import explorer_payload
 from cutline.text import Translator, numbers
-from cutline.ui.actions import typed_number
+from cutline.ui.session.actions import typed_number
 from cutline.web import assets
 from metrics_core import Costs, sweep
-from tests.app.test_costs import ROLES, priced_rows, random_terms
+from tests.analysis.test_costs import ROLES, priced_rows, random_terms
 
 
 @pytest.fixture

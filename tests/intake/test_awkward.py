@@ -19,8 +19,7 @@ from sklearn import metrics
 import cutline
 from cutline.intake import limits
 from cutline.intake.read import Reading, read_files
-from cutline.messages import CutlineError
-from tests.app.test_report import words
+from cutline.text.messages import CutlineError
 from tests.core.cases import seeds
 from tests.intake.cases import (
     AMOUNT,
@@ -48,6 +47,7 @@ from tests.intake.cases import (
     worded,
     workbook,
 )
+from tests.outputs.test_report import words
 
 NOISE = np.random.default_rng(3).normal(size=(4, ROWS))
 OTHER_P = np.clip(P + 0.1 * NOISE[0], 0.01, 0.99).round(3)

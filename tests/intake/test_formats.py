@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from cutline.intake.numbers import parse_numbers
-from cutline.messages import CutlineError, QuestionError
+from cutline.text.messages import CutlineError, QuestionError
 from tests.intake.cases import (
     AMOUNT,
     ID,

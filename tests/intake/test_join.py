@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from cutline.intake.read.join import join
-from cutline.messages import CutlineError, QuestionError
+from cutline.text.messages import CutlineError, QuestionError
 from tests.intake.cases import DECISION, FEATURES, ID, P, Q, Y, assert_binary, codes, load, table
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from cutline.intake import limits
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 from tests.intake.cases import ID, ROWS, P, Y, csv, load, parquet, workbook
 
 PLAIN = {"label": Y, "score": P}

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cutline.messages import CutlineError, QuestionError
+from cutline.text.messages import CutlineError, QuestionError
 from tests.intake.cases import (
     AMOUNT,
     CONFIDENCE,

@@ -14,8 +14,8 @@ from cutline.intake.labels import is_whole, polarity, usual_positive
 from cutline.intake.predictions import Model, Predictions, ScoreSource, column_source
 from cutline.intake.propose.class_columns import ClassColumns, distributions, named_classes, names_a_class, sum_to_one
 from cutline.intake.propose.confidence import is_confidence_in
-from cutline.messages import CutlineError, QuestionError
 from cutline.text import Phrase
+from cutline.text.messages import CutlineError, QuestionError
 from metrics_core.inputs import Bools
 
 

@@ -13,8 +13,8 @@ from cutline.intake.column import Column
 from cutline.intake.labels import Codes
 from cutline.intake.predictions import Model, Predictions, ScoreSource, Task, column_source
 from cutline.intake.propose import Proposal
-from cutline.messages import CutlineError, note
 from cutline.text import Phrase
+from cutline.text.messages import CutlineError, note
 from metrics_core.inputs import Bools, Floats
 
 

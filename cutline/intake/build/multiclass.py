@@ -11,7 +11,7 @@ from cutline.intake.column import Column
 from cutline.intake.labels import in_natural_order, is_whole
 from cutline.intake.predictions import Model, Predictions, column_source
 from cutline.intake.propose.class_columns import ClassColumns, by_position, distributions, named_classes
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 
 
 def build_multiclass(checked: CheckedColumns) -> Predictions:

@@ -6,7 +6,7 @@ from cutline.intake.build.checked import CheckedColumns, side_by_side
 from cutline.intake.column import Column
 from cutline.intake.labels import polarity, usual_positive
 from cutline.intake.predictions import Model, Predictions, column_source
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 
 
 def build_multilabel(checked: CheckedColumns) -> Predictions:

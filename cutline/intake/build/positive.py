@@ -7,7 +7,7 @@ from cutline.intake.column import Column
 from cutline.intake.labels import label_key, polarity, usual_positive
 from cutline.intake.propose.class_columns import ClassColumns, distributions, names_a_class
 from cutline.intake.propose.confidence import separates
-from cutline.messages import CutlineError, QuestionError
+from cutline.text.messages import CutlineError, QuestionError
 
 
 def positive_class(checked: CheckedColumns, classes: list[str], named: list[ClassColumns]) -> str:

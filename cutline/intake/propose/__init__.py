@@ -10,7 +10,7 @@ from cutline.intake.propose.outputs import Outputs, propose_outputs
 from cutline.intake.propose.task import propose_task
 from cutline.intake.propose.truth import propose_truth, without_marker
 from cutline.intake.table import Table
-from cutline.messages import CutlineError, Note, QuestionError, note
+from cutline.text.messages import CutlineError, Note, QuestionError, note
 
 
 @dataclass(eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cutline.intake.column import Column
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 
 
 def paired_outputs(

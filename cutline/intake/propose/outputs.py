@@ -10,8 +10,8 @@ from cutline.intake.predictions import Roles
 from cutline.intake.propose.class_columns import are_numbered, distributions, named_classes, sum_to_one
 from cutline.intake.propose.confidence import explains_decisions, is_confidence_in
 from cutline.intake.propose.label_columns import paired_outputs
-from cutline.messages import CutlineError, Note, QuestionError, note
 from cutline.text import Phrase
+from cutline.text.messages import CutlineError, Note, QuestionError, note
 
 # The reasons for leaving out a column that could be a model.
 _WORTH_A_NOTE = (

@@ -12,7 +12,7 @@ from cutline.intake.column import Column
 from cutline.intake.labels import label_key
 from cutline.intake.propose import Proposal
 from cutline.intake.read.tidy import distinct_names
-from cutline.messages import CutlineError, QuestionError, note
+from cutline.text.messages import CutlineError, QuestionError, note
 from metrics_core.inputs import Ints
 
 _MOST_KEYS = 8

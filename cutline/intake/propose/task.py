@@ -10,7 +10,7 @@ from cutline.intake.labels import is_whole
 from cutline.intake.predictions import Task
 from cutline.intake.propose.class_columns import are_numbered, distributions, named_classes, sum_to_one
 from cutline.intake.propose.outputs import Outputs
-from cutline.messages import Note, QuestionError, note
+from cutline.text.messages import Note, QuestionError, note
 
 
 def propose_task(truths: Sequence[Column], outputs: Outputs, positive: str | None, notes: list[Note]) -> Task:

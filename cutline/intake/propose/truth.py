@@ -8,7 +8,7 @@ from cutline.intake.column import OUTPUTS, TRUTHS, Column
 from cutline.intake.fit import ENOUGH_TO_RELATE, fit, is_same_information
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.class_columns import are_numbered, distributions, named_classes
-from cutline.messages import CutlineError, Note, QuestionError, note
+from cutline.text.messages import CutlineError, Note, QuestionError, note
 
 
 def propose_truth(

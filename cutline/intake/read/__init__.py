@@ -14,7 +14,7 @@ from cutline.intake.read.formats import read_bytes
 from cutline.intake.read.join import join
 from cutline.intake.read.tidy import distinct_names, numbered, tidy
 from cutline.intake.table import Source, Table
-from cutline.messages import CutlineError, Note, QuestionError, distinct
+from cutline.text.messages import CutlineError, Note, QuestionError, distinct
 
 _PART = re.compile(r"part[-_.]?\d.*\.parquet")
 

@@ -16,7 +16,7 @@ from cutline.intake.numbers import DecimalMark, parse_numbers
 from cutline.intake.read.layout import HEAD_ROWS, Layout, find_layout
 from cutline.intake.read.parsers import MISSING_NUMBERS, Dialect, count_byte, parse_rows
 from cutline.intake.table import Table
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 
 # Where two fit equally well the earlier wins: a semicolon file may hold a decimal comma on every line.
 _SEPARATORS = ("\t", ";", "|", ",", " ")

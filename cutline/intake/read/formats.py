@@ -15,7 +15,7 @@ from cutline.intake.read.delimited import read_delimited
 from cutline.intake.read.structured import is_json, read_json, read_parquet
 from cutline.intake.read.workbook import read_workbook
 from cutline.intake.table import Source, Table
-from cutline.messages import CutlineError, note
+from cutline.text.messages import CutlineError, note
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # With Big5 among them, short GBK files are taken for it.

@@ -10,7 +10,7 @@ from cutline.intake import vocabulary
 from cutline.intake.column import OUTPUTS, Column
 from cutline.intake.pandas_versions import TEXT
 from cutline.intake.table import Table
-from cutline.messages import CutlineError, Note, QuestionError, note
+from cutline.text.messages import CutlineError, Note, QuestionError, note
 from metrics_core.inputs import Ints
 
 

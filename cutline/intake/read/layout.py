@@ -10,7 +10,7 @@ import pandas as pd
 
 from cutline.intake import limits, vocabulary
 from cutline.intake.numbers import parse_numbers
-from cutline.messages import CutlineError, Note, note
+from cutline.text.messages import CutlineError, Note, note
 
 HEAD_ROWS = 200
 

@@ -13,7 +13,7 @@ import pyarrow.csv
 
 from cutline.intake import limits
 from cutline.intake.pandas_versions import EXACT_FLOATS, TEXT
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 
 MISSING_NUMBERS = ["", "?", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"]
 _LINE = re.compile(rb"[^\r\n]*\Z")

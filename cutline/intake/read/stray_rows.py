@@ -9,7 +9,7 @@ from cutline.intake import vocabulary
 from cutline.intake.column import Column
 from cutline.intake.pandas_versions import TEXT
 from cutline.intake.table import Table
-from cutline.messages import Note, note
+from cutline.text.messages import Note, note
 
 _FOOTER_ROWS = 5
 

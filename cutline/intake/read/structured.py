@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from cutline.intake import limits
 from cutline.intake.read.tidy import numbered
 from cutline.intake.table import Table
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 
 # A code fence or a comment, as around JSON that was copied from a page.
 _WRAPPING = re.compile(r"^(```|//).*", re.MULTILINE)

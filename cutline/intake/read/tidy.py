@@ -14,7 +14,7 @@ from cutline.intake.column import named
 from cutline.intake.pandas_versions import TEXT
 from cutline.intake.read.stray_rows import stray_rows
 from cutline.intake.table import Table
-from cutline.messages import CutlineError
+from cutline.text.messages import CutlineError
 
 _VECTOR = r"\[\s*[-+.\deE]+([,\s]+[-+.\deE]+)*\s*\]"
 _ROWS_NAMED = 5

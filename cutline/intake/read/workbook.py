@@ -21,7 +21,7 @@ from cutline.intake import limits
 from cutline.intake.column import OUTPUTS, TRUTHS, named
 from cutline.intake.read.layout import HEAD_ROWS, find_layout
 from cutline.intake.table import Source, Table
-from cutline.messages import CutlineError, QuestionError, note
+from cutline.text.messages import CutlineError, QuestionError, note
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]{0,99}?\s)??r=["']([A-Za-z]{1,9})(\d{1,12})[^<>]*(?<!/)>""")
 _SUMMARY_ROWS = 6

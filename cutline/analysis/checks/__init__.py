@@ -1,0 +1,1 @@
+"""What a model is checked for before it is signed off."""

@@ -1,0 +1,1 @@
+"""Which rows a figure is about: splits, folds, groups, periods and weights."""

@@ -1,0 +1,1 @@
+"""How a model ranks some rows, whatever the rule."""

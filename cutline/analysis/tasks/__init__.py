@@ -1,0 +1,1 @@
+"""One folder for each task: it chooses a rule on some rows, and assesses it on any."""

@@ -1,0 +1,1 @@
+"""A yes/no truth, or one class or label against the rest."""

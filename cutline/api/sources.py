@@ -1,0 +1,91 @@
+"""Where the data of a call comes from: paths, tables and arrays, with the options for reading and judging it."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.options import Options
+from cutline.analysis.rows.selection import Rows
+from cutline.intake import arrays
+from cutline.intake.build import build_predictions
+from cutline.intake.cost_matrix import read_cost_matrix
+from cutline.intake.read import File, read_files
+from cutline.text.messages import CutlineError
+
+_ARRAYS = ("y_true", "y_score", "y_pred", "classes")
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """A path stays a path until it is read, so that a file's bytes are not kept beside its table."""
+
+    data: tuple[Path | File, ...]
+    truth: Path | File | None
+    options: Options
+    goal_is_saved: bool
+    is_for_report: bool = True
+
+    @classmethod
+    def of(cls, data: Any, truth: Any, settings: str | PathLike[str] | None, given: Mapping[str, Any]) -> "Sources":
+        """`given` holds the options by their names in Python."""
+        given = {name: value for name, value in given.items() if value is not None}
+        if given.keys() & _ARRAYS or any(arrays.is_array(given.get(name)) for name in arrays.COLUMN_OPTIONS):
+            if (table := None if data is None else arrays.as_frame(data)) is None and data is not None:
+                raise CutlineError("arrays_with_file")
+            found, given = arrays.gathered(table, given)
+            data = File("arrays" if table is None else "DataFrame", found.frame, tuple(found.notes))
+        given |= {"cost_matrix": _cost_matrix(given.get("cost_matrix"))}
+        options = (Options() if settings is None else Options.at(Path(settings))).overridden(given)
+        if options.settings.by_stakes and getattr(data, "attrs", {}).get(arrays.SUMMED_AMOUNTS):
+            raise CutlineError("stakes_need_rows")
+        own = tuple(map(_source, data if isinstance(data, list | tuple) and data else [data]))
+        if given.get("join_on") and truth is None and len(own) == 1:
+            raise CutlineError("join_without_file")
+        return cls(own, None if truth is None else _source(truth), options, "choose" not in given)
+
+    def files(self) -> tuple[tuple[File, ...], File | None]:
+        def opened(source: Path | File) -> File:
+            return replace(_opened(source), is_hashed=self.is_for_report, _last_read={})
+
+        return tuple(map(opened, self.data)), None if self.truth is None else opened(self.truth)
+
+    def evaluated(self) -> Evaluation:
+        table, options = read_files(*self.files(), self.options.reading), self.options
+        rows = Rows(build_predictions(table, options.roles_to_guess_from, options.settings.group))
+        evaluation = Evaluation(rows, options.settings, self.goal_is_saved)
+        evaluation.require_answerable()
+        return evaluation
+
+    def options_of(self, evaluation: Evaluation) -> Options:
+        """With the roles that were guessed."""
+        return replace(self.options, roles=evaluation.data.roles, settings=evaluation.settings)
+
+    def settings_file(self, evaluation: Evaluation, choose_again: bool) -> bytes:
+        settings = evaluation.settings if choose_again else evaluation.keeping_thresholds()
+        return replace(self.options_of(evaluation), settings=settings).to_json().encode()
+
+
+def _cost_matrix(given: object) -> object:
+    if given is None or isinstance(given, Mapping):
+        return given
+    if str(given).startswith("{"):  # as a report's command writes it
+        with suppress(ValueError):
+            return json.loads(str(given))
+    return read_cost_matrix(_opened(_source(given)))
+
+
+def _source(data: object) -> Path | File:
+    if isinstance(data, str | PathLike | File):
+        return data if isinstance(data, File) else Path(data)
+    if (frame := arrays.as_frame(data)) is None:
+        raise CutlineError("not_a_frame", kind=type(data).__name__)
+    return File("DataFrame", frame)
+
+
+def _opened(source: Path | File) -> File:
+    return File.at(source) if isinstance(source, Path) else source

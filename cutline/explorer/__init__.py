@@ -1,1 +1,0 @@
-"""The live panel's data and backdrops. Its JavaScript is in `web/static/explorer*.js`; neither knows Streamlit."""

@@ -1,0 +1,1 @@
+"""The course's words, and the course as one file."""

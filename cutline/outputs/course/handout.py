@@ -1,0 +1,21 @@
+"""The whole course as one page that needs no server and makes no request."""
+
+from cutline.outputs.course.payload import course_payload, glossary_payload
+from cutline.text import LANGUAGES, Language, Translator
+from cutline.web import assets
+from cutline.web.markup import render
+
+_STYLES = ("blocks", "controls", "explorer", "frame", "report", "lesson", "exercise", "glossary")
+
+
+def course_html(language: Language) -> str:
+    """It holds both languages, and opens in this one."""
+    translators = [Translator(each) for each in LANGUAGES]
+    return render(
+        "course",
+        Translator(language),
+        contents={t.language: course_payload(t) | glossary_payload(t) for t in translators},
+        styles="".join(assets.text(f"{name}.css") for name in _STYLES),
+        plotly=assets.text("plotly.min.js"),
+        modules=assets.inline_modules("course_file.js"),
+    )

@@ -1,0 +1,31 @@
+"""The words and the look that `web/static/course.js` and `glossary.js` are sent, in the app and in the file."""
+
+from typing import Any
+
+from cutline.text import Translator
+from cutline.text.catalogue import catalogue
+from cutline.views.figures.theme import ACCENT, MUTED, OUTCOME_COLORS, SECOND, axis, live_figure
+from cutline.views.glossary import glossary_entries
+
+_SECTIONS = ("course.", "lesson.", "exercise.", "glossary.", "axis.", "chart.", "cost.", "page.")
+_ENTRIES = ("app.language_name", "app.pages", "app.search", "column.metric", "format.sentence_gap")
+
+
+def course_payload(t: Translator) -> dict[str, Any]:
+    return {
+        "words": _words(t),
+        "colors": {"accent": ACCENT, "second": SECOND, "muted": MUTED, **OUTCOME_COLORS},
+        "backdrop": live_figure([], axis(""), axis("")),
+    }
+
+
+def glossary_payload(t: Translator) -> dict[str, Any]:
+    return {"words": _words(t), "entries": glossary_entries(t)}
+
+
+def _words(t: Translator) -> dict[str, str]:
+    return {
+        key: text
+        for key, text in catalogue(t.language).items()
+        if key.startswith(_SECTIONS) or key in _ENTRIES or (key.startswith("metric.") and key.endswith(".name"))
+    }

@@ -1,0 +1,1 @@
+"""A review as a notebook's live cell."""

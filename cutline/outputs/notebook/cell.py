@@ -1,0 +1,92 @@
+"""A review in a notebook's cell: a page of its own in a frame, so that it works offline and in an export."""
+
+import base64
+import gzip
+import html
+import importlib.util
+import secrets
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.options import parse_number
+from cutline.analysis.rules.kinds import review_name
+from cutline.analysis.settings import Settings
+from cutline.analysis.tasks.binary.result import BinaryResult
+from cutline.outputs.explorer.payload import explorer_payload
+from cutline.outputs.report.sections import Section, findings
+from cutline.text import Translator
+from cutline.text.messages import CutlineError, distinct
+from cutline.views.cells import notices
+from cutline.views.decide import on_new_data
+from cutline.views.requirements import requirements_view
+from cutline.web import assets
+from cutline.web.markup import render
+from metrics_core.caching import cached_property
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    evaluation: Evaluation
+    t: Translator
+    identity: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    def html(self) -> str:
+        t = self.t.for_costs(self.evaluation.settings.has_costs)
+        page = render(
+            "cell",
+            t,
+            identity=self.identity,
+            sections=self._sections(t),
+            styles="".join(assets.text(f"{name}.css") for name in ("blocks", "explorer", "report")),
+            plotly=_packed_plotly(),
+            modules=assets.inline_modules("cell.js"),
+        )
+        return (
+            f'<iframe title="Cutline" width="100%" height="760" frameborder="0" srcdoc="{html.escape(page)}"></iframe>'
+        )
+
+    def _sections(self, t: Translator) -> list[Section]:
+        evaluation, result = self.evaluation, self.evaluation.in_focus
+        if not isinstance(result, BinaryResult):
+            return findings(evaluation, False, t)
+        warnings = [each for each in distinct([*evaluation.general_notes, *result.notes]) if each.is_warning]
+        below = [*on_new_data(result, t), *notices(warnings, t), *requirements_view(evaluation, t)]
+        return [Section("", [], explorer_payload(result, t)), Section("", below)]
+
+    def display(self, text: str) -> None:
+        from IPython.display import display  # only IPython calls this
+
+        display({"text/html": self.html(), "text/plain": text}, raw=True)  # type: ignore[no-untyped-call]
+        if self._link is not None:
+            display(self._link)  # type: ignore[no-untyped-call]
+
+    @cached_property
+    def _link(self) -> Any:
+        """An unseen widget that hears what the explorer shows. None without anywidget, or an explorer."""
+        if not (isinstance(self.evaluation.in_focus, BinaryResult) and importlib.util.find_spec("anywidget")):
+            return None
+        from cutline.outputs.notebook.link import Link
+
+        return Link(identity=self.identity)
+
+    def settings(self) -> Settings:
+        """With whatever has been moved in the explorer."""
+        own, result = self.evaluation.settings, self.evaluation.in_focus
+        if self._link is None:
+            raise CutlineError("needs_anywidget" if isinstance(result, BinaryResult) else "no_threshold_table")
+        if not (shown := self._link.shown):
+            return own
+        costs: dict[str, Any] = {f"cost_{cell}": float(cost) for cell, cost in shown["costs"].items()}
+        own = replace(own, **costs, prevalence=shown["prevalence"], model=result.model.name)
+        if shown["follows"] or not result.ranking.has_scores:
+            return own
+        ends = {result.model.name: shown["threshold"], review_name(result.model.name): shown["low"]}
+        return replace(own, thresholds={**own.thresholds, **{key: parse_number(at) for key, at in ends.items() if at}})
+
+
+@cache
+def _packed_plotly() -> str:
+    """A third of the size, in every saved cell."""
+    return base64.b64encode(gzip.compress(assets.text("plotly.min.js").encode(), 6, mtime=0)).decode()

@@ -1,0 +1,39 @@
+"""Put a report together."""
+
+from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.options import ReportOptions
+from cutline.outputs.report.provenance import provenance
+from cutline.outputs.report.sections import Section, findings, for_paper
+from cutline.text import Translator
+from cutline.views.blocks import Details, Paragraph
+from cutline.views.glossary import definitions
+from cutline.views.methods import methods
+from cutline.views.summary import metric_keys, metrics_table
+from cutline.web import assets
+from cutline.web.markup import render
+
+
+def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -> str:
+    data, t = evaluation.data, t.for_costs(evaluation.settings.has_costs)
+    reference = [
+        Details(t("methods.title"), [Paragraph(methods(evaluation, t))]),
+        Details(t("report.definitions"), definitions(metric_keys(evaluation), t)),
+    ]
+    if evaluation.task.has_questions:
+        reference.insert(0, Details(t("report.all_metrics"), [metrics_table(evaluation, t)]))
+    sections = [
+        *findings(evaluation, options.include_rows, t),
+        Section(t("report.reference"), [narrow for each in reference for narrow in for_paper(each)]),
+        Section(t("report.provenance"), provenance(evaluation, options, t)),
+    ]
+    return render(
+        "report",
+        t,
+        title=options.title.strip() or t("report.default_title"),
+        subtitle=t("report.subtitle", file=data.table.name, task=t(f"task.{data.task}"), rows=data.rows),
+        notes=options.notes.strip(),
+        sections=sections,
+        styles="".join(assets.text(f"{name}.css") for name in ("blocks", "explorer", "report")),
+        plotly=assets.text("plotly.min.js"),
+        modules=assets.inline_modules("report.js"),
+    )

@@ -1,0 +1,1 @@
+"""The bar, the menus and the other controls, as blocks."""

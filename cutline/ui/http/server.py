@@ -1,0 +1,89 @@
+"""What the web server does besides Streamlit: the visitor's cookie, our routes, and expiring idle data."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import streamlit as st
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from cutline.outputs.course.handout import course_html
+from cutline.text import language_for
+from cutline.ui.http.api import COOKIE, PATH, answer
+from cutline.ui.session.store import STORE
+from cutline.web import assets
+
+# Alone in its folder: beside `pages/`, a deep link as the first request would skip it.
+SCRIPT = Path(__file__).parents[1] / "streamlit" / "shell" / "main.py"
+ASSETS = "cutline-assets"
+COURSE = "cutline-course"
+
+
+class VisitorCookie:
+    """Gives each browser a secret that scripts cannot read. Data belongs to it, so a copied URL reveals nothing."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or COOKIE in Request(scope).cookies:
+            return await self.app(scope, receive, send)
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                # Only on a page: a cache could hand one asset's cookie to every visitor.
+                if headers.get("content-type", "").startswith("text/html"):
+                    secure = "; Secure" if scope["scheme"] == "https" else ""
+                    headers.append(
+                        "set-cookie", f"{COOKIE}={secrets.token_urlsafe(32)}; Path=/; HttpOnly; SameSite=Lax{secure}"
+                    )
+                    headers["cache-control"] = "no-store"
+            await send(message)
+
+        return await self.app(scope, receive, send_with_cookie)
+
+
+MIDDLEWARE = [Middleware(VisitorCookie)]
+
+
+def routes() -> list[Route]:
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return [
+        Route(f"{base}/{ASSETS}/{{version}}/{{name}}", _asset),
+        Route(f"{base}/{COURSE}", _course),
+        Route(f"{base}/{PATH}/{{workspace}}/{{action}}", answer, methods=["POST"]),
+    ]
+
+
+async def _asset(request: Request) -> Response:
+    path = assets.files().get(request.path_params["name"])
+    if path is None:
+        return Response(status_code=404)
+    # Windows' registry can map .js to text/plain, which browsers refuse as a module.
+    media_type = {".js": "text/javascript", ".css": "text/css"}.get(path.suffix)
+    return FileResponse(path, media_type=media_type, headers={"cache-control": "public, max-age=31536000, immutable"})
+
+
+def _course(request: Request) -> Response:
+    page = course_html(language_for(request.query_params.get("lang")))
+    return HTMLResponse(page, headers={"content-disposition": 'attachment; filename="course.html"'})
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    async def expire_forever() -> None:
+        while True:
+            await asyncio.sleep(min(STORE.idle_seconds / 4, 60))
+            await asyncio.to_thread(STORE.expire)
+
+    task = asyncio.create_task(expire_forever())
+    yield
+    task.cancel()

@@ -1,0 +1,1 @@
+"""A visitor's data sets and settings, and what changes them."""

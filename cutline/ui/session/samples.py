@@ -1,0 +1,39 @@
+"""The samples, each with settings that make its first screen worth looking at."""
+
+from dataclasses import replace
+from functools import cache
+
+from cutline.analysis.options import Options
+from cutline.analysis.settings import Settings
+from cutline.intake.predictions import Roles, Task
+from cutline.intake.read import File
+from cutline.text import Language, Translator
+from cutline.ui.locations import ROOT
+from cutline.ui.session.dataset import Dataset, Intake, attempt
+
+SAMPLES: dict[str, tuple[Task, Settings]] = {
+    "synthetic_fraud": ("binary", Settings(cost_fn=10, group="channel")),
+    "synthetic_loans": ("binary", Settings(choose="cost", cost_fn=5, min_recall=0.9, confidence=0.95)),
+    "breast_cancer": ("binary", Settings(cost_fn=5)),
+    "diabetes": ("regression", Settings(group="bmi")),
+    "digits": ("multiclass", Settings()),
+    "synthetic_topics": ("multilabel", Settings()),
+}
+
+
+def sample(name: str, language: Language = "en") -> Dataset:
+    """Its classes are shown under their names in this language, which the visitor can change like any other."""
+    labels = Translator(language).section(f"sample_label.{name}")
+    return _loaded(name, tuple((own, shown) for own, shown in labels.items() if own != shown))
+
+
+@cache
+def _loaded(name: str, names: tuple[tuple[str, str], ...]) -> Dataset:
+    file = File.at(ROOT / "sample_data" / f"{name}.csv")
+    dataset = attempt(Intake((file,), options=Options(roles=Roles(names=dict(names)), settings=SAMPLES[name][1])))
+    assert isinstance(dataset, Dataset)
+    return replace(dataset, is_shared=True)
+
+
+def sample_for(task: str) -> str:
+    return next((name for name, (own, _) in SAMPLES.items() if own == task), "synthetic_fraud")

@@ -1,0 +1,71 @@
+"""Start the app from the command line."""
+
+import os
+import pickle
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from dataclasses import replace
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.web import cli as streamlit_cli
+
+from cutline.analysis.evaluation import Evaluation
+from cutline.api.sources import Sources
+from cutline.text.messages import CutlineError
+from cutline.ui.locations import ROOT
+from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
+from cutline.ui.session.store import STORE
+
+
+def launch(start: Sources | None, host: str, port: int | None, *, open_browser: bool) -> None:
+    """With `start`, every visitor opens on that data instead of a sample."""
+    if start is not None:
+        STORE.start = _loaded(start)
+    options = {"server.address": host, "server.port": port, "server.headless": True, "logger.hideWelcomeMessage": True}
+    options["logger.level"] = "warning"
+    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    threading.Thread(target=_announce, args=(name, open_browser), daemon=True).start()
+    flags = (f"--{option}={value}" for option, value in options.items() if value is not None)
+    streamlit_cli.main(["run", str(ROOT / "app.py"), *flags])
+
+
+def _loaded(start: Sources) -> Dataset:
+    dataset = attempt(Intake(*start.files(), start.options))
+    if isinstance(dataset, Pending):
+        raise dataset.error
+    if dataset.refusals:
+        raise dataset.refusals[0]
+    if dataset.unfit:
+        raise CutlineError("unknown_names", names=dataset.unfit)
+    Evaluation(dataset.rows, dataset.options.settings).require_answerable()
+    return replace(dataset, is_shared=True, goal_is_saved=start.goal_is_saved)
+
+
+def _announce(host: str, open_browser: bool) -> None:
+    """The port is known only once Streamlit has found a free one and started."""
+    while not runtime.exists() or runtime.get_instance().state == runtime.RuntimeState.INITIAL:
+        time.sleep(0.05)
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    url = f"{scheme}://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath').strip('/')}".rstrip(
+        "/"
+    )
+    print(url, flush=True)
+    # Without a screen, Python would start a text browser in this terminal.
+    if open_browser and (sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}):
+        webbrowser.open(url)
+
+
+def launch_for_parent() -> None:
+    """For `Review.serve`, whose process holds our standard input open for as long as it lives."""
+    start, port, open_browser = pickle.load(sys.stdin.buffer)
+
+    def follow_parent() -> None:
+        os.read(0, 1)
+        os._exit(0)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+    launch(start, "127.0.0.1", port, open_browser=open_browser)

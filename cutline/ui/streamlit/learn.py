@@ -1,0 +1,16 @@
+"""The course and the glossary in the app. Both run in the browser, and a lesson's whole state is in the URL."""
+
+from cutline.outputs.course.payload import course_payload, glossary_payload
+from cutline.ui.controls import navigation
+from cutline.ui.http.server import COURSE
+from cutline.ui.streamlit.panels import panel
+from cutline.ui.streamlit.state import translator
+
+
+def show_course() -> None:
+    t = translator()
+    panel("course_app", course_payload(t) | {"download": f"{COURSE}?lang={t.language}"}, "course")
+
+
+def show_glossary() -> None:
+    panel("glossary", glossary_payload(translator()) | {"learn": navigation.address("learn", None)}, "glossary")

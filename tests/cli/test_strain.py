@@ -1,0 +1,133 @@
+"""The command where the machine, or its caller, makes things hard."""
+
+import html
+import json
+import os
+import re
+import signal
+import stat
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import cutline
+from cutline.cli.progress import progress
+from cutline.outputs.exports import write_whole
+from cutline.text import Translator
+from tests.data import binary_frame
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses pipes, signals and /dev/full")
+COMMAND = [sys.executable, "-m", "cutline"]
+
+
+@pytest.fixture(autouse=True)
+def file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    binary_frame().to_csv("scores.csv", index=False)
+
+
+def run(*arguments, **options):
+    done = subprocess.run([*COMMAND, *arguments], stderr=subprocess.PIPE, check=False, timeout=60, **options)
+    assert b"Traceback" not in done.stderr
+    return done.returncode, done.stderr.decode()
+
+
+def test_writing_over_keeps_a_link_a_pipe_and_a_private_mode():
+    private, link, pipe, read = Path("private"), Path("link"), Path("pipe"), []
+    private.touch(0o600)
+    link.symlink_to(private)
+    write_whole(link, b"new")
+    assert (link.is_symlink(), private.read_bytes(), stat.S_IMODE(private.stat().st_mode)) == (True, b"new", 0o600)
+    os.mkfifo(pipe)
+    reader = threading.Thread(target=lambda: read.append(pipe.read_bytes()), daemon=True)
+    reader.start()
+    write_whole(pipe, b"through")
+    reader.join(10)
+    assert (pipe.is_fifo(), read) == (True, [b"through"])
+
+
+@pytest.mark.parametrize("name", ["x" * 300, "x" * 300 + "/review.html", "scores.csv/review.html", "."])
+def test_an_impossible_output_name_is_refused_and_leaves_nothing(name):
+    with pytest.raises(cutline.CutlineError, match="Cannot write"):
+        write_whole(Path(name), b"")
+    assert [each.name for each in Path().iterdir()] == ["scores.csv"]
+
+
+def test_the_report_and_the_settings_cannot_share_a_path():
+    assert run("report", "scores.csv", "-o", "same", "--save-settings", "./same")[0] == 2
+    assert not Path("same").exists()
+
+
+@pytest.mark.parametrize("as_json", [[], ["--json"]])
+def test_a_full_disk_is_a_refusal(as_json):
+    with Path("/dev/full").open("wb") as full:
+        status, message = run("evaluate", "scores.csv", *as_json, stdout=full)
+    assert (status, "No space left" in message) == (2, True)
+
+
+def test_a_short_write_is_no_success():
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    with Path("out.json").open("wb") as out:
+        unbuffered = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+        assert run("evaluate", "scores.csv", "--json", stdout=out, preexec_fn=limit, env=unbuffered)[0] == 2
+
+
+def test_bytes_that_are_no_text_in_a_name_or_a_title():
+    Path("scores.csv").rename(os.fsdecode(b"caf\xe9.csv"))
+    options = b"--title", b"\xff", b"--save-settings", b"s.json"
+    assert run("report", b"caf\xe9.csv", "-o", b"r\xe9.html", *options)[0] == 0
+    assert run("evaluate", b"gone\xe9.csv")[0] == 2
+
+
+def test_a_variable_with_a_unit_is_refused_by_name():
+    status, message = run("serve", "--no-browser", env=os.environ | {"CUTLINE_STORE_MB": "8GB"})
+    assert (status, "CUTLINE_STORE_MB" in message) == (2, True)
+
+
+def test_ctrl_c_while_starting_prints_no_traceback():
+    process = subprocess.Popen([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], stderr=subprocess.PIPE)
+    next(line for line in process.stderr if b"numpy" in line)
+    time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    assert b"Traceback" not in process.communicate()[1]
+    assert process.returncode != 0
+
+
+@pytest.mark.parametrize("prevalence", [1e-320, 1e-30, 1 - 1e-16])
+def test_an_extreme_prevalence_still_gives_a_report(prevalence):
+    review = cutline.evaluate(binary_frame(), prevalence=prevalence, group="region", choose="cost")
+    assert json.dumps(review.to_dict(), allow_nan=False)
+    assert "Flag" in review.to_html()
+
+
+def test_the_repeat_command_survives_a_dash_and_spells_out_control_characters():
+    Path("scores.csv").rename("-s.csv")
+    first = cutline.evaluate("-s.csv").to_html(title="a\x1b[31m'b", notes="one\ntwo\x85")
+    command = html.unescape(re.findall(r'class="cl-code">(.*?)</p>', first, re.S)[-1])
+    assert not re.search("[\x1b\x85]", command)
+    subprocess.run(["bash", "-c", f"{sys.executable} -m {command}"], check=True)
+    assert Path("review.html").read_text(encoding="utf-8") == first
+
+
+def test_the_app_prints_its_address_and_nothing_else():
+    with subprocess.Popen([*COMMAND, "--no-browser"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        first = process.stdout.readline()
+        process.terminate()
+        assert re.fullmatch(rb"http://127\.0\.0\.1:\d+\s*", first + process.stdout.read())
+
+
+def test_long_work_shows_progress_on_a_terminal_only(monkeypatch, capsys):
+    monkeypatch.setattr("cutline.cli.progress._PATIENCE_SECONDS", 0.01)
+    for is_terminal in (False, True):
+        monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)
+        with progress("reading", Translator("en")):
+            time.sleep(0.3)
+        assert ("Reading the data (0 s)" in capsys.readouterr().err) == is_terminal
