@@ -68,9 +68,9 @@ def promise_outcomes(name: str, samples: int, confidence: float | None, cluster_
     cluster = "cluster" if cluster_size > 1 else None
     for _ in range(samples):
         frame = sample(random, 1_000 * min(cluster_size, 3), cluster_size)
-        policy = evaluated(frame, choose="cost", confidence=confidence, cluster=cluster, **settings).in_focus.policy
-        is_made = not (policy.conflict or policy.unpromised)
-        true = population(policy.value if is_made else np.inf, settings.get("prevalence"))
+        rule = evaluated(frame, choose="cost", confidence=confidence, cluster=cluster, **settings).leading.rule
+        is_made = not (rule.conflict or rule.unpromised)
+        true = population(rule.value if is_made else np.inf, settings.get("prevalence"))
         margin = (getattr(true, LIMITED_RATES[limit]) - settings[limit]) * (-1 if limit == "max_flagged" else 1)
         for key, value in {
             "made": is_made,
@@ -92,18 +92,18 @@ def cluster_coverage(samples: int, clusters: int, cluster: str | None = "cluster
         own = evaluated(frame, both, threshold=1, cluster=cluster)
         deployed = Evaluation(own.rows, Settings(threshold=1, cost_fn=8, prevalence=0.05, cluster=cluster))
         assert own.comparison is not None
-        [test], intervals = own.comparison.tests, own.in_focus.measured.intervals
+        [test], intervals = own.comparison.tests, own.leading.measured.intervals
         difference = PHI(SHIFT / 2**0.5) - PHI(SHIFT / 2)
         covered["AUC"].append(PHI(SHIFT / 2**0.5) in intervals["auc"])
         covered["AUC difference"].append(test.auc_difference_ci_low <= difference <= test.auc_difference_ci_high)
         for rate in ("recall", "specificity", "precision", "npv", "accuracy", "flagged_share"):
             covered[rate].append(getattr(population(1), rate) in intervals[rate])
-        intervals, true = deployed.in_focus.measured.intervals, population(1, 0.05)
+        intervals, true = deployed.leading.measured.intervals, population(1, 0.05)
         covered["precision at 5% prevalence"].append(true.precision in intervals["precision"])
         covered["cost at 5% prevalence"].append(
             deployed.settings.objective(1).costs.per_row(true) in intervals["cost_per_row"]
         )
-        intervals = evaluated(frame, amounts, cluster=cluster).in_focus.measured.intervals
+        intervals = evaluated(frame, amounts, cluster=cluster).leading.measured.intervals
         covered["MAE"].append((2 / np.pi) ** 0.5 in intervals["mae"])
         covered["MBE"].append(0 in intervals["mbe"])
     return {name: float(np.mean(hits)) for name, hits in covered.items()}
@@ -114,8 +114,8 @@ def new_data_errors(samples: int, rows: int, cluster_size: int = 1, **settings: 
     random, found = np.random.default_rng(2), defaultdict(list)
     for _ in range(samples):
         frame = sample(random, rows, cluster_size)
-        result: BinaryResult = evaluated(frame, choose="cost", cost_fn=4, prevalence=SHARE, **settings).in_focus
-        true, estimate = population(result.policy.value), result.new_data
+        result: BinaryResult = evaluated(frame, choose="cost", cost_fn=4, prevalence=SHARE, **settings).leading
+        true, estimate = population(result.rule.value), result.new_data
         cost = result.settings.objective(1).costs.per_row(true)
         assert estimate is not None
         found["own"].append(result.measured.cost_per_row / cost - 1)

@@ -44,7 +44,7 @@ CASES: dict[tuple[str, str], Fault] = {
 def verdict_shares(kind: str, case: str, rows: int, samples: int) -> dict[str, float]:
     random, found = np.random.default_rng(3), Counter[str]()
     for _ in range(samples):
-        result = evaluated(CASES[kind, case](calibrated(random, rows), random), group="group").in_focus
+        result = evaluated(CASES[kind, case](calibrated(random, rows), random), group="group").leading
         found[getattr(result, kind).verdict] += 1
     return {verdict: found[verdict] / samples for verdict in ("good", "unproven", "poor")}
 
@@ -53,7 +53,7 @@ def false_claims(rows: int, samples: int) -> dict[str, float]:
     """How often a requirement that is only just false passes, an interval misses, or an equal model is cheaper."""
     random, found = np.random.default_rng(4), defaultdict(list)
     priced: dict[str, Any] = {"cost_fn_column": "amount", "cost_fp": 10}
-    true = evaluated(calibrated(random, _POPULATION), **priced).in_focus.measured.metrics
+    true = evaluated(calibrated(random, _POPULATION), **priced).leading.measured.metrics
     rules = tuple(f"{key}{'<=' if key == 'brier' else '>='}{true[key]}" for key in _REQUIRED)
     twins = Roles(task="binary", truth=("truth",), score=("a", "b"))
     for _ in range(samples):
@@ -61,10 +61,8 @@ def false_claims(rows: int, samples: int) -> dict[str, float]:
         own = evaluated(frame, require=rules, **priced)
         for each in own.requirements:
             found[f"{each.metric} passes at its true value"].append(each.verdict == "pass")
-        found["cost interval misses"].append(
-            true["cost_per_row"] not in own.in_focus.measured.intervals["cost_per_row"]
-        )
-        line = own.in_focus.calibration.line
+        found["cost interval misses"].append(true["cost_per_row"] not in own.leading.measured.intervals["cost_per_row"])
+        line = own.leading.calibration.line
         found["slope interval misses"].append(1 not in line["calibration_slope"].interval)
         found["offset interval misses"].append(0 not in line["calibration_in_the_large"].interval)
         both = evaluated(frame.assign(**{name: frame.score + random.normal(0, 0.1, rows) for name in "ab"}), twins)

@@ -12,7 +12,7 @@ _MOST_BLOCKS = 300
 _MOST_EXPANDED = 20_000_000
 
 
-def dealt(rows: int, clusters: Ints | None, hands: int) -> Ints:
+def random_folds(rows: int, clusters: Ints | None, hands: int) -> Ints:
     """A seeded hand for each row, so that hands are about equal and no cluster is parted."""
     if clusters is None and rows > 1_000 * hands:  # chance alone makes them equal enough
         return np.random.default_rng(0).integers(hands, size=rows)
@@ -35,7 +35,7 @@ class Blocks:
                 return None
             each = np.repeat(np.arange(len(values)), weights.astype(np.intp))
             return cls.of(values[each], edges, [column[each] for column in columns], None, None)
-        hands, gaps = dealt(len(values), clusters, _MOST_BLOCKS), len(edges)
+        hands, gaps = random_folds(len(values), clusters, _MOST_BLOCKS), len(edges)
         cells, rising, size = hands * gaps, edges[::-1].copy(), (int(hands.max()) + 1) * gaps
 
         def place(block: slice) -> None:

@@ -10,7 +10,7 @@ from cutline.views.calibration import calibration_view
 
 
 def calibration(workspace: Workspace, t: Translator) -> list[Block]:
-    result = workspace.question
+    result = workspace.binary
     # A ranking by stakes is no probability, but is made from one.
     result = replace(result, model=result.model.plain) if result.model.plain else result
     recalibrate = Field("recalibrate", t("app.recalibrate"), "on" * workspace.settings.recalibrate, "check")
@@ -19,7 +19,7 @@ def calibration(workspace: Workspace, t: Translator) -> list[Block]:
     binning = workspace.selection("binning", found.bins, found.binning)
     ways = {str(each): t(f"app.binning_{each}") for each in found.bins}
     choice = Field("binning", t("app.binning"), binning, "radio", ways, action="select")
-    controls = Line([choice, *[recalibrate] * (result.question is None)], "inline")
+    controls = Line([choice, *[recalibrate] * (result.class_index is None)], "inline")
     return calibration_view(result, found, binning, t, [controls])
 
 

@@ -17,12 +17,12 @@ def compare(workspace: Workspace, t: Translator) -> list[Block]:
         Field("bands", t("app.bands"), bands, "check", action="select"),
         number("max_fpr", t("app.max_fpr"), workspace.settings, numbers.amount(100 * USUAL_MAX_FPR)),
     ]
-    evaluation, own = workspace.evaluation, workspace.question
+    evaluation, own = workspace.evaluation, workspace.binary
     alone = [Paragraph(t("app.one_model"), "info")] * (len(comparison.results) == 1)
     view = compare_view(
         comparison, evaluation.contest(own, comparison.results), bool(bands), t, [Line(controls, "inline")]
     )
-    if alone or own.question is not None:
+    if alone or own.class_index is not None:
         return [*alone, *view]
     rows = [Heading(t("app.only_one_right")), *listing_view("pair", workspace, t)]
     return [*view, *pairs_view(evaluation.pairs, own, t, rows)]

@@ -12,18 +12,18 @@ from cutline.views.stakes import stakes_view
 
 
 def decide(workspace: Workspace, t: Translator) -> list[Block]:
-    current, best = workspace.question, workspace.recommendation
+    current, best = workspace.binary, workspace.recommendation
     # The rule needs no resampling, so it is on screen before the rest is worked out.
     show(headline(best, t), "headline", workspace.version)
     blocks: list[Block] = [*expectation(best, t)]
     is_same = current.decides_like(best)
-    if current.ranking.has_scores and not (is_same and current.policy.origin in ("chosen", "given")):
+    if current.ranking.has_scores and not (is_same and current.rule.origin in ("chosen", "given")):
         use = Button(t("app.use_threshold"), "best", best.ranking.name, best.settings.choose or "", primary=True)
-        blocks.append(Line([use, Paragraph(t("app.not_in_force", threshold=as_words(current.policy.shown)))]))
+        blocks.append(Line([use, Paragraph(t("app.not_in_force", threshold=as_words(current.rule.shown)))]))
     notes = [*workspace.evaluation.general_notes, *best.rule_notes, *best.measured.notes]
     blocks += [*notices_with_offers([each for each in notes if each.is_warning or each.code == "tied_thresholds"], t)]
     blocks += [*_rival(workspace, t), *amount_offer(workspace, t), *decide_view(best, current, t)]
-    if best.question is None:
+    if best.class_index is None:
         blocks += stakes_view(workspace.evaluation, True, t)
     blocks += rule_view(best, t, [Line([Button(t("download.decisions"), "download", "recommended-decisions.csv")])])
     tables = [Button(t(f"download.thresholds_{kind}"), "download", f"thresholds.{kind}") for kind in ("csv", "json")]
@@ -31,7 +31,7 @@ def decide(workspace: Workspace, t: Translator) -> list[Block]:
 
 
 def _rival(workspace: Workspace, t: Translator) -> list[Block]:
-    own = workspace.question
+    own = workspace.binary
     contest = workspace.evaluation.contest(own, workspace.comparison.results)
     if contest is None or not (hint := rival_hint(own, contest, t)):
         return []

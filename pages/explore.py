@@ -14,7 +14,7 @@ IN_THE_BAR = ("youden_threshold",)
 
 
 def explore(workspace: Workspace, t: Translator) -> list[Block]:
-    version, result = workspace.version, workspace.question
+    version, result = workspace.version, workspace.binary
     read = [each for each in workspace.evaluation.general_notes if each.is_warning or each.code == "confidence_score"]
     notes = [*read, *(each for each in result.measured.notes if each.code not in BELOW + IN_THE_BAR)]
     remarks = t.sentences(*(each.text(t) for each in notes if not each.is_warning))

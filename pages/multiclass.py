@@ -16,7 +16,7 @@ from cutline.views.task_costs import class_costs_view
 
 
 def multiclass(workspace: Workspace, t: Translator) -> list[Block]:
-    evaluation, result = workspace.evaluation, workspace.evaluation.in_focus
+    evaluation, result = workspace.evaluation, workspace.evaluation.leading
     scale = workspace.selection("scale", MATRIX_SCALES, MATRIX_SCALES[0])
     scales = {str(each): t(f"app.scale_{each}") for each in MATRIX_SCALES}
     controls = [
@@ -24,7 +24,7 @@ def multiclass(workspace: Workspace, t: Translator) -> list[Block]:
         number("beta", t("app.beta"), workspace.settings, tip=t("metric.f_beta.meaning")),
     ]
     ways = {"": t("priced.by_model"), "cost": t("priced.by_cost")}
-    decide_by = Field("choose", t("priced.decide_by"), "cost" * result.policy.by_cost, "radio", ways)
+    decide_by = Field("choose", t("priced.decide_by"), "cost" * result.rule.by_cost, "radio", ways)
     contest = evaluation.contest(result)
     only_one = [Heading(t("app.only_one_right")), *listing_view("pair", workspace, t)] if contest else []
     return [

@@ -12,7 +12,7 @@ from cutline.views.rule import rule_view
 
 
 def multilabel(workspace: Workspace, t: Translator) -> list[Block]:
-    result = workspace.evaluation.in_focus
+    result = workspace.evaluation.leading
     beta = number("beta", t("app.beta"), workspace.settings, tip=t("metric.f_beta.meaning"))
     answer = [*multilabel_answer(result, t), *result_notices(workspace.evaluation, t), *parts_view(result, t)]
     rule = rule_view(result, t, [Line([Button(t("download.decisions"), "download", "decisions.csv")])])

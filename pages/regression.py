@@ -13,7 +13,7 @@ from cutline.views.task_costs import shift_view
 
 def regression(workspace: Workspace, t: Translator) -> list[Block]:
     evaluation = workspace.evaluation
-    result = evaluation.in_focus
+    result = evaluation.leading
     answer = [*regression_answer(result, evaluation, t), *result_notices(evaluation, t), *parts_view(result, t)]
     prices = workspace.settings.error_prices
     sliders: list[Block] = [

@@ -17,7 +17,7 @@ def report(workspace: Workspace, t: Translator) -> list[Block]:
         *[Paragraph(notes)] * bool(notes.strip()),
         *opening(evaluation, t),
     ]
-    if evaluation.comparison and (result := workspace.question).ranking.has_scores and result.policy.origin != "chosen":
+    if evaluation.comparison and (result := workspace.binary).ranking.has_scores and result.rule.origin != "chosen":
         goal = workspace.recommendation.settings.choose or ""
         preview.append(Line([Button(t("app.use_recommended"), "best", result.ranking.name, goal)]))
     return [Row([Stack([*_form(workspace, t), *_other_downloads(workspace, t)]), Stack(preview, "card")], "sidebar")]
@@ -50,9 +50,9 @@ def _form(workspace: Workspace, t: Translator) -> list[Block]:
 
 def _other_downloads(workspace: Workspace, t: Translator) -> list[Block]:
     evaluation = workspace.evaluation
-    has_threshold = evaluation.task.has_questions and workspace.question.ranking.has_scores
+    has_threshold = evaluation.task.is_classification and workspace.binary.ranking.has_scores
     files = [f"{name}.{kind}" for name in ("metrics", *["thresholds"] * has_threshold) for kind in ("csv", "json")]
-    files += ["decisions.csv"] * bool(evaluation.in_focus.rule)
+    files += ["decisions.csv"] * bool(evaluation.leading.formula)
     ways = {each: t(f"app.saving_{each}") for each in ("keep", "again")}
     saving = Field("saving", t("app.saving"), workspace.selected.get("saving", "keep"), "radio", ways, action="select")
     return [

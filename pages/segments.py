@@ -17,12 +17,12 @@ from cutline.views.segments import segments_view
 
 
 def segments(workspace: Workspace, t: Translator) -> list[Block]:
-    has_questions = workspace.evaluation.task.has_questions
+    is_classification = workspace.evaluation.task.is_classification
     return [
         *_by_group(workspace, t),
         *_by_period(workspace, t),
-        Heading(t("app.rows_behind" if has_questions else "regression.largest")),
-        *listing_view("cell" if has_questions else "errors", workspace, t),
+        Heading(t("app.rows_behind" if is_classification else "regression.largest")),
+        *listing_view("cell" if is_classification else "errors", workspace, t),
     ]
 
 
@@ -37,7 +37,7 @@ def _by_group(workspace: Workspace, t: Translator) -> list[Block]:
     controls += [Button(t("app.add_to_report"), "set", "group", group)] * bool(group and not settings.group)
 
     def view() -> list[Block]:
-        results = [evaluation.in_focus, *[workspace.question] * evaluation.task.has_classes] if group else []
+        results = [evaluation.leading, *[workspace.binary] * evaluation.task.has_classes] if group else []
         shown = [replace(each, settings=replace(settings, group=group)) for each in results]
         whole, *of_class = [segments_view(each.segments, each, t) for each in shown if each.segments] or [[]]
         return whole + [Details(t("app.against_rest", name=shown[1].ranking.positive), each) for each in of_class]
@@ -67,7 +67,7 @@ def _by_period(workspace: Workspace, t: Translator) -> list[Block]:
     controls += [Button(t("app.add_periods"), "set", "time", columns[0])] * (not settings.time)
 
     def view() -> list[Block]:
-        return periods_view(timeline, evaluation.in_focus, t) if (timeline := evaluation.timeline) else []
+        return periods_view(timeline, evaluation.leading, t) if (timeline := evaluation.timeline) else []
 
     return [Heading(t("periods.title")), Line(controls, "inline"), *_or_why(view, t)]
 

@@ -85,7 +85,7 @@ class Evaluation:
         return next((each for each in self.models if each.model.name == self.settings.model), self.models[0])
 
     @cached_property
-    def in_focus(self) -> Any:
+    def leading(self) -> Any:
         """The result, of the task's own class, that a report or a page is about: the named one, or the cheapest."""
         is_open = len(self.models) > 1 and self.settings.model != self.named_or_first.model.name
         if is_open and self.task.usable(self.settings) & self.settings.changed.keys() & PRICES:
@@ -106,7 +106,7 @@ class Evaluation:
 
     @property
     def timeline(self) -> Timeline | None:
-        return self.timeline_of(self.in_focus)
+        return self.timeline_of(self.leading)
 
     def timeline_of(self, result: AnyResult) -> Timeline | None:
         calendar = calendar_of(self.parts, self.settings)
@@ -114,20 +114,20 @@ class Evaluation:
 
     @cached_property
     def requirements(self) -> list[Requirement]:
-        return [judge(rule, self.in_focus) for rule in self.settings.require]
+        return [judge(rule, self.leading) for rule in self.settings.require]
 
     @cached_property
     def comparison(self) -> Comparison | None:
         binary = [each for each in self.models if isinstance(each, BinaryResult)]
         return Comparison(binary) if binary else None
 
-    def question(self, focus: str | None) -> tuple[BinaryResult, Comparison]:
+    def one_vs_rest(self, focus: str | None) -> tuple[BinaryResult, Comparison]:
         """The model in focus and all models, on the binary truth or on one class or label against the rest."""
         index = self.data.classes.index(focus) if focus in self.data.classes else 0
         found = self.comparison or Comparison(
             [BinaryResult(self.parts, each.model, self.settings, index) for each in self.models]
         )
-        return next(each for each in found.results if each.model is self.in_focus.model), found
+        return next(each for each in found.results if each.model is self.leading.model), found
 
     @property
     def notes(self) -> list[Note]:
@@ -143,7 +143,7 @@ class Evaluation:
             | {name for name, other in _NEEDS.items() if getattr(settings, other)}
         )
         unused = [name for name in settings.changed if name not in usable]
-        if settings.confidence and "confidence" not in unused and not self.in_focus.objective.limits.active:
+        if settings.confidence and "confidence" not in unused and not self.leading.objective.limits.active:
             unused.append("confidence")
         if unused:
             notes.append(note("option_unused", options=tuple(f"--{name.replace('_', '-')}" for name in unused)))
@@ -157,7 +157,7 @@ class Evaluation:
         """Settings that give other data the thresholds that were fitted here."""
         fitted = {name: value for each in self.models for name, value in each.fitted.items()}
         own = self.settings
-        model = self.in_focus.model.name if self.in_focus is not self.named_or_first else own.model
+        model = self.leading.model.name if self.leading is not self.named_or_first else own.model
         choose = own.choose if own.cost_matrix else None
         return replace(own, choose=choose, model=model, thresholds={**own.thresholds, **fitted})
 
@@ -172,7 +172,7 @@ class Evaluation:
             questions = range(len(self.data.classes))
             return tuple(Ranking(self.rows, model, each).name for model in self.data.models for each in questions)
         names, settings = self._model_names, self.settings
-        if not self.task.has_questions:
+        if not self.task.is_classification:
             return tuple(map(shift_name, names)) * bool(settings.error_prices)
         return (*names, *tuple(map(review_name, names)) * (settings.cost_review is not None))
 
@@ -204,5 +204,5 @@ class Evaluation:
             raise CutlineError("unknown_model", name=self.settings.model, names=models)
         if unknown := self.without_unknown_names()[1]:
             raise CutlineError("unknown_threshold", name=unknown[0], names=self._threshold_names or models)
-        for _, why in (self.named_or_first.conflicts | self.in_focus.conflicts).values():
+        for _, why in (self.named_or_first.conflicts | self.leading.conflicts).values():
             raise CutlineError(why.key.removeprefix("error."), **why.values)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cutline.analysis.evaluation import AnyResult
 from cutline.analysis.options import parse_number
-from cutline.analysis.rules.formula import Rule
+from cutline.analysis.rules.formula import Formula
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.intake.arrays import Arrays, as_frame
 from cutline.intake.read.tidy import numbered, tidy
@@ -22,7 +22,7 @@ class Policy:
     review_from: float | None
     costs: dict[str, float]
     """By the names of their options. With a cost column, the factor on it."""
-    _rule: Rule = field(repr=False)
+    _formula: Formula = field(repr=False)
     _siblings: list[str] = field(repr=False)
     """The columns that the model's scores came in."""
     _labels: dict[str, object] = field(repr=False)
@@ -30,27 +30,27 @@ class Policy:
 
     @classmethod
     def of(cls, result: AnyResult) -> "Policy":
-        if (rule := result.rule) is None:
+        if (formula := result.formula) is None:
             raise CutlineError("no_rule", model=result.model.name)
         data, settings = result.rows.data, result.settings
         ends: list[float | None] = [None, None]
         if isinstance(result, BinaryResult) and result.ranking.has_scores:
-            ends = [parse_number(each) if each else None for each in (result.policy.shown, result.policy.shown_low)]
+            ends = [parse_number(each) if each else None for each in (result.rule.shown, result.rule.shown_low)]
         names = sorted(each for each in result.usable(settings) if each.startswith("cost_"))
         costs = {name: cost for name in names if isinstance(cost := getattr(settings, name), float)}
         truth, labels = data.table.column(data.roles.truth[0]), {}
         if truth.is_typed_number and truth.is_discrete and len(data.roles.truth) == 1:
             cells = {truth.labels.names[truth.labels.keys[code]]: at for code, at in _first_rows(truth.labels.codes)}
             labels = {name: truth.cells.iloc[cells[name]] for name in data.classes if name in cells}
-        return cls(result.model.name, ends[0], ends[1], costs, rule, list(data.roles.score), labels)
+        return cls(result.model.name, ends[0], ends[1], costs, formula, list(data.roles.score), labels)
 
     @property
     def sql(self) -> str:
-        return self._rule.sql
+        return self._formula.sql
 
     @property
     def python(self) -> str:
-        return self._rule.python
+        return self._formula.python
 
     def decide(self, rows: Any) -> "pd.Series[Any] | pd.DataFrame":
         """The decision for each row, and with multilabel data for each label. A row without a score gets none.
@@ -63,14 +63,14 @@ class Policy:
             frame = arrays.frame.set_axis(self._columns_for(len(own)), axis=1)
         else:
             frame = arrays.with_columns(table).frame
-        decided = self._rule.decide(tidy(numbered(frame), has_stray_rows=False)).reindex(range(1, len(frame) + 1))
+        decided = self._formula.decide(tidy(numbered(frame), has_stray_rows=False)).reindex(range(1, len(frame) + 1))
         decided.index = frame.index if arrays.index is None else arrays.index
         if not self._labels:
             return decided.squeeze(axis=1)  # type: ignore[return-value]
         return decided.iloc[:, 0].map(lambda each: self._labels.get(each, each))
 
     def _columns_for(self, count: int) -> list[str]:
-        read = self._rule.columns
+        read = self._formula.columns
         stem = read[0].rpartition("_")[0] + "_" if read else ""
         # The scores of one class came beside those of the others.
         alike = [each for each in self._siblings if each.startswith(stem)]

@@ -85,7 +85,7 @@ class Review:
     @property
     def policy(self) -> Policy:
         """The rule of the model that the review is about. It decides new rows."""
-        return Policy.of(self._evaluation.in_focus)
+        return Policy.of(self._evaluation.leading)
 
     def thresholds(self) -> pd.DataFrame:
         """Counts, rates and cost at each threshold of the named model, or else the first."""

@@ -32,7 +32,7 @@ def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
         "models": [_model(each, evaluation) for each in evaluation.models],
         "comparisons": compared(evaluation),
         "requirements": evaluation.requirements,
-        "leading_model": evaluation.in_focus.model.name,
+        "leading_model": evaluation.leading.model.name,
         "roles": data.roles,
         "split": split if parts.split_column else None,
         "fold": parts.fold_column,
@@ -58,7 +58,7 @@ def _flat(estimate: Estimate) -> dict[str, float]:
 
 
 def _model(result: AnyResult, evaluation: Evaluation) -> dict[str, Any]:
-    rule, timeline, gaps = result.rule, evaluation.timeline_of(result), result.segments and result.segments.gaps
+    formula, timeline, gaps = result.formula, evaluation.timeline_of(result), result.segments and result.segments.gaps
     segments = [
         {"name": each.name, "size": each.size, "small": each.is_small, "weak_in": each.weak_in}
         | {name: _flat(estimate) for name, estimate in each.estimates.items()}
@@ -81,7 +81,7 @@ def _model(result: AnyResult, evaluation: Evaluation) -> dict[str, Any]:
         if gaps
         else None,
         "periods": timeline.periods if timeline else [],
-        "rule": rule and {"sql": rule.sql, "python": rule.python},
+        "rule": formula and {"sql": formula.sql, "python": formula.python},
     }
 
 

@@ -69,8 +69,8 @@ def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
 
 def decisions_frame(result: AnyResult) -> pd.DataFrame:
     """Every row of the file, also those without a truth, with what the rule decides for it."""
-    table, rule = result.rows.data.table, result.rule
-    return table.frame if rule is None else pd.concat([table.frame, rule.decide(table)], axis=1)
+    table, formula = result.rows.data.table, result.formula
+    return table.frame if formula is None else pd.concat([table.frame, formula.decide(table)], axis=1)
 
 
 def write_whole(path: Path, content: bytes) -> None:

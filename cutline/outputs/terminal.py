@@ -26,7 +26,7 @@ from cutline.views.task_costs import cost_sentences
 
 
 def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
-    t, focus, timeline = t.for_costs(evaluation.settings.has_costs), evaluation.in_focus, evaluation.timeline
+    t, focus, timeline = t.for_costs(evaluation.settings.has_costs), evaluation.leading, evaluation.timeline
     console = _console()
     with console.capture() as captured:
         _say(console, [t("format.labelled", label=key, value=own) for key, own in reading_facts(evaluation.data, t)])
@@ -41,7 +41,7 @@ def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
 def short_text(evaluation: Evaluation, t: Translator) -> str:
     """The answer, the few metrics that say most, and the warnings."""
     t, console = t.for_costs(evaluation.settings.has_costs), Console(width=100, color_system=None, force_jupyter=False)
-    keys = [key for key in ("threshold", *evaluation.task.key_metrics) if key in evaluation.in_focus.measured.metrics]
+    keys = [key for key in ("threshold", *evaluation.task.key_metrics) if key in evaluation.leading.measured.metrics]
     with console.capture() as captured:
         _print_answer(console, evaluation, t)
         console.print(_as_rich("", metrics_table(evaluation, t, keys), t))
@@ -57,7 +57,7 @@ def _console() -> Console:
 
 
 def _print_answer(console: Console, evaluation: Evaluation, t: Translator) -> None:
-    focus, settings = evaluation.in_focus, evaluation.settings
+    focus, settings = evaluation.leading, evaluation.settings
     if isinstance(focus, BinaryResult) and (settings.choose or settings.volume or settings.cost_review is not None):
         console.print()
         for paragraph in recommendation(focus, t):
@@ -85,7 +85,7 @@ def _say(console: Console, texts: list[str]) -> None:
 
 def _tables(evaluation: Evaluation, t: Translator) -> list[tuple[str, Table]]:
     tables = [("", metrics_table(evaluation, t))]
-    focus = evaluation.in_focus
+    focus = evaluation.leading
     tables += [(t("parts.side_by_side"), sides_table(focus, t))] if len(focus.parts.sides) > 1 else []
     tables += [(t("parts.folds", count=len(focus.folds)), spread_table(focus, t))] if focus.folds else []
     if tests := evaluation.comparison and evaluation.comparison.tests:

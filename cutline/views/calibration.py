@@ -20,8 +20,8 @@ def calibration_view(
     intervals = {key: each.interval for key, each in found.line.items()}
     stats = metric_stats(("brier", "calibration_error", *found.line), metrics, t, intervals)
     before = result.before_recalibration
-    diagram = reliability_figure(found.bins[binning], result.policy.value, t)
-    benefit = decision_curve_figure(found.decision_curve, result.policy.value, t)
+    diagram = reliability_figure(found.bins[binning], result.rule.value, t)
+    benefit = decision_curve_figure(found.decision_curve, result.rule.value, t)
     if before and before.calibration:
         diagram["data"].insert(1, earlier_bins(before.calibration.bins[binning], t))
     charts = [
@@ -76,7 +76,7 @@ def _before_and_after(before: BinaryResult, after: BinaryResult, t: Translator) 
 
 
 def _thresholds(result: BinaryResult, found: Calibration, t: Translator) -> list[Stat]:
-    priced = {"in_force": (threshold_words(result.policy.shown, t), result.measured.cost_per_row)}
+    priced = {"in_force": (threshold_words(result.rule.shown, t), result.measured.cost_per_row)}
     priced |= {"implied": (found.implied.threshold, found.implied.cost_per_row)} if found.implied else {}
     stats = []
     for key, (shown, cost) in priced.items():

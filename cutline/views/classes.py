@@ -39,7 +39,7 @@ def multiclass_answer(result: MulticlassResult, t: Translator) -> list[Block]:
         for each in measured.mistakes[:1]
     ]
     stats = metric_stats(("accuracy", "f1_macro", "mcc", "kappa", "auc_hand_till", "log_loss"), measured.metrics, t)
-    lead = t.sentences(t("priced.decided_by_cost") * result.policy.by_cost, lead)
+    lead = t.sentences(t("priced.decided_by_cost") * result.rule.by_cost, lead)
     return [
         _lead(lead, result, t),
         *cost_sentences(result, t),

@@ -111,7 +111,7 @@ def _model_table(comparison: Comparison, t: Translator) -> Table:
     cells = [unmet if each == math.inf else Cell(money(each, first.settings)) for each in costs]
     columns.append(best_marked("cost_per_row", costs, cells))
     results = [each for each in comparison.results if each.ranking.has_scores]
-    at = [t("compare.at_threshold", threshold=as_words(each.policy.shown)) for each in results]
+    at = [t("compare.at_threshold", threshold=as_words(each.rule.shown)) for each in results]
     now = [Cell(money(each.measured.cost_per_row, first.settings), own) for each, own in zip(results, at, strict=True)]
     columns.insert(-1, now)
     bases = {

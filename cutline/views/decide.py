@@ -39,7 +39,7 @@ def recommendation(result: BinaryResult, t: Translator) -> list[Paragraph]:
 
 def headline(result: BinaryResult, t: Translator) -> list[Paragraph]:
     action = _action(result, t)
-    lead = t.sentences(t("decide.nearest", rule=action) if result.policy.conflict else action, rows_sentence(result, t))
+    lead = t.sentences(t("decide.nearest", rule=action) if result.rule.conflict else action, rows_sentence(result, t))
     why = next((why for _, why in result.conflicts.values()), None)
     return [*([Paragraph(t.write(why), "warning")] if why else []), Paragraph(lead, "lead")]
 
@@ -55,20 +55,20 @@ def expectation(result: BinaryResult, t: Translator) -> list[Paragraph]:
 
 
 def _action(result: BinaryResult, t: Translator) -> str:
-    ranking, policy, (point, reach) = (
+    ranking, rule, (point, reach) = (
         result.ranking,
-        result.policy,
+        result.rule,
         map(result.on_choosing_rows.ends.__getitem__, (0, 1)),
     )
     side = "from" if ranking.model.sign > 0 else "up_to"
     extreme = "flag_nothing" if not point.flagged else "flag_all" if point.flagged == point.total else f"flag_{side}"
-    rule = extreme if ranking.has_scores else "follow_decisions"
-    values = {"source": ranking.source, "label": ranking.positive, "threshold": policy.shown, "low": policy.shown_low}
+    action = extreme if ranking.has_scores else "follow_decisions"
+    values = {"source": ranking.source, "label": ranking.positive, "threshold": rule.shown, "low": rule.shown_low}
     review = "none" if reach.flagged == point.flagged else "rest" if reach.flagged == reach.total else side
     raw = [threshold_words(each, t) for each in dict.fromkeys(result.raw_thresholds)]
     return t.sentences(
-        t(f"decide.{rule}", **values),
-        "" if policy.low is None else t(f"band.review_{review}", **values),
+        t(f"decide.{action}", **values),
+        "" if rule.low is None else t(f"band.review_{review}", **values),
         t("decide.raw_scale", thresholds=t("format.list_gap").join(raw)) if raw and reach.flagged else "",
     )
 
@@ -80,11 +80,11 @@ def _is_projected(result: BinaryResult) -> bool:
 
 def _amount(value: float, result: BinaryResult, t: Translator) -> str:
     write = partial(money, settings=result.settings)
-    return about(value, result.outlook.cost_interval, write, t) if _is_projected(result) else write(value)
+    return about(value, result.projection.cost_interval, write, t) if _is_projected(result) else write(value)
 
 
 def _effect(result: BinaryResult, t: Translator) -> str:
-    totals, intervals = result.outlook.totals, (result.new_data or result.measured).intervals
+    totals, intervals = result.projection.totals, (result.new_data or result.measured).intervals
 
     def count(value: float, rate: str, among: float) -> str:
         return cases(rounded(value, intervals[rate].scaled(among)) if _is_projected(result) else value)
@@ -101,7 +101,7 @@ def _effect(result: BinaryResult, t: Translator) -> str:
         recall=numbers.percent(totals.recall),
         missed=count(totals.fn, "recall", totals.positives),
         alarms=count(totals.fp, "fpr", totals.negatives),
-        cost=_amount(result.outlook.cost, result, t),
+        cost=_amount(result.projection.cost, result, t),
     )
 
 
@@ -122,29 +122,29 @@ def on_new_data(result: BinaryResult, t: Translator) -> list[Block]:
     """In short, for under the explorer, whose own figures are those of the rows."""
     estimate = ""
     if result.estimate:
-        totals, cost = result.outlook.totals, _amount(result.outlook.cost, result, t)
+        totals, cost = result.projection.totals, _amount(result.projection.cost, result, t)
         estimate = t("decide.in_short", recall=numbers.percent(totals.recall), cost=cost, scope=scope(result, t))
     text = t.sentences(estimate, *_promised(result, t))
     return [Paragraph(text, "info")] if text else []
 
 
 def _own_rows(result: BinaryResult, t: Translator) -> str:
-    own = result.outlook.on_own_rows
-    if not result.estimate or math.isclose(own.cost, result.outlook.cost):
+    own = result.projection.on_own_rows
+    if not result.estimate or math.isclose(own.cost, result.projection.cost):
         return ""
     return t("decide.own_rows", recall=numbers.percent(own.totals.recall), cost=money(own.cost, result.settings))
 
 
 def _promised(result: BinaryResult, t: Translator) -> list[str]:
-    names, limits = result.assurance.promised, result.objective.limits.active
-    confidence = numbers.percent(result.assurance.confidence or 0)
+    names, limits = result.guarantee.promised, result.objective.limits.active
+    confidence = numbers.percent(result.guarantee.confidence or 0)
     return [t(f"promise.{name}", confidence=confidence, limit=numbers.percent(limits[name])) for name in names]
 
 
 def _promise(result: BinaryResult, t: Translator) -> list[Paragraph]:
     plain, sentences = result.plain_choice, _promised(result, t)
     if plain is not None:
-        other, own = result.outlook.against(plain), result.outlook.on_own_rows
+        other, own = result.projection.against(plain), result.projection.on_own_rows
         figures = {
             f"{whose}_{key}": text
             for whose, each in (("plain", other), ("own", own))
@@ -154,37 +154,37 @@ def _promise(result: BinaryResult, t: Translator) -> list[Paragraph]:
                 ("cost", money(each.cost, result.settings)),
             )
         }
-        key = "promise.free" if plain.policy.value == result.policy.value else "promise.price"
-        sentences.append(t(key, threshold=threshold_words(plain.policy.shown, t), **figures))
+        key = "promise.free" if plain.rule.value == result.rule.value else "promise.price"
+        sentences.append(t(key, threshold=threshold_words(plain.rule.shown, t), **figures))
     return [Paragraph(t.sentences(*sentences), "info")] if sentences else []
 
 
 def _verdict(result: BinaryResult, t: Translator) -> str:
-    saving = result.outlook.flag_nothing.saving
+    saving = result.projection.flag_nothing.saving
     if saving < 0:
         return t("decide.worse_than_nothing", amount=_amount(-saving, result, t))
     if saving == 0:
         return t("decide.no_better_than_nothing")
-    if result.outlook.flag_all.saving <= 0 and not result.objective.limits.active:
+    if result.projection.flag_all.saving <= 0 and not result.objective.limits.active:
         return t("decide.no_better_than_all")
-    if (everything := result.outlook.review_all) and everything.saving <= 0:
+    if (everything := result.projection.review_all) and everything.saving <= 0:
         return t("band.no_better_than_review")
     return t("decide.beats_nothing", amount=_amount(saving, result, t))
 
 
 def saving_stats(result: BinaryResult, t: Translator, current: BinaryResult | None = None) -> Stats:
-    outlook, amount = result.outlook, partial(money, settings=result.settings)
-    rivals = {t("decide.against_nothing"): outlook.flag_nothing, t("decide.against_all"): outlook.flag_all}
-    rivals |= {t("band.against_review"): outlook.review_all} if outlook.review_all else {}
+    projection, amount = result.projection, partial(money, settings=result.settings)
+    rivals = {t("decide.against_nothing"): projection.flag_nothing, t("decide.against_all"): projection.flag_all}
+    rivals |= {t("band.against_review"): projection.review_all} if projection.review_all else {}
     if current is not None and not current.decides_like(result):
-        label = t("decide.against_current", threshold=as_words(current.policy.shown))
-        rivals = {label: outlook.against(current.measured), **rivals}
+        label = t("decide.against_current", threshold=as_words(current.rule.shown))
+        rivals = {label: projection.against(current.measured), **rivals}
     return Stats(
         [
             Stat(
                 label,
                 Cell(
-                    amount(rounded(rival.saving, outlook.cost_interval) if _is_projected(result) else rival.saving),
+                    amount(rounded(rival.saving, projection.cost_interval) if _is_projected(result) else rival.saving),
                     t("decide.rival_costs", cost=amount(rival.cost)),
                 ),
             )
@@ -195,7 +195,7 @@ def saving_stats(result: BinaryResult, t: Translator, current: BinaryResult | No
 
 def ranges(result: BinaryResult, t: Translator) -> list[Block]:
     """How far the cost and the saving may be off."""
-    cost, saving = result.outlook.cost_interval, result.outlook.saving_interval
+    cost, saving = result.projection.cost_interval, result.projection.saving_interval
     if math.isnan(cost.low):
         return [Paragraph(t("decide.no_certainty", reason=reason(cost.low, t)))]
     if cost.low == cost.high:
@@ -209,14 +209,14 @@ def ranges(result: BinaryResult, t: Translator) -> list[Block]:
 
 def tuning(result: BinaryResult, t: Translator) -> list[Block]:
     """Where the figures for a chosen threshold come from, and how much that threshold owes to chance."""
-    bootstrap, new_data, parts = result.outlook.bootstrap, result.new_data, result.parts
+    bootstrap, new_data, parts = result.projection.bootstrap, result.new_data, result.parts
     if not result.fitted:
         return []
     if new_data is None:
-        return [Paragraph(t("decide.nearest_tuned" if result.policy.conflict else "decide.tuned"), "warning")]
+        return [Paragraph(t("decide.nearest_tuned" if result.rule.conflict else "decide.tuned"), "warning")]
     if new_data.method == "split":
         return [Paragraph(t("decide.by_split", chosen=parts.choosing.name, measured=parts.measured.name))]
-    ends = result.outlook.threshold_range or result.fold_spread["threshold"]
+    ends = result.projection.threshold_range or result.fold_spread["threshold"]
     low, high = (
         threshold_words(each, t)
         for each in result.ranking.shown_thresholds(np.sort(result.model.sign * np.array([ends.low, ends.high])))
@@ -234,7 +234,7 @@ def tuning(result: BinaryResult, t: Translator) -> list[Block]:
 
 
 def _stability(result: BinaryResult, t: Translator) -> str:
-    ratios = result.outlook.stable_cost_ratios
+    ratios = result.projection.stable_cost_ratios
     if ratios is None or ratios.low >= ratios.high:
         return ""
     stays = t("decide.stays_best", when=ratio_range(ratios.low, ratios.high, t))
@@ -253,7 +253,9 @@ def ratio_range(low: float, high: float, t: Translator) -> str:
 
 
 def cautions(result: BinaryResult, t: Translator) -> list[Block]:
-    return [Paragraph(t(f"decide.few_{kind}", count=rows), "warning") for kind, rows in result.outlook.few_rows.items()]
+    return [
+        Paragraph(t(f"decide.few_{kind}", count=rows), "warning") for kind, rows in result.projection.few_rows.items()
+    ]
 
 
 def rival_hint(result: BinaryResult, contest: Contest | None, t: Translator) -> list[Block]:
@@ -265,17 +267,19 @@ def rival_hint(result: BinaryResult, contest: Contest | None, t: Translator) -> 
 
 def cost_chart(result: BinaryResult, t: Translator) -> Chart:
     title, caption = t("decide.cost_axis", scope=scope(result, t)), t("decide.own_rows_only") * bool(result.estimate)
-    if result.policy.low is not None:
-        own = result.measured.reviewed_share, result.outlook.on_own_rows.cost
-        figure = capacity_figure(*result.outlook.cost_by_capacity, own, title, t)
+    if result.rule.low is not None:
+        own = result.measured.reviewed_share, result.projection.on_own_rows.cost
+        figure = capacity_figure(*result.projection.cost_by_capacity, own, title, t)
         return Chart(t("band.chart"), figure, t.sentences(_worth_of_capacity(result, t), caption), 310, name="capacity")
-    own = result.measured.deployed.flagged_share, result.outlook.on_own_rows.cost
-    figure = cost_by_share_figure(*result.outlook.cost_by_share(), own, result.objective.limits.max_flagged, title, t)
+    own = result.measured.deployed.flagged_share, result.projection.on_own_rows.cost
+    figure = cost_by_share_figure(
+        *result.projection.cost_by_share(), own, result.objective.limits.max_flagged, title, t
+    )
     return Chart(t("decide.cost_chart"), figure, caption, 310, name="cost_by_share")
 
 
 def _worth_of_capacity(result: BinaryResult, t: Translator) -> str:
-    capacities, costs = result.outlook.cost_by_capacity
+    capacities, costs = result.projection.cost_by_capacity
     now = result.measured.reviewed_share
     more = numbers.supported(0.1 * capacities[-1] * result.objective.volume, 1e15)
     before, after = np.interp([now, now + more / result.objective.volume], capacities, costs).tolist()

@@ -40,20 +40,20 @@ def decision_details(result: BinaryResult, t: Translator) -> list[Block]:
 
 def _threshold_table(result: BinaryResult, t: Translator) -> Table:
     rates, counts, rows = ("flagged_share", "recall", "precision", "f1"), ("tp", "fn", "fp"), []
-    for rung in result.outlook.ladder:
+    for rung in result.projection.ladder:
         cells = [
             Cell(threshold_words(rung.threshold, t)),
             *(metric_cell(key, getattr(rung.totals, key), t) for key in rates),
             *(Cell(cases(getattr(rung.totals, key))) for key in counts),
             Cell(money(rung.cost, result.settings)),
         ]
-        rows.append([replace(cell, strong=rung.threshold == result.policy.shown) for cell in cells])
+        rows.append([replace(cell, strong=rung.threshold == result.rule.shown) for cell in cells])
     header = [metric_label(key, t) for key in ("threshold", *rates, *counts)]
     return Table([*header, t("decide.cost_axis", scope=scope(result, t))], rows)
 
 
 def _deciles(result: BinaryResult, t: Translator) -> list[Block]:
-    tops, measured = result.outlook.deciles, result.measured
+    tops, measured = result.projection.deciles, result.measured
     rows: list[list[Cell | str]] = []
     for above, top in pairwise([Confusion(0, 0, 0, 0), *tops]):
         hits, size = top.tp - above.tp, top.flagged - above.flagged

@@ -10,13 +10,13 @@ from cutline.text import Phrase, Translator, numbers
 
 
 def methods(evaluation: Evaluation, t: Translator) -> str:
-    result, parts, settings = evaluation.in_focus, evaluation.parts, evaluation.settings
+    result, parts, settings = evaluation.leading, evaluation.parts, evaluation.settings
     intervals, pairs = result.measured.intervals, [each.figures for each in evaluation.pairs]
     known = {key for key, each in intervals.items() if not math.isnan(each.low)}
     is_clustered, method = bool(parts.cluster_column), result.new_data.method if result.new_data else "own_rows"
     tests = [each for each in evaluation.comparison.tests if each.z == each.z] if evaluation.comparison else []
     binary = result if isinstance(result, BinaryResult) else None
-    promised = set(binary.assurance.promised if binary else ())
+    promised = set(binary.guarantee.promised if binary else ())
     is_gamma = "cost_per_row" in known and not (binary and binary.objective.is_plain)
     used = {
         "split": parts.split_column,

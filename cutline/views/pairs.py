@@ -18,7 +18,7 @@ def contest_sentence(contest: Contest, t: Translator) -> str:
     if loser.least_cost == math.inf:
         return t("pairs.none_within" if winner.least_cost == math.inf else "pairs.only_within", **names)
     sure = "same" if not saving.value else "sure" if contest.is_sure else "unsure"
-    if not winner.has_questions and not winner.settings.error_prices:
+    if not winner.is_classification and not winner.settings.error_prices:
         return t(
             f"pairs.miss_{sure}",
             **names,
@@ -32,8 +32,8 @@ def contest_sentence(contest: Contest, t: Translator) -> str:
 def pairs_view(pairs: Sequence[Pair], result: AnyResult, t: Translator, extra: Sequence[Block] = ()) -> list[Block]:
     if not pairs:
         return []
-    method = t("pairs.method" if result.has_questions else "pairs.method_errors")
-    notes = t("pairs.tuned") * (result.flattery > 0), t("pairs.unadjusted") * (len(pairs) > 1)
+    method = t("pairs.method" if result.is_classification else "pairs.method_errors")
+    notes = t("pairs.tuned") * (result.optimism > 0), t("pairs.unadjusted") * (len(pairs) > 1)
     return [
         Details(t("pairs.title"), [pairs_table(pairs, t), Paragraph(t.sentences(method, *notes), "caption"), *extra])
     ]

@@ -22,7 +22,7 @@ def requirements_view(evaluation: Evaluation, t: Translator) -> list[Block]:
 
 
 def summary(evaluation: Evaluation, t: Translator) -> str:
-    result, counts = evaluation.in_focus, Counter(str(each.verdict) for each in evaluation.requirements)
+    result, counts = evaluation.leading, Counter(str(each.verdict) for each in evaluation.requirements)
     worst = next(each for each in ("fail", "unproven", "pass") if counts[each])
     verdict = t(f"require.all_{worst}", model=result.model.name, count=counts[worst], total=counts.total())
     return t.sentences(verdict, measured_on(result, t), t("require.estimated") * bool(result.estimate))
@@ -53,7 +53,7 @@ def _figure(found: Requirement, t: Translator) -> Cell:
 
 
 def _why_unproven(found: Requirement, evaluation: Evaluation, t: Translator) -> str:
-    if evaluation.in_focus.rows.is_training:
+    if evaluation.leading.rows.is_training:
         return t("require.training_rows")
     if math.isnan(found.interval.low):
         return t("phrase.no_interval", reason=reason(found.interval.low, t))

@@ -10,10 +10,12 @@ _LONGEST = 200_000
 
 
 def rule_view(result: AnyResult, t: Translator, controls: Sequence[Block] = ()) -> list[Block]:
-    if (rule := result.rule) is None:
+    if (formula := result.formula) is None:
         return []
-    lines = [Paragraph(t("rule.sql"), "caption"), Paragraph(rule.sql, "code")]
-    lines += [Paragraph(t("rule.python"), "caption"), Paragraph(rule.python, "code")]
+    lines = [Paragraph(t("rule.sql"), "caption"), Paragraph(formula.sql, "code")]
+    lines += [Paragraph(t("rule.python"), "caption"), Paragraph(formula.python, "code")]
     return [
-        Details(t("rule.title"), [*(lines if len(rule.sql) < _LONGEST else [Paragraph(t("rule.too_long"))]), *controls])
+        Details(
+            t("rule.title"), [*(lines if len(formula.sql) < _LONGEST else [Paragraph(t("rule.too_long"))]), *controls]
+        )
     ]

@@ -27,7 +27,7 @@ def segments_view(segments: Segments, result: AnyResult, t: Translator) -> list[
         charts.append(Chart(metric_name(key, t), figure, height=110 + 28 * len(groups), name=f"segments_{key}"))
     has_threshold = isinstance(result, BinaryResult) and result.ranking.has_scores
     caption = t.sentences(
-        t("segments.at_threshold", threshold=as_words(result.policy.shown)) if has_threshold else "",
+        t("segments.at_threshold", threshold=as_words(result.rule.shown)) if has_threshold else "",
         t("segments.worst_shown", shown=len(groups), count=len(segments.groups)) * (len(groups) < len(segments.groups)),
         t("segments.caption"),
         t(f"segments.matters_{_kind(segments)}"),

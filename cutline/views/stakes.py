@@ -12,7 +12,7 @@ from cutline.views.pairs import contest_sentence
 
 def stakes_view(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Block]:
     """For the model in focus and its twin. Empty unless there is one."""
-    own = evaluation.in_focus.model
+    own = evaluation.leading.model
     plain = next(each for each in evaluation.models if each.model is (own.plain or own))
     weighed = next((each for each in evaluation.models if each.model.plain is plain.model), None)
     if not (isinstance(plain, BinaryResult) and isinstance(weighed, BinaryResult)):

@@ -34,7 +34,7 @@ def metric_keys(evaluation: Evaluation) -> list[str]:
     """Without the ends of the AUC's interval, which stand beside it, or metrics that were not asked for."""
     settings = evaluation.settings
     unasked = {"f_beta": settings.beta == 1}
-    metrics = evaluation.in_focus.measured.metrics
+    metrics = evaluation.leading.measured.metrics
     unasked |= {
         key: getattr(each, "reason", "") in ("not_requested", "costs_vary")
         for key, each in metrics.items()
@@ -56,5 +56,5 @@ def metrics_table(evaluation: Evaluation, t: Translator, keys: list[str] | None 
 def _cell(key: str, result: AnyResult, t: Translator) -> Cell:
     value = result.measured.metrics[key]
     if key == "threshold" and not isinstance(value, Undefined):
-        return Cell(t.write(as_words(result.policy.shown)))
+        return Cell(t.write(as_words(result.rule.shown)))
     return metric_cell(key, value, t, result.measured.intervals.get(key))

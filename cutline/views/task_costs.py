@@ -51,7 +51,7 @@ def _against(baseline: Baseline, result: AnyResult, t: Translator) -> str:
 
 
 def _shift(result: RegressionResult, t: Translator) -> str:
-    shift = result.policy.value or 0.0
+    shift = result.rule.value or 0.0
     if not shift:
         return t("shift.none")
     action = t("shift.add" if shift > 0 else "shift.subtract", shift=numbers.amount(abs(shift), 4))
@@ -63,7 +63,7 @@ def _shift(result: RegressionResult, t: Translator) -> str:
 
 def shift_view(result: RegressionResult, t: Translator) -> list[Block]:
     return [
-        Chart(t("shift.chart"), shift_figure(*result.cost_by_shift(), result.policy.value, t), height=300, name="cost")
+        Chart(t("shift.chart"), shift_figure(*result.cost_by_shift(), result.rule.value, t), height=300, name="cost")
     ]
 
 
@@ -75,7 +75,7 @@ def class_costs_view(result: MulticlassResult, t: Translator, controls: Sequence
     rows: list[list[Cell | str]] = [
         [
             Cell(
-                t("priced.by_cost" if each.policy.by_cost else "priced.by_model"),
+                t("priced.by_cost" if each.rule.by_cost else "priced.by_model"),
                 t("priced.in_force") * (each is result.measured),
                 strong=each is result.measured,
             ),

@@ -116,20 +116,20 @@ def test_classes_are_decided_by_least_expected_cost(seed):
 def test_both_rules_are_priced_side_by_side():
     frame, costs = class_rows(np.random.default_rng(0))
     own, cheapest = (first_model(frame, cost_matrix=costs, choose=each)["metrics"] for each in (None, "cost"))
-    rules = cutline.evaluate(frame, cost_matrix=costs)._evaluation.in_focus.both_rules
+    rules = cutline.evaluate(frame, cost_matrix=costs)._evaluation.leading.both_rules
     assert [each.metrics["cost_per_row"] for each in rules] == [own["cost_per_row"], cheapest["cost_per_row"]]
 
 
 def test_without_costs_a_wrong_class_costs_one():
     frame, _ = class_rows(np.random.default_rng(0))
     wrong = frame.filter(like="prob").idxmax(axis=1).str[-1] != frame.label
-    assert list(cutline.evaluate(frame)._evaluation.in_focus.measured.row_costs) == list(1.0 * wrong)
+    assert list(cutline.evaluate(frame)._evaluation.leading.measured.row_costs) == list(1.0 * wrong)
 
 
 def test_a_mistake_has_its_share_of_the_true_class_and_of_the_cost_per_row():
     frame, costs = class_rows(np.random.default_rng(0))
     matrix = pd.crosstab(frame.label, costs.columns[frame.filter(like="prob").to_numpy().argmax(1)])
-    mistakes = cutline.evaluate(frame, cost_matrix=costs)._evaluation.in_focus.measured.mistakes
+    mistakes = cutline.evaluate(frame, cost_matrix=costs)._evaluation.leading.measured.mistakes
     per_row = matrix * costs / len(frame)
     assert astuple(mistakes[0])[:2] == per_row.stack().idxmax()
     for truth, decided, *figures in map(astuple, mistakes):

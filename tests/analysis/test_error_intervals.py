@@ -46,5 +46,5 @@ def test_a_metric_without_a_formula_has_the_jackknifes_interval(key):
 
 def test_a_constant_truth_lies_in_the_middle_of_its_chart():
     review = cutline.evaluate(pd.DataFrame({"actual": [2.5] * 3, "predicted": [2.5] * 3}), task="regression")
-    centres = review._evaluation.in_focus.measured.shapes.against_actual.x_centres
+    centres = review._evaluation.leading.measured.shapes.against_actual.x_centres
     assert centres[0] < centres.mean() == approx(2.5)

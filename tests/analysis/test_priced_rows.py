@@ -62,7 +62,7 @@ def test_the_share_of_resamples_that_cannot_meet_the_limits_is_that_of_plain_cos
         (frame.p >= each).mean() for each in frame.p if by_hand(frame, {}, each, each)[2] >= 0.8
     )
     priced, plain = (
-        cutline.evaluate(frame, **ROLES, **options, **limits)._evaluation.in_focus.bootstrap().infeasible_share
+        cutline.evaluate(frame, **ROLES, **options, **limits)._evaluation.leading.bootstrap().infeasible_share
         for options in (PRICES, {"cost_fn": 14, "cost_fp": 15})
     )
     assert 0.2 < plain == approx(priced, abs=0.12)

@@ -108,7 +108,7 @@ def test_row_costs_and_the_cheapest_band(call):
         random = np.random.default_rng(seed)
         band = {"cost_review": random.choice([0.2, 1, 4]), "max_reviewed": random.choice([0.1, 0.3, 1])}
         options = random_terms(random) | (band if seed % 3 else {}) | {"min_recall": random.choice([0, 0.6])}
-        results.append(cutline.evaluate(priced_rows(random), **ROLES, **options, choose="cost")._evaluation.in_focus)
+        results.append(cutline.evaluate(priced_rows(random), **ROLES, **options, choose="cost")._evaluation.leading)
     views = [explorer_payload(each, Translator("en"))["views"][0] for each in results]
     function = """({ Model }, { points, state }) => {
         const model = new Model(points, state);

@@ -198,7 +198,7 @@ def test_the_command_runs_when_the_app_settled_for_the_nearest_threshold(file, n
     path = shutil.copy(SAMPLES / name, name)
     limits = Settings(choose="cost", min_recall=0.99, max_flagged=0.01)
     in_app = Evaluation(cutline.evaluate(path)._evaluation.rows, limits)
-    assert in_app.in_focus.conflicts
+    assert in_app.leading.conflicts
     arguments = arguments_in(report_html(in_app, ReportOptions(), Translator("en")))
     assert run("report", *arguments).exit_code == 0
     assert (

@@ -91,7 +91,7 @@ def test_intervals_cover_with_clusters_and_not_without():
 
 @pytest.mark.simulation
 @pytest.mark.parametrize("method", [{"fold": "part"}, {"cluster": "cluster", "cluster_size": 5}])
-def test_the_estimate_for_new_data_removes_the_flattery(method):
+def test_the_estimate_for_new_data_removes_the_optimism(method):
     found = claims.new_data_errors(80, 250, **method)
     assert found["own"] < -0.08
     assert abs(found["estimate"]) < abs(found["own"]) / 2

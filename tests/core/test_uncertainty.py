@@ -67,7 +67,7 @@ def test_closed_form_intervals_cover_about_95_percent():
 
 
 @pytest.mark.simulation
-def test_bootstrap_covers_the_true_cost_and_removes_the_flattery():
+def test_bootstrap_covers_the_true_cost_and_removes_the_optimism():
     random, covered, trials, tuned_bias, out_of_bag_bias = np.random.default_rng(2), Counter(), 200, 0, 0
     true_best = SHIFT / 2 + np.log((1 - SHARE) / (SHARE * COSTS.fn)) / SHIFT
     for _ in range(trials):

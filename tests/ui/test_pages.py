@@ -124,7 +124,7 @@ def test_using_one_labels_recommendation_leaves_the_other_labels_alone():
     options = Options(settings=Settings(thresholds={"sport": 0.2}, cost_fn=9), screen=Screen(focus="travel"))
     workspace = Workspace("", sample("synthetic_topics"), options)
     ACTIONS["best"](workspace, "travel", "cost")
-    thresholds = [each.value for each in workspace.evaluation.in_focus.policy]
+    thresholds = [each.value for each in workspace.evaluation.leading.rule]
     assert thresholds[:4] == [0.5, 0.5, 0.2, 0.5]
     assert thresholds[4] < 0.3
 
@@ -134,7 +134,7 @@ def test_subset_accuracy_follows_one_labels_threshold_there_and_back():
     data = rows.data
     for threshold in (0.2, 0.7, 0.3, 0.2):
         flagged = data.models[0].score >= [0.5, 0.5, threshold, 0.5, 0.5]
-        found = Evaluation(rows, Settings(thresholds={"sport": threshold})).in_focus.measured.metrics["subset_accuracy"]
+        found = Evaluation(rows, Settings(thresholds={"sport": threshold})).leading.measured.metrics["subset_accuracy"]
         assert found == (flagged == data.truth).all(axis=1).mean()
 
 

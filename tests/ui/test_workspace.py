@@ -72,8 +72,8 @@ def test_next_months_file_is_judged_at_the_threshold_in_use(own):
     ACTIONS["best"](own, "score_a", "cost")
     later = upload(own, binary_frame(seed=1), "next.csv")
     assert later.settings.cost_fn == 6
-    assert later.question.policy.value == own.question.policy.value
-    assert (later.question.policy.origin, later.remarks[0].code) == ("given", "settings_kept")
+    assert later.binary.rule.value == own.binary.rule.value
+    assert (later.binary.rule.origin, later.remarks[0].code) == ("given", "settings_kept")
     assert ACTIONS["afresh"](later, "", "").settings == Options().settings
 
 
@@ -84,7 +84,7 @@ def test_the_settings_file_keeps_the_threshold_or_chooses_again(own, saving, ori
     stranger = STORE.open(secrets.token_hex(), sample("digits"))
     loading.load_settings(stranger, download(own, "cutline-settings.json").encode())
     later = upload(stranger, binary_frame(seed=1))
-    assert later.question.policy.origin == origin
+    assert later.binary.rule.origin == origin
     assert ("chosen_again" in [each.code for each in later.evaluation.notes]) == (saving == "again")
 
 

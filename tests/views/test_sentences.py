@@ -69,7 +69,7 @@ def report_words(data, **settings):
 
 @pytest.mark.parametrize(("columns", "focus", "source", "values"), RULES.values(), ids=RULES)
 def test_following_the_rule_as_written_flags_the_rows_that_are_counted(columns, focus, source, values):
-    result, _ = Evaluation(rows_of(pd.DataFrame(columns)), Settings(choose="cost", cost_fn=3)).question(focus)
+    result, _ = Evaluation(rows_of(pd.DataFrame(columns)), Settings(choose="cost", cost_fn=3)).one_vs_rest(focus)
     named, threshold = re.search(r"when (.+) is (\S+) or more", recommendation(result, ENGLISH)[0].text).groups()
     assert named == source
     assert np.count_nonzero(values >= float(threshold)) == result.measured.point.flagged

@@ -54,8 +54,8 @@ def _compare(first: ModelResult[Any, Any], second: ModelResult[Any, Any], models
     sample, differences = first.measured.sample, first.measured.row_costs - second.measured.row_costs
     own, interval = sample.mean(differences), sample.normal_interval(differences)
     figures = {"cost_difference": own, "cost_difference_ci_low": interval.low, "cost_difference_ci_high": interval.high}
-    flattery = first.flattery - second.flattery
-    expected = Estimate(own + flattery, interval.spanning(interval.scaled(1, flattery)))
+    optimism = first.optimism - second.optimism
+    expected = Estimate(own + optimism, interval.spanning(interval.scaled(1, optimism)))
     widening = z_for(RISK / (models * (models - 1))) / Z_95
     ends = [
         expected.value + widening * (end - expected.value) for end in (expected.interval.low, expected.interval.high)

@@ -113,14 +113,14 @@ def timeline(result: ModelResult[Any, Any], calendar: Calendar) -> Timeline:
 
 def _period(result: ModelResult[Any, Any], calendar: Calendar, index: int, counts: list[Floats]) -> Period:
     rows, is_waiting = calendar.labelled[index], calendar.waiting_periods == index
-    own = result.assess(result.policy, rows) if len(rows) else None
+    own = result.assess(result.rule, rows) if len(rows) else None
     metrics = dict(own.metrics) if own else dict.fromkeys(result.measured.metrics, Undefined("no_truth_yet"))
     intervals, weights = dict(own.intervals) if own else {}, calendar.waiting_weights[is_waiting]
     if isinstance(result, BinaryResult) and (
-        is_waiting.any() or result.measured.prevalence or result.policy.low is not None
+        is_waiting.any() or result.measured.prevalence or result.rule.low is not None
     ):
         # What was really flagged in the period, with or without a truth.
-        term = flags(result.ranking, result.policy.value, result.policy.shown)
+        term = flags(result.ranking, result.rule.value, result.rule.shown)
         flagged = float(weights @ np.nan_to_num(1.0 * term.on(calendar.waiting)[is_waiting])) if term else 0.0
         flagged, cases = flagged + (own.ends[0].flagged if own else 0), rows.cases + float(weights.sum())
         metrics["flagged_share"] = flagged / cases

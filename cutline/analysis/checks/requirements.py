@@ -15,7 +15,7 @@ from cutline.text import LANGUAGES, Translator
 from cutline.text.glossary import METRICS, metric_name
 from cutline.text.messages import CutlineError
 from metrics_core import Interval
-from metrics_core.blocks import dealt
+from metrics_core.blocks import random_folds
 from metrics_core.distributions import student_95
 from metrics_core.inputs import are_counts
 
@@ -101,9 +101,9 @@ def _jackknife(key: str, result: ModelResult[Any, Any]) -> Interval:
         return Interval.undefined("too_few_rows")
 
     def without_each() -> list[dict[str, float]]:
-        hands = dealt(len(rows), rows.clusters, 40 if len(rows) < 100_000 else 16)
+        hands = random_folds(len(rows), rows.clusters, 40 if len(rows) < 100_000 else 16)
         rests = (rows.without(rows.select(np.flatnonzero(hands == each), "")) for each in range(hands.max() + 1))
-        return [result.assess(result.policy, rest).metrics for rest in rests if len(rest)]
+        return [result.assess(result.rule, rest).metrics for rest in rests if len(rest)]
 
     values = np.array([each[key] for each in rows.memo.get(("jackknife", result.key), without_each)])
     if len(values) < 2 or not np.isfinite([own, *values]).all():

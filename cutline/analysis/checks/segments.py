@@ -1,4 +1,4 @@
-"""The same policy within each group of rows, and whether any group does worse than the others."""
+"""The same rule within each group of rows, and whether any group does worse than the others."""
 
 import math
 from collections.abc import Sequence

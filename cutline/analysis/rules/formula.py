@@ -1,4 +1,4 @@
-"""A policy as a formula over the file's columns, to take away and to apply to other rows."""
+"""A rule as a formula over the file's columns, to take away and to apply to other rows."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from cutline.text.numbers import NO_THRESHOLD
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class Formula:
     outputs: dict[str, Term]
     """By the name of the column that each gives."""
 
@@ -63,20 +63,20 @@ def flags(ranking: Ranking, threshold: float, shown: str) -> Term | None:
     """Whether a row reaches the threshold; None if no row can."""
     model = ranking.model
     if not ranking.has_scores:
-        return model.source(ranking.question or 0).term
+        return model.source(ranking.class_index or 0).term
     if model.raw:
         model, shown = model.raw, in_raw_units(ranking, threshold)
     if shown == NO_THRESHOLD:
         return None
-    return model.source(ranking.question or 0).term.by(
+    return model.source(ranking.class_index or 0).term.by(
         ">=" if model.sign > 0 else "<=", float(shown.replace("∞", "inf"))
     )
 
 
-def threshold_term(ranking: Ranking, policy: Threshold, positive: Term, negative: Term) -> Term:
-    branches = [(flags(ranking, policy.value, policy.shown), positive)]
-    if policy.low is not None:
+def threshold_term(ranking: Ranking, rule: Threshold, positive: Term, negative: Term) -> Term:
+    branches = [(flags(ranking, rule.value, rule.shown), positive)]
+    if rule.low is not None:
         branches.append(
-            (flags(ranking, policy.low, policy.shown_low), constant(unused("review", ranking.rows.data.classes)))
+            (flags(ranking, rule.low, rule.shown_low), constant(unused("review", ranking.rows.data.classes)))
         )
     return case([(when, then) for when, then in branches if when], negative)

@@ -9,7 +9,9 @@ from cutline.text.numbers import amount, exact, rate
 def ranking_notes(ranking: Ranking) -> list[Note]:
     curve, name, label, is_scored = ranking.curve, ranking.name, ranking.positive, ranking.has_scores
     low, high = ranking.score_range
-    column = ranking.rows.data.column_of(ranking.model) if ranking.question is None and ranking.model.sign > 0 else None
+    column = (
+        ranking.rows.data.column_of(ranking.model) if ranking.class_index is None and ranking.model.sign > 0 else None
+    )
     only = Phrase("phrase.all_positive" if curve.positives.total else "phrase.no_positive", {"label": label})
     found = (
         (not ranking.has_both_classes, note("one_class", which=only)),

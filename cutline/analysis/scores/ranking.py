@@ -30,44 +30,44 @@ CHART_POINTS = 300
 class Ranking:
     rows: Rows
     model: Model
-    question: int | None
+    class_index: int | None
     """The index of the class or label; None when the truth is binary."""
     memo: Memo = field(default_factory=lambda: Memo(64))
     kept: Memo = field(default_factory=lambda: Memo(8))
     """For what is as large as the rows, and must outlast any number of changed settings."""
 
     @classmethod
-    def of(cls, rows: Rows, model: Model, question: int | None) -> "Ranking":
+    def of(cls, rows: Rows, model: Model, class_index: int | None) -> "Ranking":
         """Kept with the rows, so that they are sorted once."""
-        variants = rows.rankings.get((model.name, question), partial(Memo, 3))
-        return variants.get(model.variant, lambda: cls(rows, model, question))
+        variants = rows.rankings.get((model.name, class_index), partial(Memo, 3))
+        return variants.get(model.variant, lambda: cls(rows, model, class_index))
 
     @property
     def name(self) -> str:
         """The key of its threshold in the settings."""
-        if self.question is None:
+        if self.class_index is None:
             return self.model.name
         return self.positive if len(self.rows.data.models) == 1 else f"{self.model.name}: {self.positive}"
 
     @property
     def source(self) -> Phrase:
         """What `values` are in the file."""
-        return self.model.source(self.question or 0).words
+        return self.model.source(self.class_index or 0).words
 
     @property
     def source_columns(self) -> tuple[str, ...]:
         """Those of its truth, and those that `values` come from."""
-        truths, index = self.rows.data.roles.truth, self.question or 0
+        truths, index = self.rows.data.roles.truth, self.class_index or 0
         return truths[min(index, len(truths) - 1)], *self.model.source(index).term.columns
 
     @property
     def positive(self) -> str:
-        return self.rows.data.classes[self.question or 0]
+        return self.rows.data.classes[self.class_index or 0]
 
     @property
     def negative(self) -> str | None:
         """None when the negatives are "everything else"."""
-        return next(iter(self.rows.data.classes[1:]), None) if self.question is None else None
+        return next(iter(self.rows.data.classes[1:]), None) if self.class_index is None else None
 
     @property
     def truth(self) -> Bools:
@@ -79,9 +79,13 @@ class Ranking:
         return self._own(np.asarray(self.model.score if self.has_scores else self.model.predicted))
 
     def _own(self, values: np.ndarray) -> np.ndarray:
-        if self.question is None:
+        if self.class_index is None:
             return self.rows.take(values)
-        return self.rows.take(values[:, self.question]) if values.ndim == 2 else self.rows.take(values) == self.question
+        return (
+            self.rows.take(values[:, self.class_index])
+            if values.ndim == 2
+            else self.rows.take(values) == self.class_index
+        )
 
     @property
     def has_scores(self) -> bool:
@@ -108,7 +112,7 @@ class Ranking:
         return self.memo.get("curve", lambda: sweep(self.truth, self.values, self.rows.weight))
 
     def on(self, rows: Rows) -> "Ranking":
-        return Ranking.of(rows, self.model, self.question)
+        return Ranking.of(rows, self.model, self.class_index)
 
     @property
     def clustered(self) -> ClusteredRows | None:

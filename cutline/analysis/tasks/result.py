@@ -1,4 +1,4 @@
-"""What every task answers: it chooses a policy on some rows, and assesses it on any."""
+"""What every task answers: it chooses a rule on some rows, and assesses it on any."""
 
 import math
 import statistics
@@ -11,7 +11,7 @@ from cutline.analysis.checks.segments import Segments
 from cutline.analysis.objective import Objective
 from cutline.analysis.rows.parts import Parts
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.formula import Rule, unused
+from cutline.analysis.rules.formula import Formula, unused
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Model
 from cutline.text import Phrase
@@ -25,7 +25,7 @@ from metrics_core.means import Sample
 
 
 class Assessment(Protocol):
-    """The results of a policy on rows, each computed when it is first asked for."""
+    """The results of a rule on rows, each computed when it is first asked for."""
 
     @property
     def metrics(self) -> dict[str, float]: ...
@@ -70,12 +70,12 @@ class Spread:
         return cls(defined[0], statistics.median(defined), defined[-1])
 
 
-Policy = TypeVar("Policy")
+RuleKind = TypeVar("RuleKind")
 Assessed = TypeVar("Assessed", bound=Assessment)
 
 
 @dataclass(frozen=True, eq=False)
-class ModelResult(ABC, Generic[Policy, Assessed]):
+class ModelResult(ABC, Generic[RuleKind, Assessed]):
     """One model under the settings. Each task is a subclass."""
 
     parts: Parts
@@ -84,7 +84,7 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
 
     page: ClassVar[str]
     """Where the app shows it."""
-    has_questions: ClassVar[bool] = True
+    is_classification: ClassVar[bool] = True
     """Whether the data can be read as yes/no questions."""
     has_classes: ClassVar[bool] = False
     """Whether each class or label is such a question of its own."""
@@ -100,17 +100,17 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
         return cls.options
 
     @abstractmethod
-    def choose(self, rows: Rows) -> Policy: ...
+    def choose(self, rows: Rows) -> RuleKind: ...
 
     @abstractmethod
-    def assess(self, policy: Policy, rows: Rows) -> Assessed: ...
+    def assess(self, rule: RuleKind, rows: Rows) -> Assessed: ...
 
     @abstractmethod
     def segments_of(self, column: str, groups: list[Rows]) -> Segments: ...
 
     @property
     @abstractmethod
-    def rule(self) -> Rule | None:
+    def formula(self) -> Formula | None:
         """None where the file's own column is the decision."""
 
     @abstractmethod
@@ -137,19 +137,19 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
 
     def require_sound(self) -> None:
         """Refuse settings that have no meaning together, or for this data."""
-        self.policy  # noqa: B018
+        self.rule  # noqa: B018
 
     @cached_property
     def objective(self) -> Objective:
         return self.settings.objective(self.rows.cases)
 
     @cached_property
-    def policy(self) -> Policy:
+    def rule(self) -> RuleKind:
         return self.choose(self.parts.choosing)
 
     @cached_property
     def measured(self) -> Assessed:
-        return self.assess(self.policy, self.rows)
+        return self.assess(self.rule, self.rows)
 
     @property
     def fitted(self) -> dict[str, float]:
@@ -158,8 +158,8 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
 
     @cached_property
     def sides(self) -> list[Assessed]:
-        """The policy on each part of the split."""
-        return [self.assess(self.policy, rows) for rows in self.parts.sides]
+        """The rule on each part of the split."""
+        return [self.assess(self.rule, rows) for rows in self.parts.sides]
 
     @property
     def is_overfitted(self) -> bool:
@@ -171,12 +171,12 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
 
     @cached_property
     def folds(self) -> list[Assessed]:
-        """Each fold, under the policy that the other folds choose."""
+        """Each fold, under the rule that the other folds choose."""
         if self.parts.is_held_out or not self.fitted:
-            return [self.assess(self.policy, fold) for fold in self.parts.folds]
+            return [self.assess(self.rule, fold) for fold in self.parts.folds]
         key = "cross_fitted", self.key, *self.fitted
-        policies = self.rows.memo.get(key, lambda: [self.choose(self.rows.without(each)) for each in self.parts.folds])
-        return list(map(self.assess, policies, self.parts.folds))
+        rules = self.rows.memo.get(key, lambda: [self.choose(self.rows.without(each)) for each in self.parts.folds])
+        return list(map(self.assess, rules, self.parts.folds))
 
     @property
     def fold_spread(self) -> dict[str, Spread]:
@@ -238,7 +238,7 @@ class ModelResult(ABC, Generic[Policy, Assessed]):
         return math.inf
 
     @property
-    def flattery(self) -> float:
+    def optimism(self) -> float:
         """By how much the measured cost per row is too low, because the same rows chose the rule."""
         return 0.0
 

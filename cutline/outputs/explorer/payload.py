@@ -81,7 +81,7 @@ def _view(
 ) -> dict[str, Any]:
     settings, objective = result.settings, result.objective
     cases, folds = settings.volume or ranking.rows.cases, tuple(result.parts.folds) * (ranking.rows is result.rows)
-    layout = objective.columns, result.policy.low is not None, parts, can_reset, t
+    layout = objective.columns, result.rule.low is not None, parts, can_reset, t
     return {
         **ranking.memo.get(("explorer", folds, *layout), lambda: _fixed_parts(ranking, folds, *layout)),
         **points_and_state(result, ranking, choice),
@@ -93,8 +93,8 @@ def _view(
 
 def _follows(result: BinaryResult) -> bool:
     """Whether the rule is the cheapest by choice, and so moves with the costs."""
-    fitted = result.policy.objective
-    if result.policy.origin != "chosen" or fitted is None:
+    fitted = result.rule.objective
+    if result.rule.origin != "chosen" or fitted is None:
         return False
     return fitted.goal == "cost" and (fitted.review is None or fitted.review.high is fitted.review.low is None)
 

@@ -25,7 +25,7 @@ def choices(result: BinaryResult) -> Points:
     ranking, objective = result.on_choosing_rows.ranking, result.objective
     if objective.is_plain:
         return candidates(ranking, objective)
-    best = result.cheapest.policy.ends if result.cheapest else []
+    best = result.cheapest.rule.ends if result.cheapest else []
     points = _with(live_points(ranking), np.append(candidates(ranking, objective).thresholds, best), ranking)
     return points if objective.review else points.take(allowed(ranking, objective, points))
 
@@ -37,8 +37,8 @@ def _with(points: Points, thresholds: Floats, ranking: Ranking) -> Points:
 
 def points_and_state(result: BinaryResult, ranking: Ranking, choice: Points) -> dict[str, Any]:
     """The thresholds in force, and those that the choosing rows could pick, get points of their own."""
-    policy, known, axis = result.policy, live_points(ranking), score_axis(ranking)
-    wanted = np.append(choice.thresholds, policy.ends)
+    rule, known, axis = result.rule, live_points(ranking), score_axis(ranking)
+    wanted = np.append(choice.thresholds, rule.ends)
     points = _with(known, wanted, ranking)
 
     def written() -> dict[float, str]:
@@ -63,8 +63,8 @@ def points_and_state(result: BinaryResult, ranking: Ranking, choice: Points) -> 
             "complete": ranking.curve.has_at_most(LIVE_POINTS),
         },
         "state": {
-            **place(high, policy.value, policy.shown),
-            "low": None if policy.low is None else place(low, policy.low, policy.shown_low),
+            **place(high, rule.value, rule.shown),
+            "low": None if rule.low is None else place(low, rule.low, rule.shown_low),
             "costs": {cell: getattr(result.objective.prices, cell) for cell in ("fn", "fp", "tp", "tn")},
             "review": result.objective.review
             and {"cost": result.objective.prices.review, "capacity": result.objective.review.capacity},

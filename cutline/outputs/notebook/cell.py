@@ -48,7 +48,7 @@ class Cell:
         )
 
     def _sections(self, t: Translator) -> list[Section]:
-        evaluation, result = self.evaluation, self.evaluation.in_focus
+        evaluation, result = self.evaluation, self.evaluation.leading
         if not isinstance(result, BinaryResult):
             return findings(evaluation, False, t)
         warnings = [each for each in distinct([*evaluation.general_notes, *result.notes]) if each.is_warning]
@@ -65,7 +65,7 @@ class Cell:
     @cached_property
     def _link(self) -> Any:
         """An unseen widget that hears what the explorer shows. None without anywidget, or an explorer."""
-        if not (isinstance(self.evaluation.in_focus, BinaryResult) and importlib.util.find_spec("anywidget")):
+        if not (isinstance(self.evaluation.leading, BinaryResult) and importlib.util.find_spec("anywidget")):
             return None
         from cutline.outputs.notebook.link import Link
 
@@ -73,7 +73,7 @@ class Cell:
 
     def settings(self) -> Settings:
         """With whatever has been moved in the explorer."""
-        own, result = self.evaluation.settings, self.evaluation.in_focus
+        own, result = self.evaluation.settings, self.evaluation.leading
         if self._link is None:
             raise CutlineError("needs_anywidget" if isinstance(result, BinaryResult) else "no_threshold_table")
         if not (shown := self._link.shown):

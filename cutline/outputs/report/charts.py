@@ -27,8 +27,8 @@ _FONT = 'Helvetica, Arial, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC",
 
 def charts_of(evaluation: Evaluation, t: Translator) -> Iterator[Chart]:
     """The usual ones first, so that asking for those computes no other."""
-    if isinstance(result := evaluation.in_focus, BinaryResult):
-        _, comparison = evaluation.question(None)
+    if isinstance(result := evaluation.leading, BinaryResult):
+        _, comparison = evaluation.one_vs_rest(None)
         if comparison.scored and result.ranking.has_both_classes:
             yield from _among([curves(comparison, False, t)])
         yield from _of_the_explorer(result, t)
@@ -53,7 +53,7 @@ def _of_the_explorer(result: BinaryResult, t: Translator) -> Iterator[Chart]:
         return
     points, axis, sign = live_points(ranking), score_axis(ranking), result.model.sign
     costs = ledger_at(ranking, own.objective, points).per_row(own.prevalence).cost(own.objective.prices)
-    in_force = [(sign * each, own.cost_per_row) for each in dict.fromkeys(result.policy.ends)]
+    in_force = [(sign * each, own.cost_per_row) for each in dict.fromkeys(result.rule.ends)]
     figure = cost_by_threshold_figure(sign * points.thresholds, costs, in_force, axis.is_log and sign > 0, t)
     yield Chart(t("chart.cost_by_threshold"), figure, name="cost")
     shares = dict(zip(names, vars(histogram(ranking)).values(), strict=True))

@@ -19,7 +19,7 @@ def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -
         Details(t("methods.title"), [Paragraph(methods(evaluation, t))]),
         Details(t("report.definitions"), definitions(metric_keys(evaluation), t)),
     ]
-    if evaluation.task.has_questions:
+    if evaluation.task.is_classification:
         reference.insert(0, Details(t("report.all_metrics"), [metrics_table(evaluation, t)]))
     sections = [
         *findings(evaluation, options.include_rows, t),

@@ -25,10 +25,10 @@ Opening = tuple[list[Block], list[Block], list[Block]]
 
 
 def opening(evaluation: Evaluation, t: Translator) -> list[Block]:
-    result, timeline = evaluation.in_focus, evaluation.timeline
+    result, timeline = evaluation.leading, evaluation.timeline
     answer, certainty, cautions = _opening(result, evaluation, t)
     checks: list[Block] = []
-    if (contest := evaluation.contest(result)) and result.has_questions:
+    if (contest := evaluation.contest(result)) and result.is_classification:
         is_beaten = contest.winner is not result and (contest.is_sure or bool(result.conflicts))
         checks.append(Paragraph(contest_sentence(contest, t), "warning" if is_beaten else "body"))
     if found := result.segments:
@@ -59,7 +59,7 @@ def _binary(result: BinaryResult, evaluation: Evaluation, t: Translator) -> Open
         Paragraph(t.sentences(_origin(result, t), _assumptions(result, t)), "caption"),
     ]
     cautions = decide.cautions(result, t)
-    if cheaper := result.outlook.cheaper_threshold:
+    if cheaper := result.projection.cheaper_threshold:
         threshold, saving = threshold_words(cheaper.threshold, t), money(-cheaper.saving, result.settings)
         cautions.append(Paragraph(t("report.cheaper_elsewhere", threshold=threshold, saving=saving), "warning"))
     if (found := result.calibration) and found.verdict == "poor":
@@ -68,16 +68,16 @@ def _binary(result: BinaryResult, evaluation: Evaluation, t: Translator) -> Open
 
 
 def _origin(result: BinaryResult, t: Translator) -> str:
-    policy, limits = result.policy, result.objective.limits
+    rule, limits = result.rule, result.objective.limits
     goal = Phrase(f"goal.{result.settings.choose or 'cost'}")
-    origin = t("origin.nearest" if policy.conflict else f"origin.{policy.origin}", goal=goal)
+    origin = t("origin.nearest" if rule.conflict else f"origin.{rule.origin}", goal=goal)
     return t.sentences(origin, t("report.limits", limits=describe(result.objective)) if limits.active else "")
 
 
 def _assumptions(result: BinaryResult, t: Translator) -> str:
     settings, measured = result.settings, result.measured
     costs = {cell: price_words(cell, settings, t) for cell in CELLS}
-    review = t("report.review_cost", cost=money(settings.prices.review, settings)) * (result.policy.low is not None)
+    review = t("report.review_cost", cost=money(settings.prices.review, settings)) * (result.rule.low is not None)
     share = {"share": numbers.percent(measured.deployed.prevalence), "label": result.ranking.positive}
     return t.sentences(
         t("report.costs_in_full" if settings.cost_tp or settings.cost_tn else "report.costs", **costs),

@@ -61,7 +61,7 @@ def command(evaluation: Evaluation, options: ReportOptions, t: Translator) -> st
     # The app settles for the nearest threshold, where the command would refuse to choose.
     nearest = {
         name: threshold
-        for name, (threshold, _) in (evaluation.named_or_first.conflicts | evaluation.in_focus.conflicts).items()
+        for name, (threshold, _) in (evaluation.named_or_first.conflicts | evaluation.leading.conflicts).items()
     }
     words += _setting_options(replace(evaluation.settings, thresholds={**evaluation.settings.thresholds, **nearest}))
     words += [

@@ -40,7 +40,7 @@ class Section:
 
 
 def findings(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Section]:
-    result, sections = evaluation.in_focus, [Section("", opening(evaluation, t))]
+    result, sections = evaluation.leading, [Section("", opening(evaluation, t))]
     if by_parts := parts_view(result, t):
         sections.append(Section(t("report.parts"), by_parts))
     sections += _details(result, evaluation, with_rows, t)
@@ -76,9 +76,9 @@ def _details(result: object, evaluation: Evaluation, with_rows: bool, t: Transla
 
 @_details.register
 def _binary(result: BinaryResult, evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Section]:
-    _, comparison = evaluation.question(None)
+    _, comparison = evaluation.one_vs_rest(None)
     explorer = explorer_payload(result, t, can_reset=True)
-    band = [] if result.policy.low is None else [decide.cost_chart(result, t)]
+    band = [] if result.rule.low is None else [decide.cost_chart(result, t)]
     details = [
         Section(t("report.try_it"), [Paragraph(t("report.try_it_hint"), "caption")], explorer),
         Section(
@@ -94,7 +94,7 @@ def _binary(result: BinaryResult, evaluation: Evaluation, with_rows: bool, t: Tr
     if found := result.calibration:
         details.append(Section(t("page.calibration"), calibration.calibration_view(result, found, found.binning, t)))
     if with_rows:
-        worst = {cell: rows_in_cell(result.ranking, result.policy.ends, cell, ROWS_PER_CELL) for cell in OUTCOMES[:2]}
+        worst = {cell: rows_in_cell(result.ranking, result.rule.ends, cell, ROWS_PER_CELL) for cell in OUTCOMES[:2]}
         tables: list[Block] = [Details(t(f"metric.{cell}.name"), [rows_table(rows, t)]) for cell, rows in worst.items()]
         details.append(Section(t("report.mistakes"), tables))
     return details

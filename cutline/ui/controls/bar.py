@@ -17,20 +17,20 @@ from metrics_core.choice import GOALS
 
 def bar(page: str, workspace: Workspace, t: Translator) -> list[Block]:
     evaluation, blocks = workspace.evaluation, [_data(page, workspace, t)]
-    own = evaluation.in_focus
+    own = evaluation.leading
     if len(evaluation.models) > 1:
         models = {each.model.name: each.model.name for each in evaluation.models}
         blocks.append(Field("model", t("column.model"), own.model.name, "select", models))
-    if not own.has_questions:
+    if not own.is_classification:
         return [*blocks, _rows(workspace, t), error_costs(own, t)]
     if isinstance(own, MulticlassResult) and page in (own.page, "report"):
         return [*blocks, _rows(workspace, t), class_costs(own, t)]
-    result = workspace.question
+    result = workspace.binary
     if own.has_classes:
         classes = {each: t("app.against_rest", name=each) for each in evaluation.data.classes}
         blocks.append(Field("focus", t("column.class"), result.ranking.positive, "select", classes))
     is_unused = (
-        isinstance(own, MultilabelResult) and page in (own.page, "report") and not own.policy[result.question or 0]
+        isinstance(own, MultilabelResult) and page in (own.page, "report") and not own.rule[result.class_index or 0]
     )
     threshold = [_threshold(result, is_unused, t)] if result.ranking.has_scores else []
     return [*blocks, _rows(workspace, t), *threshold, binary_costs(result, workspace, t), _limits(result, t)]
@@ -85,9 +85,9 @@ def _rows(workspace: Workspace, t: Translator) -> Block:
 
 def _threshold(result: BinaryResult, is_unused: bool, t: Translator) -> Block:
     """`is_unused` while a predicted column decides instead."""
-    policy, name, goal = result.policy, result.ranking.name, result.settings.choose or "cost"
+    rule, name, goal = result.rule, result.ranking.name, result.settings.choose or "cost"
     ways = {"": t("bar.by_default"), "given": t("bar.by_hand")} | {each: t(f"goal.{each}") for each in GOALS}
-    way, shown = {"given": "given", "chosen": goal}.get(policy.origin, ""), t.write(as_words(policy.shown))
+    way, shown = {"given": "given", "chosen": goal}.get(rule.origin, ""), t.write(as_words(rule.shown))
 
     def box(key: str, label: str, value: str) -> Field:
         is_blank = is_unused or value == numbers.NO_THRESHOLD
@@ -96,13 +96,13 @@ def _threshold(result: BinaryResult, is_unused: bool, t: Translator) -> Block:
 
     fields: list[Block] = [
         Field(name, t("bar.found_by"), way, "select", ways, action="goal"),
-        box(name, t("metric.threshold.name"), policy.shown),
-        *[box(review_name(name), t("explorer.review_from"), policy.shown_low)] * (policy.low is not None),
+        box(name, t("metric.threshold.name"), rule.shown),
+        *[box(review_name(name), t("explorer.review_from"), rule.shown_low)] * (rule.low is not None),
     ]
     summary = [
         shown,
-        *[t("bar.review_from", low=as_words(policy.shown_low))] * (policy.low is not None),
-        t("bar.nearest") if policy.conflict else t(f"bar.origin_{policy.origin}", goal=Phrase(f"goal.{goal}")),
+        *[t("bar.review_from", low=as_words(rule.shown_low))] * (rule.low is not None),
+        t("bar.nearest") if rule.conflict else t(f"bar.origin_{rule.origin}", goal=Phrase(f"goal.{goal}")),
         *[t("bar.recalibrated")] * bool(result.model.raw),
     ]
     return Menu(

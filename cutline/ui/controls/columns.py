@@ -42,5 +42,5 @@ def shown_group(workspace: Workspace) -> str:
     evaluation, others = workspace.evaluation, date_columns(workspace)
     columns = [each for each in group_columns(workspace) if each not in (evaluation.parts.split_column, *others)]
     # Errors by the size of a prediction say something; recall by the decision does not.
-    is_telling = evaluation.data.is_spare(columns[0]) or not evaluation.task.has_questions
+    is_telling = evaluation.data.is_spare(columns[0]) or not evaluation.task.is_classification
     return workspace.settings.group or columns[0] * is_telling

@@ -34,7 +34,7 @@ def _scale(result: AnyResult, t: Translator, *beside_unit: Block) -> list[Block]
 
 
 def binary_costs(result: BinaryResult, workspace: Workspace, t: Translator) -> Menu:
-    settings = result.settings if result.question is None else result.settings.for_classes
+    settings = result.settings if result.class_index is None else result.settings.for_classes
     costs = {cell: number(f"cost_{cell}", t(f"cost.{cell}"), settings) for cell in ("fn", "fp", "tp", "tn")}
     own = t("form.own_prevalence", share=numbers.amount(100 * result.ranking.prevalence))
     fields: list[Block] = [
@@ -42,7 +42,7 @@ def binary_costs(result: BinaryResult, workspace: Workspace, t: Translator) -> M
         *_scale(result, t, number("prevalence", t("explorer.prevalence"), settings, own)),
         Details(t("form.right_calls"), [Row([costs["tp"], costs["tn"]])]),
     ]
-    if result.question is None:
+    if result.class_index is None:
         fields += _by_row(workspace, t)
         review = [
             number("cost_review", t("form.cost_review"), settings, t("form.no_review")),

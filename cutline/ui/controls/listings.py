@@ -62,20 +62,20 @@ def _segment(workspace: Workspace, t: Translator) -> tuple[Rows, list[Field], tu
 
 
 def _in_cell(workspace: Workspace, t: Translator) -> Listing:
-    result, (rows, controls, segment) = workspace.question, _segment(workspace, t)
+    result, (rows, controls, segment) = workspace.binary, _segment(workspace, t)
     cell: Outcome = workspace.selection("cell", OUTCOMES, "fn")
-    cells, own = {str(each): t(f"metric.{each}.name") for each in OUTCOMES}, result.assess(result.policy, rows)
+    cells, own = {str(each): t(f"metric.{each}.name") for each in OUTCOMES}, result.assess(result.rule, rows)
     return Listing(
         [Field("cell", t("app.cell"), cell, "radio", cells, action="select"), *controls],
         getattr(own.point, cell),
-        partial(rows_in_cell, own.ranking, result.policy.ends, cell),
+        partial(rows_in_cell, own.ranking, result.rule.ends, cell),
         (cells[cell], result.ranking.name, *segment),
     )
 
 
 def _largest_errors(workspace: Workspace, t: Translator) -> Listing:
-    result, (rows, controls, segment) = workspace.evaluation.in_focus, _segment(workspace, t)
-    own, words = result.assess(result.policy, rows), (t("regression.largest"), result.model.name, *segment)
+    result, (rows, controls, segment) = workspace.evaluation.leading, _segment(workspace, t)
+    own, words = result.assess(result.rule, rows), (t("regression.largest"), result.model.name, *segment)
     return Listing(controls, rows.cases, lambda limit: table_rows(rows, own.largest(limit)), words)
 
 
@@ -86,7 +86,7 @@ def _where(rows: Rows, wanted: Bools, controls: list[Field], words: tuple[str, .
 
 def _only_one_right(workspace: Workspace, t: Translator) -> Listing:
     results = {each.model.name: each for each in workspace.evaluation.models}
-    right = _choice(workspace, "right", t("app.right_model"), list(results), workspace.evaluation.in_focus.model.name)
+    right = _choice(workspace, "right", t("app.right_model"), list(results), workspace.evaluation.leading.model.name)
     others = [each for each in results if each != right.value] or list(results)
     wrong = _choice(workspace, "wrong", t("app.wrong_model"), others, others[0])
     wanted = results[right.value].right_rows & ~results[wrong.value].right_rows
@@ -96,7 +96,7 @@ def _only_one_right(workspace: Workspace, t: Translator) -> Listing:
 
 
 def _confused(workspace: Workspace, t: Translator) -> Listing:
-    own, names = workspace.evaluation.in_focus.measured, list(workspace.evaluation.data.classes)
+    own, names = workspace.evaluation.leading.measured, list(workspace.evaluation.data.classes)
     worst = next(((each.actual, each.predicted) for each in own.mistakes), names[:1] * 2)
     actual, decided = (
         _choice(workspace, side, t(f"axis.{side}"), names, default)

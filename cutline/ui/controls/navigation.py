@@ -57,9 +57,9 @@ def _misfit(page: str, workspace: Workspace) -> str | None:
         return None if task.page == page else f"needs_{page}"
     if page not in ("explore", "decide", "compare", "calibration"):
         return None
-    if not task.has_questions:
+    if not task.is_classification:
         return "compare_regression" if page == "compare" else "needs_classes"
-    ranking = workspace.question.ranking
+    ranking = workspace.binary.ranking
     lacks = {
         "needs_scores": page == "compare" and not (workspace.comparison.scored or len(workspace.evaluation.models) > 1),
         "needs_both_classes": page in ("decide", "compare") and not ranking.has_both_classes,

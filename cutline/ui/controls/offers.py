@@ -37,7 +37,7 @@ def notices_with_offers(notes: Iterable[Note], t: Translator) -> list[Block]:
 
 def result_notices(evaluation: Evaluation, t: Translator) -> list[Block]:
     """For a task's own page. Settings that only its classes' pages use are not amiss there."""
-    notes = [*(each for each in evaluation.general_notes if each.is_warning), *evaluation.in_focus.notes]
+    notes = [*(each for each in evaluation.general_notes if each.is_warning), *evaluation.leading.notes]
     return notices_with_offers([each for each in notes if each.code != "thresholds_unused"], t)
 
 

@@ -29,11 +29,11 @@ _FILES: dict[str, Callable[[Workspace, Translator], bytes | str]] = {
     "cutline-settings.json": _settings,
     "metrics.csv": lambda own, _: exports.csv_bytes(exports.metrics_frame(own.evaluation)),
     "metrics.json": lambda own, t: exports.json_text(document(own.evaluation, t)),
-    "thresholds.csv": lambda own, _: exports.csv_bytes(exports.threshold_frame(own.question.measured)),
+    "thresholds.csv": lambda own, _: exports.csv_bytes(exports.threshold_frame(own.binary.measured)),
     "thresholds.json": lambda own, t: exports.json_text(
-        plain(exports.threshold_frame(own.question.measured).to_dict("records"), t)
+        plain(exports.threshold_frame(own.binary.measured).to_dict("records"), t)
     ),
-    "decisions.csv": lambda own, _: exports.csv_bytes(exports.decisions_frame(own.evaluation.in_focus)),
+    "decisions.csv": lambda own, _: exports.csv_bytes(exports.decisions_frame(own.evaluation.leading)),
     "recommended-decisions.csv": lambda own, _: exports.csv_bytes(exports.decisions_frame(own.recommendation)),
 }
 DOWNLOADS = _FILES.keys() | LISTINGS.keys()

@@ -142,7 +142,7 @@ def _without(settings: Settings, *names: str) -> Settings:
 
 
 def _question(workspace: Workspace, settings: Settings) -> BinaryResult:
-    return replace(workspace.evaluation, settings=settings).question(workspace.options.screen.focus)[0]
+    return replace(workspace.evaluation, settings=settings).one_vs_rest(workspace.options.screen.focus)[0]
 
 
 def set_threshold(workspace: Workspace, name: str, text: str) -> None:
@@ -160,10 +160,10 @@ def set_goal(workspace: Workspace, name: str, goal: str) -> None:
     """How the threshold of `name` is found: by a goal, by default, or fixed where it stands."""
     settings = _about(workspace, name)
     if goal == "given":
-        policy = _question(workspace, settings).policy
-        set_threshold(workspace, name, policy.shown)
-        if policy.low is not None:
-            set_threshold(workspace, review_name(name), policy.shown_low)
+        rule = _question(workspace, settings).rule
+        set_threshold(workspace, name, rule.shown)
+        if rule.low is not None:
+            set_threshold(workspace, review_name(name), rule.shown_low)
         return
     choose = workspace.options.overridden({"choose": goal}).settings.choose if goal else None
     commit(workspace, replace(_without(settings, name, review_name(name)), choose=choose))
@@ -172,12 +172,12 @@ def set_goal(workspace: Workspace, name: str, goal: str) -> None:
 
 def use_best(workspace: Workspace, name: str, goal: str) -> None:
     """One class or label gets a number of its own, so that the others stay as they are."""
-    question = workspace.question
-    if question.question is None:
+    question = workspace.binary
+    if question.class_index is None:
         set_goal(workspace, name, goal)
     else:
         best = replace(question, settings=workspace.options.overridden({"choose": goal}).settings)
-        set_threshold(workspace, name, best.policy.shown)
+        set_threshold(workspace, name, best.rule.shown)
 
 
 def set_confusion_cost(workspace: Workspace, cell: str, text: str) -> None:

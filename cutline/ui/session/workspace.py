@@ -74,18 +74,18 @@ class Workspace:
         return found
 
     @property
-    def question(self) -> BinaryResult:
-        return self.evaluation.question(self.options.screen.focus)[0]
+    def binary(self) -> BinaryResult:
+        return self.evaluation.one_vs_rest(self.options.screen.focus)[0]
 
     @property
     def comparison(self) -> Comparison:
-        return self.evaluation.question(self.options.screen.focus)[1]
+        return self.evaluation.one_vs_rest(self.options.screen.focus)[1]
 
     @property
     def recommendation(self) -> BinaryResult:
         """The best threshold by the goal, whatever threshold is set now."""
-        goal = "cost" if self.question.objective.review else self.settings.choose or self.options.screen.goal
-        return replace(self.question, settings=self.settings.choosing(goal))
+        goal = "cost" if self.binary.objective.review else self.settings.choose or self.options.screen.goal
+        return replace(self.binary, settings=self.settings.choosing(goal))
 
     @property
     def size(self) -> int:

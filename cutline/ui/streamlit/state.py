@@ -43,7 +43,7 @@ def hold_model(is_held: bool) -> None:
     found = workspace()
     if is_held and found.settings.model is None and len(found.evaluation.models) > 1:
         identity = found.dataset.identity
-        st.session_state["held_models"] = {identity: held.get(identity) or found.evaluation.in_focus.model.name}
+        st.session_state["held_models"] = {identity: held.get(identity) or found.evaluation.leading.model.name}
 
 
 def has_expired(shown: Workspace) -> bool:

@@ -27,7 +27,7 @@ from metrics_core.undefined import Reason, ratio
 
 @dataclass(frozen=True, eq=False)
 class BinaryAssessment:
-    policy: Threshold
+    rule: Threshold
     ranking: Ranking
     objective: Objective
 
@@ -37,17 +37,17 @@ class BinaryAssessment:
 
     def at(self, threshold: float) -> "BinaryAssessment":
         """Another threshold on the same rows, with no review."""
-        return replace(self, policy=Threshold(threshold, "", "given"))
+        return replace(self, rule=Threshold(threshold, "", "given"))
 
     @cached_property
     def ends(self) -> Points:
-        return self.ranking.curve.points_at(self.policy.ends)
+        return self.ranking.curve.points_at(self.rule.ends)
 
     @cached_property
     def point(self) -> OperatingPoint:
         """The rows' own counts, once those that are reviewed have been decided rightly."""
         high, low = self.ends[0], self.ends[1]
-        return OperatingPoint(low.tp, high.fp, low.fn, high.tn, float(self.policy.value))
+        return OperatingPoint(low.tp, high.fp, low.fn, high.tn, float(self.rule.value))
 
     @property
     def prevalence(self) -> float | None:
@@ -92,12 +92,12 @@ class BinaryAssessment:
     @property
     def flagged(self) -> Bools:
         """In the end, after any review."""
-        values, (high, low) = self.ranking.values, self.policy.ends
-        return values >= high if self.policy.low is None else values >= np.where(self.ranking.truth, low, high)
+        values, (high, low) = self.ranking.values, self.rule.ends
+        return values >= high if self.rule.low is None else values >= np.where(self.ranking.truth, low, high)
 
     @property
     def reviewed(self) -> Bools:
-        return (self.ranking.values >= self.policy.ends[1]) & ~(self.ranking.values >= self.policy.value)
+        return (self.ranking.values >= self.rule.ends[1]) & ~(self.ranking.values >= self.rule.value)
 
     @property
     def right(self) -> Bools:
@@ -109,7 +109,7 @@ class BinaryAssessment:
         costs = np.full(len(truth), cells["tn"], dtype=float)
         for cell, rows in (("fp", flagged), ("fn", truth), ("tp", truth & flagged)):
             np.copyto(costs, cells[cell], where=rows)
-        return costs if self.policy.low is None else costs + self.objective.prices.review * self.reviewed
+        return costs if self.rule.low is None else costs + self.objective.prices.review * self.reviewed
 
     def priced_interval(self, costs: Floats) -> Interval:
         """Of the mean of these rows' costs, or savings."""
@@ -120,7 +120,7 @@ class BinaryAssessment:
     def saving_interval(self) -> Interval:
         """For each row, against flagging nothing."""
         if not self.objective.is_plain:
-            key = "saving", *self.policy.ends, self.objective
+            key = "saving", *self.rule.ends, self.objective
             return self.ranking.memo.get(key, lambda: self.priced_interval(self.at(np.nan).row_costs - self.row_costs))
         own, prices = self.outcomes, self.objective.prices
         savings = Prices(tp=prices.fn - prices.tp, fp=prices.tn - prices.fp, fn=0.0)
@@ -128,10 +128,10 @@ class BinaryAssessment:
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        by_cluster = self.ranking.cluster_cells(self.policy.value)
-        if by_cluster is not None and self.policy.low is not None:
+        by_cluster = self.ranking.cluster_cells(self.rule.value)
+        if by_cluster is not None and self.rule.low is not None:
             by_cluster = np.where(
-                [True, False, True, False], np.asarray(self.ranking.cluster_cells(self.policy.low)), by_cluster
+                [True, False, True, False], np.asarray(self.ranking.cluster_cells(self.rule.low)), by_cluster
             )
         return Outcomes(self.point, self.objective, self.ranking.curve.counted, by_cluster)
 
@@ -140,7 +140,7 @@ class BinaryAssessment:
         auc = self.ranking.auc_interval
         found = self.outcomes.intervals | {"auc": auc, "gini": auc.scaled(2, -1)}
         if not self.objective.is_plain:
-            key = "cost_interval", *self.policy.ends, self.objective
+            key = "cost_interval", *self.rule.ends, self.objective
             found["cost_per_row"] = self.ranking.memo.get(key, self._cost_interval)
         return found
 
@@ -159,7 +159,7 @@ class BinaryAssessment:
     def metrics(self) -> dict[str, float]:
         ranking = self.ranking
         return {
-            "threshold": ranking.in_file_units(self.policy.value) if ranking.has_scores else Undefined("no_scores"),
+            "threshold": ranking.in_file_units(self.rule.value) if ranking.has_scores else Undefined("no_scores"),
             **self.outcomes.metrics,
             "cost_per_row": self.cost_per_row,
             "amount_recall": self.amount_recall,
@@ -175,15 +175,15 @@ class BinaryAssessment:
         losses, (line, offset) = self.ranking.losses, self.ranking.calibration_line
         slope, net_benefit = (
             line if isinstance(line, Undefined) else line.slope,
-            self.ends[0].net_benefit(self.policy.value),
+            self.ends[0].net_benefit(self.rule.value),
         )
         return dict(zip(keys, (losses.brier, losses.log_loss, net_benefit, slope, offset), strict=True))
 
     @property
     def notes(self) -> list[Note]:
         notes, name, review = ranking_notes(self.ranking), self.ranking.name, self.objective.review
-        if self.policy.origin == "youden":
-            notes.append(note("youden_threshold", model=name, threshold=as_words(self.policy.shown)))
+        if self.rule.origin == "youden":
+            notes.append(note("youden_threshold", model=name, threshold=as_words(self.rule.shown)))
         if self.objective.prevalence is not None and self.prevalence is None:
             notes.append(note("prevalence_unused"))
         if self.prevalence is not None:

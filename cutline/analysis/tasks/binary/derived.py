@@ -18,7 +18,7 @@ from cutline.intake.predictions import Model, ScoreSource
 from cutline.intake.terms import Term, case, constant
 from cutline.text import Phrase
 from cutline.text.messages import CutlineError
-from metrics_core.blocks import dealt
+from metrics_core.blocks import random_folds
 from metrics_core.logistic import Line, Logistic, Scale
 
 CROSS_FOLDS = 5
@@ -64,7 +64,7 @@ def _recalibrate(model: Model, parts: Parts, rows: Rows, variant: Hashable) -> M
     if parts.is_held_out:
         return found
     scores, own = line(x), parts.measured
-    hands = dealt(len(own), own.clusters, CROSS_FOLDS)
+    hands = random_folds(len(own), own.clusters, CROSS_FOLDS)
     for fold in parts.folds or [own.select(np.flatnonzero(hands == each), "") for each in range(hands.max() + 1)]:
         scores[fold.index] = fit(own.without(fold))(x[fold.index])
     return replace(found, held_out=Model(model.name, scores, variant=(variant, "held_out")))

@@ -11,7 +11,7 @@ _CLOSE = 0.5
 
 
 @dataclass(frozen=True)
-class Assurance:
+class Guarantee:
     """Each field names limits."""
 
     confidence: float | None
@@ -25,19 +25,19 @@ class Assurance:
     """Met so narrowly that new data is about as likely to miss them."""
 
 
-def assurance_of(choosing: BinaryAssessment, measured: BinaryAssessment) -> Assurance:
+def guarantee_of(choosing: BinaryAssessment, measured: BinaryAssessment) -> Guarantee:
     objective, ranking = choosing.objective, choosing.ranking
     limits = objective.limits.active
     if objective.confidence is None:
-        is_chosen = choosing.policy.origin == "chosen" and not choosing.policy.conflict and not ranking.rows.is_training
-        return Assurance(None, binding=tuple(name for name in limits if is_chosen and _is_close(choosing, name)))
+        is_chosen = choosing.rule.origin == "chosen" and not choosing.rule.conflict and not ranking.rows.is_training
+        return Guarantee(None, binding=tuple(name for name in limits if is_chosen and _is_close(choosing, name)))
     if why_no_promise(ranking):
-        return Assurance(objective.confidence, unproven=tuple(limits))
+        return Guarantee(objective.confidence, unproven=tuple(limits))
     promises = promises_of(ranking, objective)
     held = [name for name in limits if promises.holds(name, choosing.ends)[int(name == "min_recall")]]
     broken = tuple(name for name in held if _is_clearly_broken(measured, name))
     promised, unproven = (name for name in held if name not in broken), (name for name in limits if name not in held)
-    return Assurance(objective.confidence, tuple(promised), tuple(unproven), broken)
+    return Guarantee(objective.confidence, tuple(promised), tuple(unproven), broken)
 
 
 def _is_close(assessment: BinaryAssessment, name: str) -> bool:

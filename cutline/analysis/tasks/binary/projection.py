@@ -35,7 +35,7 @@ class Alternative:
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class Projection:
     measured: BinaryAssessment
     choosing: BinaryAssessment
     new_data: NewData | None
@@ -51,7 +51,7 @@ class Outlook:
     @property
     def on_own_rows(self) -> Alternative:
         """The same threshold on the measured rows, which flatter it if they chose it."""
-        return self.against(self.measured, self.measured.policy.shown)
+        return self.against(self.measured, self.measured.rule.shown)
 
     @cached_property
     def cost(self) -> float:
@@ -79,14 +79,14 @@ class Outlook:
         review = self.measured.objective.review
         if review is None or review.capacity not in (None, 1):
             return None
-        return self.against(replace(self.measured, policy=Threshold(np.nan, "", "given", low=-np.inf)))
+        return self.against(replace(self.measured, rule=Threshold(np.nan, "", "given", low=-np.inf)))
 
     @property
     def cheaper_threshold(self) -> Alternative | None:
         """The cheapest threshold within the limits, if it is clearly cheaper than this one."""
         if self.cheapest is None:
             return None
-        found, own = self.against(self.cheapest, self.cheapest.policy.shown), self.on_own_rows.cost
+        found, own = self.against(self.cheapest, self.cheapest.rule.shown), self.on_own_rows.cost
         return replace(found, saving=found.cost - own) if own - found.cost > 0.01 * abs(own) else None
 
     @property
@@ -111,16 +111,16 @@ class Outlook:
 
     @property
     def stable_cost_ratios(self) -> Interval | None:
-        own, fitted = self.choosing, self.choosing.policy.objective
+        own, fitted = self.choosing, self.choosing.rule.objective
         if (
             fitted is None
             or not fitted.is_plain
             or fitted.goal != "cost"
-            or own.policy.conflict
+            or own.rule.conflict
             or not own.ranking.has_both_classes
         ):
             return None
-        arguments = own.policy.value, own.prevalence, fitted.limits
+        arguments = own.rule.value, own.prevalence, fitted.limits
         return own.ranking.memo.get(("ratios", arguments), lambda: own.ranking.curve.stable_cost_ratios(*arguments))
 
     @property
@@ -134,12 +134,12 @@ class Outlook:
     @property
     def ladder(self) -> list[Alternative]:
         """A few thresholds by the share that they flag, with this one among them."""
-        ranking, policy = self.measured.ranking, self.measured.policy
+        ranking, rule = self.measured.ranking, self.measured.rule
         points = ranking.chart_points.at_prevalence(self.measured.prevalence)
         rungs = points.thresholds[np.minimum(np.searchsorted(points.flagged_share, _TABLE_SHARES), len(points) - 1)]
         rungs = rungs[~np.isnan(rungs)]
         shown = dict(zip(rungs.tolist(), ranking.shown_thresholds(rungs), strict=True))
-        shown |= {policy.value: policy.shown} if self.measured.point.flagged and policy.low is None else {}
+        shown |= {rule.value: rule.shown} if self.measured.point.flagged and rule.low is None else {}
         order = sorted(shown, reverse=True) if ranking.has_scores else []
         return [self.against(self.measured.at(each), shown[each]) for each in order]
 
@@ -162,7 +162,7 @@ class Outlook:
     @cached_property
     def cost_by_capacity(self) -> tuple[Floats, Floats]:
         """The total of the cheapest band that the choosing rows find at each capacity, on the measured rows."""
-        own, fitted = self.measured, self.choosing.policy.objective or self.choosing.objective
+        own, fitted = self.measured, self.choosing.rule.objective or self.choosing.objective
         points = live_points(self.choosing.ranking)
         ledger = ledger_at(self.choosing.ranking, fitted, points).per_row(self.choosing.prevalence)
         judge = ledger_at(own.ranking, fitted, own.ranking.curve.points_at(points.thresholds)).per_row(own.prevalence)

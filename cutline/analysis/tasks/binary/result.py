@@ -12,7 +12,7 @@ from cutline.analysis.checks.segments import Segments, binary_segments
 from cutline.analysis.objective import Objective
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.choosing import choose, threshold_for
-from cutline.analysis.rules.formula import Rule, in_raw_units, threshold_term
+from cutline.analysis.rules.formula import Formula, in_raw_units, threshold_term
 from cutline.analysis.rules.kinds import Threshold, as_words, review_name
 from cutline.analysis.rules.limits import LIMITED_RATES, describe
 from cutline.analysis.rules.priced_choice import resampled_choice
@@ -20,9 +20,9 @@ from cutline.analysis.scores import pricing
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.settings import CELLS, COST_COLUMNS, Settings
 from cutline.analysis.tasks.binary.assessment import BinaryAssessment
-from cutline.analysis.tasks.binary.guarantee import Assurance, assurance_of
+from cutline.analysis.tasks.binary.guarantee import Guarantee, guarantee_of
 from cutline.analysis.tasks.binary.outcomes import Outcomes
-from cutline.analysis.tasks.binary.projection import Outlook
+from cutline.analysis.tasks.binary.projection import Projection
 from cutline.analysis.tasks.result import ModelResult, NewData
 from cutline.intake.terms import constant
 from cutline.text import Phrase
@@ -44,7 +44,7 @@ THRESHOLD_OPTIONS = frozenset(
 
 @dataclass(frozen=True, eq=False)
 class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
-    question: int | None = None
+    class_index: int | None = None
 
     page = "explore"
     key_metrics = ("auc", "recall", "precision", "flagged_share", "cost_per_row")
@@ -56,7 +56,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
 
     @cached_property
     def objective(self) -> Objective:
-        return (self.settings if self.question is None else self.settings.for_classes).objective(self.rows.cases)
+        return (self.settings if self.class_index is None else self.settings.for_classes).objective(self.rows.cases)
 
     def require_sound(self) -> None:
         for cell, name in self.objective.columns:
@@ -73,49 +73,49 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     def choose(self, rows: Rows) -> Threshold:
         ranking = self.ranking.on(rows)
         low = self.settings.thresholds.get(review_name(ranking.name), self.settings.review_from)
-        policy = threshold_for(ranking, self.objective, self.settings.threshold_for(ranking.name), low)
-        if policy.unpromised and rows.rest_of and self.policy.objective:
+        rule = threshold_for(ranking, self.objective, self.settings.threshold_for(ranking.name), low)
+        if rule.unpromised and rows.rest_of and self.rule.objective:
             # The other folds alone are too few to promise, so they choose as strictly as all rows did.
-            return choose(ranking, self.policy.objective)
-        return self._typeable(policy) if rows is self.parts.choosing else policy
+            return choose(ranking, self.rule.objective)
+        return self._typeable(rule) if rows is self.parts.choosing else rule
 
-    def _typeable(self, policy: Threshold) -> Threshold:
-        if policy.objective is None:
-            return policy
-        review, shown = policy.objective.review, self.shown_thresholds(np.array(policy.ends))
+    def _typeable(self, rule: Threshold) -> Threshold:
+        if rule.objective is None:
+            return rule
+        review, shown = rule.objective.review, self.shown_thresholds(np.array(rule.ends))
         given = (review.high, review.low) if review else (None, None)
         high, low = (own if end is None else self.ranking.written(end) for own, end in zip(shown, given, strict=True))
-        return replace(policy, shown=high, shown_low=low * bool(review))
+        return replace(rule, shown=high, shown_low=low * bool(review))
 
     def shown_thresholds(self, thresholds: Floats) -> list[str]:
         """Each with enough digits for every part of the split."""
         return self.ranking.shown_thresholds(thresholds, [self.ranking.on(each) for each in self.parts.sides])
 
-    def assess(self, policy: Threshold, rows: Rows) -> BinaryAssessment:
-        return BinaryAssessment(policy, self.ranking.on(rows), self.objective)
+    def assess(self, rule: Threshold, rows: Rows) -> BinaryAssessment:
+        return BinaryAssessment(rule, self.ranking.on(rows), self.objective)
 
     @property
     def ranking(self) -> Ranking:
-        return Ranking.of(self.rows, self.model, self.question)
+        return Ranking.of(self.rows, self.model, self.class_index)
 
     @cached_property
     def on_choosing_rows(self) -> BinaryAssessment:
-        return self.assess(self.policy, self.parts.choosing) if self.parts.is_held_out else self.measured
+        return self.assess(self.rule, self.parts.choosing) if self.parts.is_held_out else self.measured
 
     @property
     def fitted(self) -> dict[str, float]:
-        return self._ends if self.policy.objective else {}
+        return self._ends if self.rule.objective else {}
 
     @property
     def _ends(self) -> dict[str, float]:
         """As they would be given among the thresholds."""
-        ends = {self.ranking.name: self.policy.value, review_name(self.ranking.name): self.policy.low}
+        ends = {self.ranking.name: self.rule.value, review_name(self.ranking.name): self.rule.low}
         return {name: self.ranking.in_file_units(each) for name, each in ends.items() if each is not None}
 
     @cached_property
     def at_its_best(self) -> Self:
         """Its own cheapest threshold, unless one was set or chosen."""
-        is_open = self.policy.origin in ("default", "youden")
+        is_open = self.rule.origin in ("default", "youden")
         return replace(self, settings=replace(self.settings, choose="cost")) if is_open else self
 
     @property
@@ -126,7 +126,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         return all(self.measured.ends[end].flagged == other.measured.ends[end].flagged for end in (0, 1))
 
     @property
-    def flattery(self) -> float:
+    def optimism(self) -> float:
         return self.estimate.metrics["cost_per_row"] - self.measured.cost_per_row if self.estimate else 0.0
 
     @property
@@ -147,10 +147,10 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         return known.get(key) or (outcomes.drawn_interval(key) if key in outcomes.metrics else None)
 
     @property
-    def rule(self) -> Rule:
+    def formula(self) -> Formula:
         ranking = self.ranking
         classes = constant(ranking.positive), constant(ranking.negative or f"not {ranking.positive}")
-        return Rule({self.decision_column: threshold_term(ranking, self.policy, *classes)})
+        return Formula({self.decision_column: threshold_term(ranking, self.rule, *classes)})
 
     @property
     def before_recalibration(self) -> "BinaryResult | None":
@@ -159,20 +159,20 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     @property
     def raw_thresholds(self) -> list[str]:
         """The ends on the file's own scale, if the scores are recalibrated."""
-        return [in_raw_units(self.ranking, each) for each in self.policy.ends] if self.model.raw else []
+        return [in_raw_units(self.ranking, each) for each in self.rule.ends] if self.model.raw else []
 
     @cached_property
     def cheapest(self) -> BinaryAssessment | None:
         """The rule that is cheapest within the limits on the choosing rows, whatever threshold is set; if any is."""
         if not self.ranking.has_scores:
             return None if self.measured.unmet else self.measured
-        policy = choose(self.on_choosing_rows.ranking, replace(self.objective, goal="cost"))
-        return None if policy.conflict or policy.unpromised else self.assess(self._typeable(policy), self.rows)
+        rule = choose(self.on_choosing_rows.ranking, replace(self.objective, goal="cost"))
+        return None if rule.conflict or rule.unpromised else self.assess(self._typeable(rule), self.rows)
 
     def bootstrap(self, resamples: int = RESAMPLES) -> ChoiceBootstrap | None:
         """Only for a threshold that was chosen on the measured rows, with no folds to check it."""
-        fitted, ranking = self.policy.objective, self.ranking
-        if fitted is None or self.parts.is_held_out or self.parts.folds or self.policy.conflict:
+        fitted, ranking = self.rule.objective, self.ranking
+        if fitted is None or self.parts.is_held_out or self.parts.folds or self.rule.conflict:
             return None
         if not fitted.is_plain:
             is_testable = ranking.curve.untestable is None
@@ -212,31 +212,31 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         return found if self.objective.is_plain else self._with_cost(found, bootstrap.out_of_bag_cost)
 
     @cached_property
-    def outlook(self) -> Outlook:
-        return Outlook(self.measured, self.on_choosing_rows, self.new_data, self.bootstrap(), self.cheapest)
+    def projection(self) -> Projection:
+        return Projection(self.measured, self.on_choosing_rows, self.new_data, self.bootstrap(), self.cheapest)
 
     @cached_property
-    def assurance(self) -> Assurance:
-        return assurance_of(self.on_choosing_rows, self.measured)
+    def guarantee(self) -> Guarantee:
+        return guarantee_of(self.on_choosing_rows, self.measured)
 
     @property
     def plain_choice(self) -> BinaryAssessment | None:
         """What would be chosen if the limits only had to hold on the choosing rows; None without a promise."""
-        if not (self.assurance.promised and self.policy.origin == "chosen"):
+        if not (self.guarantee.promised and self.rule.origin == "chosen"):
             return None
-        policy = choose(self.on_choosing_rows.ranking, replace(self.objective, confidence=None))
-        return self.assess(self._typeable(policy), self.rows)
+        rule = choose(self.on_choosing_rows.ranking, replace(self.objective, confidence=None))
+        return self.assess(self._typeable(rule), self.rows)
 
     @cached_property
     def calibration(self) -> Calibration | None:
         return calibration_of(self.measured) if self.ranking.has_probabilities else None
 
     def segments_of(self, column: str, groups: list[Rows]) -> Segments:
-        return binary_segments(column, self.measured, [self.assess(self.policy, rows) for rows in groups])
+        return binary_segments(column, self.measured, [self.assess(self.rule, rows) for rows in groups])
 
     @property
     def conflicts(self) -> dict[str, tuple[float, Phrase]]:
-        why = self.policy.conflict or self.policy.unpromised
+        why = self.rule.conflict or self.rule.unpromised
         return {name: (each, why) for name, each in self._ends.items()} if why else {}
 
     @property
@@ -252,22 +252,20 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     @property
     def rule_notes(self) -> list[Note]:
         """How far the way that the threshold was found can be trusted."""
-        name, choosing, assurance = self.ranking.name, self.parts.choosing, self.assurance
+        name, choosing, guarantee = self.ranking.name, self.parts.choosing, self.guarantee
         is_held_out = bool(self.fitted) and self.parts.is_held_out
         found = {
             "chosen_on_training_rows": is_held_out and choosing.is_training,
             "chosen_on_one_class": is_held_out and not self.on_choosing_rows.ranking.has_both_classes,
         }
         notes = [note(code, part=choosing.name) for code, applies in found.items() if applies]
-        if self.policy.tied and self.policy.origin == "chosen":
-            notes.append(
-                note("tied_thresholds", model=name, threshold=as_words(self.policy.shown), other=self.policy.tied)
-            )
+        if self.rule.tied and self.rule.origin == "chosen":
+            notes.append(note("tied_thresholds", model=name, threshold=as_words(self.rule.shown), other=self.rule.tied))
         if self._is_given_but_best:
             notes.append(note("threshold_fits_rows", model=name))
-        about = {"model": name, "confidence": percent(assurance.confidence or 0), "part": self.rows.name}
+        about = {"model": name, "confidence": percent(guarantee.confidence or 0), "part": self.rows.name}
         for kind in ("promised", "unproven", "contradicted", "binding"):
-            if names := getattr(assurance, kind):
+            if names := getattr(guarantee, kind):
                 notes.append(note(f"limits_{kind}", limits=describe(self.objective, names), **about))
         return notes
 
@@ -276,8 +274,8 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         """A set threshold that is also the best one here was probably picked on these rows."""
         point = self.measured.point
         if (
-            self.policy.origin != "given"
-            or self.policy.low is not None
+            self.rule.origin != "given"
+            or self.rule.low is not None
             or not 0 < point.flagged < point.total
             or self.ranking.curve.has_at_most(20)
         ):
@@ -288,9 +286,9 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     def details(self) -> dict[str, Any]:
         plain, before = self.plain_choice, self.before_recalibration
         return {
-            "threshold_origin": self.policy.origin,
-            "outlook": self.outlook.details(),
-            "assurance": vars(self.assurance) | {"plain_choice": plain and plain.metrics},
+            "threshold_origin": self.rule.origin,
+            "outlook": self.projection.details(),
+            "assurance": vars(self.guarantee) | {"plain_choice": plain and plain.metrics},
             "calibration": self.calibration,
             "recalibration": before
             and {
@@ -298,11 +296,11 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
                 "threshold_in_file": self.raw_thresholds[0],
                 "before": before.measured.metrics,
             },
-            "band": None if self.policy.low is None else self._band(),
+            "band": None if self.rule.low is None else self._band(),
         }
 
     def _band(self) -> dict[str, float]:
-        own, (high, low) = self.measured, map(self.ranking.in_file_units, self.policy.ends)
+        own, (high, low) = self.measured, map(self.ranking.in_file_units, self.rule.ends)
         reviewed = {
             "reviewed_positives": own.ends[1].tp - own.ends[0].tp,
             "reviewed_negatives": own.ends[1].fp - own.ends[0].fp,

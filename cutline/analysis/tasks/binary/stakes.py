@@ -32,7 +32,7 @@ def boundary(plain: BinaryResult, weighed: BinaryResult) -> Boundary | None:
         return None
     grid, cut = (
         np.geomspace(own[own > 0].min(), own.max(), 120),
-        float(np.clip(np.nan_to_num(weighed.policy.value, nan=1), 0, 1)),
+        float(np.clip(np.nan_to_num(weighed.rule.value, nan=1), 0, 1)),
     )
     cells = {
         cell: getattr(objective.prices, cell) * (grid if cell in dict(objective.columns) else 1 + 0 * grid)
@@ -47,4 +47,4 @@ def boundary(plain: BinaryResult, weighed: BinaryResult) -> Boundary | None:
         at = at[:: len(at) // _DOTS + 1]
         return own[at], ranking.values[at].astype(float)
 
-    return Boundary(column, grid, scores, plain.policy.value, dots(True), dots(False))
+    return Boundary(column, grid, scores, plain.rule.value, dots(True), dots(False))

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.analysis.checks.segments import Segments, class_segments
 from cutline.analysis.memo import Memo
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.formula import Rule
+from cutline.analysis.rules.formula import Formula
 from cutline.analysis.rules.kinds import ClassRule
 from cutline.analysis.scores.ranking import CHART_POINTS, Ranking
 from cutline.analysis.settings import Settings
@@ -44,18 +44,18 @@ class Mistake:
 class MulticlassAssessment:
     rows: Rows
     model: Model
-    policy: ClassRule
+    rule: ClassRule
     costs: Floats | None
     """True classes down, decided ones across."""
 
     @property
     def decided(self) -> Ints:
-        last = self.rows.memo.get(("decided", self.model.name, self.policy), partial(Memo, 1))
-        return last.get(self.policy.by_cost and np.asarray(self.costs).tobytes(), self._decide)
+        last = self.rows.memo.get(("decided", self.model.name, self.rule), partial(Memo, 1))
+        return last.get(self.rule.by_cost and np.asarray(self.costs).tobytes(), self._decide)
 
     def _decide(self) -> Ints:
         rows, model = self.rows, self.model
-        if self.policy.by_cost and self.costs is not None:
+        if self.rule.by_cost and self.costs is not None:
             scores = rows.take(model.score)
             # Summed in the order of the written rule, so that near ties fall the same way.
             expected = [
@@ -196,10 +196,10 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
             raise CutlineError("least_cost_needs_probabilities", model=self.model.name)
         return ClassRule(by_cost)
 
-    def assess(self, policy: ClassRule, rows: Rows) -> MulticlassAssessment:
-        last = rows.memo.get(("multiclass", self.model.name, policy), partial(Memo, 1))
+    def assess(self, rule: ClassRule, rows: Rows) -> MulticlassAssessment:
+        last = rows.memo.get(("multiclass", self.model.name, rule), partial(Memo, 1))
         return last.get(
-            repr(self.settings.cost_matrix), lambda: MulticlassAssessment(rows, self.model, policy, self.costs)
+            repr(self.settings.cost_matrix), lambda: MulticlassAssessment(rows, self.model, rule, self.costs)
         )
 
     @property
@@ -220,7 +220,7 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
         )
 
     def segments_of(self, column: str, groups: list[Rows]) -> Segments:
-        return class_segments(column, self.measured, [self.assess(self.policy, rows) for rows in groups])
+        return class_segments(column, self.measured, [self.assess(self.rule, rows) for rows in groups])
 
     @property
     def least_cost(self) -> float:
@@ -241,23 +241,23 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
         return min(each.counts.positives or np.inf for each in self.measured.classes)
 
     @property
-    def rule(self) -> Rule | None:
-        if not self.policy.by_cost and self.model.predicted is not None:
+    def formula(self) -> Formula | None:
+        if not self.rule.by_cost and self.model.predicted is not None:
             return None
         scores, names = [each.term for each in self.model.sources], self.rows.data.classes
         by_class = scores
-        if self.policy.by_cost and self.costs is not None:
+        if self.rule.by_cost and self.costs is not None:
             by_class = [
                 terms.total([own.by("*", each) for own, each in zip(scores, costs, strict=True) if each])
                 for costs in self.costs.T.tolist()
             ]
-        term = terms.extreme(dict(zip(names, by_class, strict=True)), is_largest=not self.policy.by_cost)
-        return Rule({self.decision_column: term})
+        term = terms.extreme(dict(zip(names, by_class, strict=True)), is_largest=not self.rule.by_cost)
+        return Formula({self.decision_column: term})
 
     @property
     def notes(self) -> list[Note]:
         settings = self.settings
-        goal = None if self.policy.by_cost else settings.choose
+        goal = None if self.rule.by_cost else settings.choose
         operating = settings.threshold, goal, settings.prevalence, *self.objective.limits.active
         is_set = bool(settings.thresholds) or any(each is not None for each in operating)
         return class_notes(self.measured.classes) + self.measured.score_notes + [note("thresholds_unused")] * is_set
@@ -269,6 +269,6 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
             "matrix": measured.matrix.counts,
             "mistakes": measured.mistakes,
             "commonest_share": measured.commonest_share,
-            "decided_by": "cost" if self.policy.by_cost else "model",
+            "decided_by": "cost" if self.rule.by_cost else "model",
             "without_model": self.without_model,
         }

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.analysis.checks.segments import Segments, class_segments
 from cutline.analysis.memo import Memo
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.formula import Rule, threshold_term, unused
+from cutline.analysis.rules.formula import Formula, threshold_term, unused
 from cutline.analysis.rules.kinds import Threshold
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.tasks.binary.result import RESAMPLES, THRESHOLD_OPTIONS, BinaryResult
@@ -33,7 +33,7 @@ _FEWEST_RESAMPLES = 40
 
 @dataclass(frozen=True, eq=False)
 class MultilabelAssessment:
-    policy: LabelThresholds
+    rule: LabelThresholds
     rows: Rows
     model: Model
 
@@ -43,20 +43,20 @@ class MultilabelAssessment:
 
     @cached_property
     def matrices(self) -> LabelMatrices:
-        return self.rows.memo.get(("multilabel", tuple(each and each.value for each in self.policy)), self._count)
+        return self.rows.memo.get(("multilabel", tuple(each and each.value for each in self.rule)), self._count)
 
     def _count(self) -> LabelMatrices:
         rows = self.rows
-        if not all(self.policy):
+        if not all(self.rule):
             return label_matrices(rows.truth, self.decided, rows.weight)
-        pairs = [(ranking, each.value) for ranking, each in zip(self._rankings, self.policy, strict=True) if each]
+        pairs = [(ranking, each.value) for ranking, each in zip(self._rankings, self.rule, strict=True) if each]
         all_right = subset_accuracy_of([_right_at(*pair) for pair in pairs], len(rows), rows.weight)
         return LabelMatrices(Averages(tuple(ranking.curve.at(value) for ranking, value in pairs)), all_right)
 
     @cached_property
     def classes(self) -> list[ClassAssessment]:
         counts = self.matrices.averages.per_class
-        return list(map(ClassAssessment.of, self._rankings, counts, self.policy))
+        return list(map(ClassAssessment.of, self._rankings, counts, self.rule))
 
     @cached_property
     def metrics(self) -> dict[str, float]:
@@ -69,7 +69,7 @@ class MultilabelAssessment:
     @property
     def decided(self) -> Bools:
         scores, predicted = np.asarray(self.model.score), np.asarray(self.model.predicted)
-        columns = [scores[:, at] >= each.value if each else predicted[:, at] for at, each in enumerate(self.policy)]
+        columns = [scores[:, at] >= each.value if each else predicted[:, at] for at, each in enumerate(self.rule)]
         return self.rows.take(np.stack(columns).T)
 
     @property
@@ -109,27 +109,27 @@ class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
         ]
 
     def choose(self, rows: Rows) -> LabelThresholds:
-        chosen = {each.question: each.choose(rows) for each in self.labels}
+        chosen = {each.class_index: each.choose(rows) for each in self.labels}
         return tuple(chosen.get(index) for index in range(len(self.rows.data.classes)))
 
     def segments_of(self, column: str, groups: list[Rows]) -> Segments:
-        return class_segments(column, self.measured, [self.assess(self.policy, rows) for rows in groups])
+        return class_segments(column, self.measured, [self.assess(self.rule, rows) for rows in groups])
 
     @property
     def rarest_class(self) -> float:
         return min(each.counts.positives or np.inf for each in self.measured.classes)
 
     @property
-    def rule(self) -> Rule | None:
+    def formula(self) -> Formula | None:
         taken, yes, no = self.rows.data.table.columns, constant(1), constant(0)
         outputs = {
-            unused(f"decision_{each.ranking.positive}", taken): threshold_term(each.ranking, each.policy, yes, no)
+            unused(f"decision_{each.ranking.positive}", taken): threshold_term(each.ranking, each.rule, yes, no)
             for each in self.labels
         }
-        return Rule(outputs) if outputs else None
+        return Formula(outputs) if outputs else None
 
-    def assess(self, policy: LabelThresholds, rows: Rows) -> MultilabelAssessment:
-        return MultilabelAssessment(policy, rows, self.model)
+    def assess(self, rule: LabelThresholds, rows: Rows) -> MultilabelAssessment:
+        return MultilabelAssessment(rule, rows, self.model)
 
     @property
     def fitted(self) -> dict[str, float]:
@@ -154,7 +154,7 @@ class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
         resamples = max(RESAMPLES // len(self.labels), _FEWEST_RESAMPLES)
         found = [each.bootstrap(resamples) for each in self.labels]
         estimates = [bootstrap.out_of_bag if bootstrap else None for bootstrap in found]
-        by_label = {each.question: estimate for each, estimate in zip(self.labels, estimates, strict=True)}
+        by_label = {each.class_index: estimate for each, estimate in zip(self.labels, estimates, strict=True)}
         counts = tuple(
             by_label.get(index) or own for index, own in enumerate(self.measured.matrices.averages.per_class)
         )
@@ -168,11 +168,11 @@ class MultilabelResult(ModelResult[LabelThresholds, MultilabelAssessment]):
     @property
     def notes(self) -> list[Note]:
         notes = class_notes(self.measured.classes)
-        if self.model.score is not None and not all(self.policy):
+        if self.model.score is not None and not all(self.rule):
             notes.append(note("decisions_from_columns"))
         notes += [found for each in self.labels for found in each.measured.notes if found.code == "constraints_unmet"]
         notes += [found for each in self.labels for found in each.rule_notes]
-        by_youden = tuple(each.ranking.positive for each in self.labels if each.policy.origin == "youden")
+        by_youden = tuple(each.ranking.positive for each in self.labels if each.rule.origin == "youden")
         return notes + [note("youden_labels", labels=by_youden)] * bool(by_youden)
 
     def details(self) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class ErrorShapes:
 class ErrorAssessment:
     rows: Rows
     model: Model
-    policy: Shift
+    rule: Shift
     prices: tuple[float, float] | None
     """Of a unit too high, and of a unit too low."""
 
@@ -79,7 +79,7 @@ class ErrorAssessment:
 
     @cached_property
     def metrics(self) -> dict[str, float]:
-        rows, shift = self.rows, self.policy.value
+        rows, shift = self.rows, self.rule.value
         found = rows.memo.get(
             ("errors", self.model.name), lambda: vars(regression_errors(rows.truth, self.predicted, rows.weight))
         )
@@ -91,11 +91,11 @@ class ErrorAssessment:
     @property
     def intervals(self) -> dict[str, Interval]:
         found = self.rows.memo.get(("intervals", self.model.name), self._intervals)
-        if self.policy.value is None:
+        if self.rule.value is None:
             return found
-        shifts = {"cost_per_row": 0.0, "cost_per_row_shifted": self.policy.value}
+        shifts = {"cost_per_row": 0.0, "cost_per_row_shifted": self.rule.value}
         return found | self.rows.memo.get(
-            ("cost_intervals", self.model.name, self.prices, self.policy.value),
+            ("cost_intervals", self.model.name, self.prices, self.rule.value),
             lambda: {key: self._size_interval(self.costs_at(shift)) for key, shift in shifts.items()},
         )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.analysis.checks.segments import Segments, error_segments
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.formula import Rule
+from cutline.analysis.rules.formula import Formula
 from cutline.analysis.rules.kinds import Shift, shift_name
 from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.regression.assessment import ErrorAssessment
@@ -27,7 +27,7 @@ _OF_THE_MEAN = {"mbe": 0.0, "rae": 1.0, "rse": 1.0, "r2": 0.0, "nrmse_std_true":
 @dataclass(frozen=True, eq=False)
 class RegressionResult(ModelResult[Shift, ErrorAssessment]):
     page = "regression"
-    has_questions = False
+    is_classification = False
     key_metrics = ("mae", "rmse", "mbe", "r2")
     options = frozenset({"cost_over", "cost_under"})
 
@@ -42,12 +42,12 @@ class RegressionResult(ModelResult[Shift, ErrorAssessment]):
             return Shift(given)
         return Shift(self.assess(Shift(), rows).shortfalls.best_shift(*prices), is_fitted=True)
 
-    def assess(self, policy: Shift, rows: Rows) -> ErrorAssessment:
-        return ErrorAssessment(rows, self.model, policy, self.settings.error_prices)
+    def assess(self, rule: Shift, rows: Rows) -> ErrorAssessment:
+        return ErrorAssessment(rows, self.model, rule, self.settings.error_prices)
 
     @property
     def fitted(self) -> dict[str, float]:
-        return {shift_name(self.model.name): self.policy.value or 0.0} if self.policy.is_fitted else {}
+        return {shift_name(self.model.name): self.rule.value or 0.0} if self.rule.is_fitted else {}
 
     def cross_fitted(self) -> NewData:
         costs = (each.metrics["cost_per_row_shifted"] * each.rows.cases for each in self.folds)
@@ -79,7 +79,7 @@ class RegressionResult(ModelResult[Shift, ErrorAssessment]):
         )
 
     def cost_by_shift(self) -> tuple[Floats, Floats]:
-        found, best = self.measured.shortfalls, self.policy.value or 0.0
+        found, best = self.measured.shortfalls, self.rule.value or 0.0
         reach = max(1.5 * self.measured.metrics["mae"], 0.6 * abs(best)) or 1.0
         shifts = np.union1d(np.linspace(min(best, 0) - reach, max(best, 0) + reach, 121), [0.0, best])
         return shifts, found.cost(shifts, *self.settings.error_prices or (1.0, 1.0))
@@ -95,9 +95,9 @@ class RegressionResult(ModelResult[Shift, ErrorAssessment]):
         return {"mae_difference": sample.mean(differences), **ends, "p_value": p_value}
 
     @property
-    def rule(self) -> Rule | None:
-        term, shift = self.model.source(0).term, self.policy.value
-        return None if shift is None else Rule({self.decision_column: term.by("+", shift)})
+    def formula(self) -> Formula | None:
+        term, shift = self.model.source(0).term, self.rule.value
+        return None if shift is None else Formula({self.decision_column: term.by("+", shift)})
 
     @property
     def baseline(self) -> dict[str, float]:
@@ -121,7 +121,7 @@ class RegressionResult(ModelResult[Shift, ErrorAssessment]):
         return "balanced" if abs(bias) <= 0.1 * mae else "too_high" if bias > 0 else "too_low"
 
     def segments_of(self, column: str, groups: list[Rows]) -> Segments:
-        return error_segments(column, self.measured, [self.assess(self.policy, rows) for rows in groups])
+        return error_segments(column, self.measured, [self.assess(self.rule, rows) for rows in groups])
 
     @property
     def notes(self) -> list[Note]:
