@@ -6,7 +6,7 @@ from cutline.text import Translator
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Field, Line, Paragraph
-from cutline.views.calibration import calibration_view
+from cutline.views.checks.calibration import calibration_view
 
 
 def calibration(workspace: Workspace, t: Translator) -> list[Block]:

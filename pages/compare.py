@@ -7,8 +7,8 @@ from cutline.ui.controls.listings import listing_view
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Field, Heading, Line, Paragraph
-from cutline.views.compare import compare_view
-from cutline.views.pairs import pairs_view
+from cutline.views.checks.compare import compare_view
+from cutline.views.checks.pairs import pairs_view
 
 
 def compare(workspace: Workspace, t: Translator) -> list[Block]:

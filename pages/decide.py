@@ -6,9 +6,9 @@ from cutline.ui.controls.offers import amount_offer, notices_with_offers
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw, show
 from cutline.views.blocks import Block, Button, Line, Paragraph
-from cutline.views.decide import decide_view, expectation, headline, rival_hint
-from cutline.views.rule import rule_view
-from cutline.views.stakes import stakes_view
+from cutline.views.rules.decide import decide_view, expectation, headline, rival_hint
+from cutline.views.rules.formula import rule_view
+from cutline.views.rules.stakes import stakes_view
 
 
 def decide(workspace: Workspace, t: Translator) -> list[Block]:

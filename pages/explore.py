@@ -6,7 +6,7 @@ from cutline.ui.controls.offers import amount_offer, notices_with_offers
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw, panel, show
 from cutline.views.blocks import Block, Paragraph
-from cutline.views.decide import on_new_data
+from cutline.views.rules.decide import on_new_data
 
 # What depends on a slider goes below, so that nothing moves under a held one.
 BELOW = ("constraints_unmet", "reweighted", "over_capacity", "after_review")

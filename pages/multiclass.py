@@ -7,12 +7,12 @@ from cutline.ui.controls.offers import result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph
-from cutline.views.classes import multiclass_answer, multiclass_details
+from cutline.views.checks.pairs import contest_sentence, pairs_view
 from cutline.views.figures.groups import MATRIX_SCALES
-from cutline.views.pairs import contest_sentence, pairs_view
 from cutline.views.parts import parts_view
-from cutline.views.rule import rule_view
-from cutline.views.task_costs import class_costs_view
+from cutline.views.rules.formula import rule_view
+from cutline.views.tasks.classes import multiclass_answer, multiclass_details
+from cutline.views.tasks.task_costs import class_costs_view
 
 
 def multiclass(workspace: Workspace, t: Translator) -> list[Block]:

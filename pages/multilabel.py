@@ -6,9 +6,9 @@ from cutline.ui.controls.offers import result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Line
-from cutline.views.classes import multilabel_answer, multilabel_details
 from cutline.views.parts import parts_view
-from cutline.views.rule import rule_view
+from cutline.views.rules.formula import rule_view
+from cutline.views.tasks.classes import multilabel_answer, multilabel_details
 
 
 def multilabel(workspace: Workspace, t: Translator) -> list[Block]:

@@ -6,9 +6,9 @@ from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Line, Row, Stack
 from cutline.views.parts import parts_view
-from cutline.views.regression import regression_answer, regression_details
-from cutline.views.rule import rule_view
-from cutline.views.task_costs import shift_view
+from cutline.views.rules.formula import rule_view
+from cutline.views.tasks.regression import regression_answer, regression_details
+from cutline.views.tasks.task_costs import shift_view
 
 
 def regression(workspace: Workspace, t: Translator) -> list[Block]:

@@ -12,8 +12,8 @@ from cutline.ui.controls.listings import listing_view
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph
-from cutline.views.periods import periods_view
-from cutline.views.segments import segments_view
+from cutline.views.checks.periods import periods_view
+from cutline.views.checks.segments import segments_view
 
 
 def segments(workspace: Workspace, t: Translator) -> list[Block]:

@@ -101,7 +101,7 @@ def check(
     if not results.requirements:
         raise CutlineError("nothing_required")
     if summary:
-        from cutline.views.requirements import requirements_markdown
+        from cutline.views.checks.requirements import requirements_markdown
 
         exports.write_whole(summary, requirements_markdown(results, Translator(lang)).encode())
     _print(results, Translator(lang), as_json)

@@ -13,16 +13,16 @@ from cutline.analysis.tasks.regression.result import RegressionResult
 from cutline.text import Translator, printable
 from cutline.text.messages import Note
 from cutline.views.blocks import Cell, Field, Table, as_cell
-from cutline.views.classes import ClassesResult, class_table, multilabel_lead
-from cutline.views.compare import tests_table
-from cutline.views.decide import recommendation
-from cutline.views.pairs import contest_sentence, pairs_table
+from cutline.views.checks.compare import tests_table
+from cutline.views.checks.pairs import contest_sentence, pairs_table
+from cutline.views.checks.periods import drift, periods_table
+from cutline.views.checks.requirements import requirements_table, summary
+from cutline.views.checks.segments import segment_table, verdict
 from cutline.views.parts import sides_table, spread_table
-from cutline.views.periods import drift, periods_table
-from cutline.views.requirements import requirements_table, summary
-from cutline.views.segments import segment_table, verdict
+from cutline.views.rules.decide import recommendation
 from cutline.views.summary import metrics_table, reading_facts
-from cutline.views.task_costs import cost_sentences
+from cutline.views.tasks.classes import ClassesResult, class_table, multilabel_lead
+from cutline.views.tasks.task_costs import cost_sentences
 
 
 def evaluation_text(evaluation: Evaluation, t: Translator) -> str:

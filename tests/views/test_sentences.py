@@ -13,7 +13,7 @@ from cutline.outputs.report.document import report_html
 from cutline.outputs.report.provenance import ReportOptions
 from cutline.text import Translator, numbers
 from cutline.views.cells import span
-from cutline.views.decide import recommendation
+from cutline.views.rules.decide import recommendation
 from metrics_core import Interval
 from tests.data import SAMPLES
 from tests.intake.cases import (

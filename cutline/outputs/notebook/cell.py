@@ -19,8 +19,8 @@ from cutline.outputs.report.sections import Section, findings
 from cutline.text import Translator
 from cutline.text.messages import CutlineError, distinct
 from cutline.views.cells import notices
-from cutline.views.decide import on_new_data
-from cutline.views.requirements import requirements_view
+from cutline.views.checks.requirements import requirements_view
+from cutline.views.rules.decide import on_new_data
 from cutline.web import assets
 from cutline.web.markup import render
 from metrics_core.caching import cached_property

@@ -13,10 +13,10 @@ from cutline.outputs.report.sections import findings
 from cutline.text import Translator
 from cutline.text.messages import CutlineError
 from cutline.views.blocks import Block, Chart, Details, Row, Stack
-from cutline.views.compare import curves
-from cutline.views.decide import cost_chart
+from cutline.views.checks.compare import curves
 from cutline.views.figures.curves import cost_by_threshold_figure, scores_figure
 from cutline.views.figures.groups import matrix_figure
+from cutline.views.rules.decide import cost_chart
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

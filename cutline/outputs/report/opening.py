@@ -13,12 +13,14 @@ from cutline.analysis.tasks.multilabel.result import MultilabelResult
 from cutline.analysis.tasks.regression.result import RegressionResult
 from cutline.text import Phrase, Translator, numbers
 from cutline.text.messages import distinct
-from cutline.views import calibration, classes, decide, periods, regression, segments
 from cutline.views.blocks import Block, Heading, Paragraph
 from cutline.views.cells import money, notices, price_words, reason, span, threshold_words
-from cutline.views.pairs import contest_sentence
+from cutline.views.checks import calibration, periods, segments
+from cutline.views.checks.pairs import contest_sentence
+from cutline.views.checks.requirements import requirements_view
 from cutline.views.parts import overfitting
-from cutline.views.requirements import requirements_view
+from cutline.views.rules import decide
+from cutline.views.tasks import classes, regression
 from metrics_core import Interval
 
 Opening = tuple[list[Block], list[Block], list[Block]]

@@ -15,18 +15,20 @@ from cutline.analysis.tasks.regression.result import RegressionResult
 from cutline.outputs.explorer.payload import explorer_payload
 from cutline.outputs.report.opening import opening
 from cutline.text import Translator
-from cutline.views import calibration, classes, decide, regression
 from cutline.views.blocks import Block, Details, Paragraph, Row, Stack, Table
 from cutline.views.cells import rows_table
-from cutline.views.compare import compare_view
-from cutline.views.decide_details import decision_details
-from cutline.views.pairs import pairs_view
+from cutline.views.checks import calibration
+from cutline.views.checks.compare import compare_view
+from cutline.views.checks.pairs import pairs_view
+from cutline.views.checks.periods import periods_view
+from cutline.views.checks.segments import segments_view
 from cutline.views.parts import parts_view
-from cutline.views.periods import periods_view
-from cutline.views.rule import rule_view
-from cutline.views.segments import segments_view
-from cutline.views.stakes import stakes_view
-from cutline.views.task_costs import class_costs_view, shift_view
+from cutline.views.rules import decide
+from cutline.views.rules.decide_details import decision_details
+from cutline.views.rules.formula import rule_view
+from cutline.views.rules.stakes import stakes_view
+from cutline.views.tasks import classes, regression
+from cutline.views.tasks.task_costs import class_costs_view, shift_view
 
 ROWS_PER_CELL = 20
 WIDEST = 8

@@ -6,8 +6,8 @@ from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.binary.stakes import boundary
 from cutline.text import Translator
 from cutline.views.blocks import Block, Chart, Heading, Paragraph, Row, Stack
+from cutline.views.checks.pairs import contest_sentence
 from cutline.views.figures.costs import boundary_figure
-from cutline.views.pairs import contest_sentence
 
 
 def stakes_view(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Block]:

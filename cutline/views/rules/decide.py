@@ -19,11 +19,11 @@ from cutline.views.cells import (
     scope,
     threshold_words,
 )
-from cutline.views.decide_details import decision_details
+from cutline.views.checks.pairs import contest_sentence
 from cutline.views.figures.costs import capacity_figure
 from cutline.views.figures.curves import cost_by_share_figure
-from cutline.views.pairs import contest_sentence
 from cutline.views.parts import parts_view, rows_sentence
+from cutline.views.rules.decide_details import decision_details
 
 
 def decide_view(result: BinaryResult, current: BinaryResult, t: Translator) -> list[Block]:

@@ -9,10 +9,10 @@ from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_stats, rows_table
+from cutline.views.checks.pairs import contest_sentence, pairs_view
 from cutline.views.figures.regression import against_actual_figure, error_histogram_figure, residual_figure
-from cutline.views.pairs import contest_sentence, pairs_view
 from cutline.views.parts import measured_on
-from cutline.views.task_costs import cost_sentences
+from cutline.views.tasks.task_costs import cost_sentences
 
 
 def regression_answer(result: RegressionResult, evaluation: Evaluation, t: Translator) -> list[Block]:

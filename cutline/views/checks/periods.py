@@ -8,8 +8,8 @@ from cutline.text import Phrase, Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import label_in_use, metric_cell
+from cutline.views.checks.segments import verdict
 from cutline.views.figures.groups import period_figure
-from cutline.views.segments import verdict
 from metrics_core import Interval
 from metrics_core.intervals import Estimate
 

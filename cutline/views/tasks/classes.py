@@ -13,7 +13,7 @@ from cutline.views.cells import metric_cell, metric_label, metric_stats
 from cutline.views.figures.curves import precision_recall_figure, roc_figure
 from cutline.views.figures.groups import MOST_IN_MATRIX, MatrixScale, matrix_figure, rates_figure
 from cutline.views.parts import rows_sentence
-from cutline.views.task_costs import cost_sentences, coverage_view
+from cutline.views.tasks.task_costs import cost_sentences, coverage_view
 
 ClassesResult = MulticlassResult | MultilabelResult
 

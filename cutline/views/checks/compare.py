@@ -10,10 +10,10 @@ from cutline.analysis.rules.kinds import as_words
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import auc_words, best_marked, metric_cell, metric_label, money, reason, span
-from cutline.views.decide import ratio_caveat, ratio_range
+from cutline.views.checks.pairs import contest_sentence
 from cutline.views.figures.curves import cost_figure, precision_recall_figure, rings, roc_figure
-from cutline.views.pairs import contest_sentence
 from cutline.views.parts import measured_on
+from cutline.views.rules.decide import ratio_caveat, ratio_range
 from metrics_core import Interval
 
 _MOST_LEADS = 4

@@ -1,0 +1,1 @@
+"""The checks on a result as sentences and tables: comparison, calibration, segments, periods and requirements."""
