@@ -2,11 +2,11 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -22,15 +22,18 @@ from cutline.text.messages import CutlineError, QuestionError
 FAILED = 1
 REFUSED = 2
 
+# The option that answers a refusal, where the refusal does not name one itself.
+_OPTION_FOR_CODE = {"no_prediction": "score", "bad_encoding": "encoding"}
+# Options that the Python call does not have, or has in another form.
+_COMMAND_LINE_ONLY = ("save_settings", "choose_again", "threshold_for", "choose_for", "name", "truth_file", "settings")
+
 
 class _ServeByDefault(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else ""
-        # A bare word that is no file is a mistyped command.
-        is_explicit = first in (*self.commands, "--help", "-h", "--version") or (
-            first.isalpha() and not (len(first) < 60 and Path(first).exists())
-        )
-        return super().parse_args(ctx, args if is_explicit else ["serve", *args])
+        if first in (*self.commands, "--help", "-h", "--version") or _is_mistyped_command(first):
+            return super().parse_args(ctx, args)
+        return super().parse_args(ctx, ["serve", *args])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -41,11 +44,22 @@ class _ServeByDefault(click.Group):
             ctx.exit(REFUSED)
 
 
+def _is_mistyped_command(word: str) -> bool:
+    """Whether this is a bare word that names no file."""
+    if not word.isalpha():
+        return False
+    return len(word) >= 60 or not Path(word).exists()  # the system refuses to look up a very long name
+
+
 def _explain(error: CutlineError, t: Translator) -> str:
-    known = {"no_prediction": "score", "bad_encoding": "encoding"}
-    option = error.option if isinstance(error, QuestionError) else known.get(error.code)
-    advice = t("cli.pass_option", option=f"--{option.replace('_', '-')}") if option else ""
-    advice = t("cli.pass_truth") if error.code in ("no_truth", "which_truth_if_any") else advice
+    """The refusal, followed by the option that would answer it."""
+    option = error.option if isinstance(error, QuestionError) else _OPTION_FOR_CODE.get(error.code)
+    if error.code in ("no_truth", "which_truth_if_any"):
+        advice = t("cli.pass_truth")
+    elif option:
+        advice = t("cli.pass_option", option=f"--{option.replace('_', '-')}")
+    else:
+        advice = ""
     return printable(t.sentences(error.text(t), advice))
 
 
@@ -69,7 +83,8 @@ def serve(files: tuple[Path, ...], port: int | None, host: str, no_browser: bool
         raise CutlineError("options_without_file")
     if given["save_settings"]:
         _run(files, "en", given)
-    launch(_sources(files, given) if files else None, host, port, open_browser=not no_browser)
+    sources = _sources(files, given) if files else None
+    launch(sources, host, port, open_browser=not no_browser)
 
 
 @cutline.command()
@@ -79,7 +94,8 @@ def serve(files: tuple[Path, ...], port: int | None, host: str, no_browser: bool
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def evaluate(files: tuple[Path, ...], lang: Language, as_json: bool, **given: Any) -> None:
     """Print every metric of FILES: one file, or one for each model."""
-    _print(_run(files, lang, given)[0], Translator(lang), as_json)
+    results, _ = _run(files, lang, given)
+    _print(results, Translator(lang), as_json)
 
 
 @cutline.command()
@@ -94,9 +110,7 @@ def check(
 ) -> None:
     """Judge FILES by each --require. The exit status is 1 if one fails."""
     if summary:
-        _require_not_input(
-            summary, [*files, given["truth_file"], given["settings"], given["save_settings"], given["cost_matrix"]]
-        )
+        _require_not_input(summary, _other_paths(files, given))
     results, _ = _run(files, lang, given)
     if not results.requirements:
         raise CutlineError("nothing_required")
@@ -105,7 +119,8 @@ def check(
 
         exports.write_whole(summary, requirements_markdown(results, Translator(lang)).encode())
     _print(results, Translator(lang), as_json)
-    if {each.verdict for each in results.requirements} & {"fail", "unproven" if strict else "fail"}:
+    failing_verdicts = ("fail", "unproven") if strict else ("fail",)
+    if any(requirement.verdict in failing_verdicts for requirement in results.requirements):
         click.get_current_context().exit(FAILED)
 
 
@@ -134,12 +149,14 @@ def report(
     """Write a review of FILES as one HTML file."""
     from cutline.api.review import Review
 
-    _require_not_input(
-        output, [*files, given["truth_file"], given["settings"], given["save_settings"], given["cost_matrix"]]
-    )
-    is_given = click.get_current_context().get_parameter_source("lang") != click.core.ParameterSource.DEFAULT
-    own = {"title": title, "notes": notes, "include_rows": include_rows, "language": lang if is_given else None}
-    review = Review(*_run(files, lang, given | {name: each for name, each in own.items() if each}, True))
+    _require_not_input(output, _other_paths(files, given))
+    # An option that was left out must not override the settings file.
+    report_options = {"title": title, "notes": notes, "include_rows": include_rows}
+    given |= {name: value for name, value in report_options.items() if value}
+    if click.get_current_context().get_parameter_source("lang") != click.core.ParameterSource.DEFAULT:
+        given["language"] = lang
+    results, sources = _run(files, lang, given, is_for_report=True)
+    review = Review(results, sources)
     with progress("writing", Translator(lang)):
         review.save_report(output)
     click.echo(printable(Translator(lang)("cli.wrote", file=str(output))))
@@ -161,7 +178,8 @@ def _run(
     files: Sequence[Path], language: Language, given: dict[str, Any], is_for_report: bool = False
 ) -> tuple[Evaluation, Sources]:
     click.get_current_context().meta["language"] = language
-    if save_to := given["save_settings"]:
+    save_to = given["save_settings"]
+    if save_to:
         _require_not_input(save_to, [*files, given["truth_file"], given["cost_matrix"]])
     sources = replace(_sources(files, given), is_for_report=is_for_report)
     with progress("reading", Translator(language)):
@@ -172,28 +190,49 @@ def _run(
 
 
 def _sources(files: Sequence[Path], given: dict[str, Any]) -> Sources:
-    own = ("save_settings", "choose_again", "threshold_for", "name", "truth_file", "settings")
-    options = {name: value for name, value in given.items() if name not in own}
-    options["thresholds"] = dict(each.rpartition("=")[::2] for each in given["threshold_for"]) or None
-    options["names"] = dict(each.partition("=")[::2] for each in given["name"]) or None
+    options = {name: value for name, value in given.items() if name not in _COMMAND_LINE_ONLY}
+    options["thresholds"] = _by_name(given["threshold_for"], str.rpartition)
+    options["goals"] = _by_name(given.get("choose_for", ()), str.rpartition)
+    options["names"] = _by_name(given["name"], str.partition)
     return Sources.of(files, given["truth_file"], given["settings"], options)
+
+
+def _by_name(pairs: Sequence[str], split: Callable[[str, str], tuple[str, str, str]]) -> dict[str, str] | None:
+    """A repeated NAME=VALUE option as a mapping, or None if it was not given. `split` says which "=" divides them."""
+    values = {}
+    for pair in pairs:
+        name, _, value = split(pair, "=")
+        values[name] = value
+    return values or None
+
+
+def _other_paths(files: Sequence[Path], given: dict[str, Any]) -> list[Path | str | None]:
+    """Every path that the command reads or saves settings to."""
+    return [*files, given["truth_file"], given["settings"], given["save_settings"], given["cost_matrix"]]
 
 
 def _require_not_input(output: Path, others: Sequence[Path | str | None]) -> None:
     for other in filter(None, others):
-        is_same = os.path.realpath(output) == os.path.realpath(other)
-        with suppress(OSError):
-            is_same = is_same or output.samefile(other)
-        if is_same:
+        if _is_same_file(output, other):
             raise CutlineError("output_is_input", file=str(output))
+
+
+def _is_same_file(path: Path, other: Path | str) -> bool:
+    if os.path.realpath(path) == os.path.realpath(other):
+        return True
+    with suppress(OSError):  # either may not exist yet
+        return path.samefile(other)
+    return False
+
+
+def _utf8_stream(descriptor: int) -> TextIO:
+    return open(descriptor, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False)
 
 
 def main() -> None:
     # A pipe on Windows would lose Chinese names, and an unbuffered stream ignores a short write.
-    sys.stdout, sys.stderr = (
-        open(number, "w", 1, "utf-8", "replace", closefd=False)  # noqa: SIM115
-        for number in (1, 2)
-    )
+    sys.stdout = _utf8_stream(1)
+    sys.stderr = _utf8_stream(2)
     try:
         cutline()
     except OSError as error:

@@ -15,7 +15,8 @@ _CLEAR = "\r\x1b[K"
 @contextmanager
 def progress(stage: str, t: Translator) -> Iterator[None]:
     """Nothing is shown for quick work, or in a pipe, and the line is gone afterwards."""
-    done, start = threading.Event(), time.monotonic()
+    done = threading.Event()
+    start = time.monotonic()
 
     def show() -> None:
         line = ""

@@ -10,32 +10,34 @@ from metrics_core.inputs import Floats
 from metrics_core.points import Points
 
 
-def boundary_figure(found: Boundary, names: tuple[str, str], label: str, with_rows: bool, t: Translator) -> Figure:
-    ends = found.amounts[[0, -1]]
-    rows = [
-        dots(*found.negatives, t("explorer.the_rest"), color=translucent(OUTCOME_COLORS["tn"], 0.5), size=4),
-        dots(*found.positives, label, color=translucent(OUTCOME_COLORS["fn"], 0.6), size=5, symbol="diamond"),
-    ]
-    lines = [
-        line(ends, [found.plain_threshold] * 2, names[0], color=SECOND, dash="dash"),
-        line(found.amounts, found.scores, names[1]),
-    ]
-    return figure(
-        [*rows * with_rows, *lines], axis(found.column, type="log", dtick=1), axis(t("role.score"), (-0.02, 1.02))
-    )
+def boundary_figure(boundary: Boundary, names: tuple[str, str], label: str, with_rows: bool, t: Translator) -> Figure:
+    """The score that flags a row against its amount. `names` are for the plain threshold and for the boundary."""
+    traces = []
+    if with_rows:
+        negative_color = translucent(OUTCOME_COLORS["tn"], 0.5)
+        positive_color = translucent(OUTCOME_COLORS["fn"], 0.6)
+        traces.append(dots(*boundary.negatives, t("explorer.the_rest"), color=negative_color, size=4))
+        traces.append(dots(*boundary.positives, label, color=positive_color, size=5, symbol="diamond"))
+    threshold_name, boundary_name = names
+    ends = boundary.amounts[[0, -1]]
+    traces.append(line(ends, [boundary.plain_threshold] * 2, threshold_name, color=SECOND, dash="dash"))
+    traces.append(line(boundary.amounts, boundary.scores, boundary_name))
+    return figure(traces, axis(boundary.column, type="log", dtick=1), axis(t("role.score"), (-0.02, 1.02)))
 
 
-def capacity_figure(capacities: Floats, costs: Floats, own: tuple[float, float], title: str, t: Translator) -> Figure:
-    x = axis(t("band.capacity_axis"), tickformat=".2~%")
+def capacity_figure(capacities: Floats, costs: Floats, band: tuple[float, float], title: str, t: Translator) -> Figure:
+    """Cost against review capacity, with a ring at the `band`'s share reviewed and cost."""
     return figure(
-        [line(capacities, costs), rings([own], t("band.this_band"))],
-        x,
+        [line(capacities, costs), rings([band], t("band.this_band"))],
+        axis(t("band.capacity_axis"), tickformat=".2~%"),
         axis(title, rangemode="tozero", tickformat=",~r"),
     )
 
 
 def coverage_figure(points: Points, t: Translator) -> Figure:
-    coverage, accuracy = points.flagged_share[1:], points.precision[1:]
+    """Accuracy on the most confident rows against their share of all rows."""
+    coverage = points.flagged_share[1:]
+    accuracy = points.precision[1:]
     traces = [guide([0, 1], [accuracy[-1]] * 2, t("chart.all_rows")), line(coverage, accuracy)]
     return figure(
         traces,
@@ -44,11 +46,14 @@ def coverage_figure(points: Points, t: Translator) -> Figure:
     )
 
 
-def shift_figure(shifts: Floats, costs: Floats, best: float | None, t: Translator) -> Figure:
-    now, shifted = ((each, float(np.interp(each, shifts, costs))) for each in (0.0, best or 0.0))
+def shift_figure(shifts: Floats, costs: Floats, marked: float | None, t: Translator, *, label: str = "") -> Figure:
+    """Cost against the shift, with a ring at the `marked` one. Without a `label`, that is called the best shift."""
+    unshifted_cost = float(np.interp(0.0, shifts, costs))
     traces = [
         line(shifts, costs),
-        dots([now[0]], [now[1]], t("shift.as_it_is"), color=SECOND, symbol="diamond", size=11),
-        *[rings([shifted], t("metric.best_shift.name"))] * (best is not None),
+        dots([0.0], [unshifted_cost], t("shift.as_it_is"), color=SECOND, symbol="diamond", size=11),
     ]
+    if marked is not None:
+        marked_cost = float(np.interp(marked, shifts, costs))
+        traces.append(rings([(marked, marked_cost)], label or t("metric.best_shift.name")))
     return figure(traces, axis(t("shift.axis")), axis(t("metric.cost_per_row.name"), rangemode="tozero"))
