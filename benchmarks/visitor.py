@@ -20,7 +20,7 @@ class Visitor:
         self._data = ""
 
     def upload(self, file: Path) -> None:
-        [connection] = [each["content"]["connection"] for each in self._panels("data") if each["module"] == "frame"]
+        [connection] = [each["content"]["connection"] for each in self._panels("data") if each["module"] == "app/frame"]
         content = file.read_bytes()
         response = self._http.post(
             f"{self._url}/{connection['address']}/{connection['data']}/upload",
@@ -33,7 +33,7 @@ class Visitor:
 
     def explorer_counts(self) -> list[int]:
         """The tp, fp, fn and tn that the explorer is given."""
-        [view] = next(each["content"]["views"] for each in self._panels("") if each["module"] == "explorer")
+        [view] = next(each["content"]["views"] for each in self._panels("") if each["module"] == "explorer/explorer")
         points, index = view["points"], view["state"]["index"]
         tp, fp = points["tp"][index], points["fp"][index]
         return [tp, fp, points["positives"] - tp, points["negatives"] - fp]

@@ -21,7 +21,7 @@ def explore(workspace: Workspace, t: Translator) -> list[Block]:
     above = notices_with_offers([each for each in notes if each.is_warning], t)
     show([*above, *[Paragraph(remarks, "info")] * bool(remarks)], "notes", version)
     identity = f"{workspace.id}/{workspace.dataset.identity}/{result.ranking.name}"
-    panel("explorer", explorer_payload(result, t, identity=identity, version=version), "explorer")
+    panel("explorer/explorer", explorer_payload(result, t, identity=identity, version=version), "explorer")
     below = [each for each in result.measured.notes if each.code in BELOW]
     return [
         *on_new_data(result, t),

@@ -1,4 +1,4 @@
-"""How numbers are written. `web/format.js` does the same while a slider is held."""
+"""How numbers are written. `web/static/shared/format.js` does the same while a slider is held."""
 
 import math
 from decimal import ROUND_FLOOR, Decimal

@@ -9,7 +9,7 @@ from cutline.views.blocks import Block, Paragraph, Table
 
 
 def glossary_entries(t: Translator) -> list[dict[str, Any]]:
-    """As `web/static/glossary.js` shows and searches them."""
+    """As `web/static/course/glossary.js` shows and searches them."""
     metrics = [
         _entry("metric", key, group, t)
         | {

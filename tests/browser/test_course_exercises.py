@@ -31,7 +31,7 @@ POSE = """(m, t, seeds) => seeds.flatMap((seed) => m.LESSON_KEYS.flatMap((key) =
     })),
     written: m.statement(each).source + m.working(each, t).source,
 }))"""
-MODULES = "lesson_list lesson_numbers exercise_list exercise_check exercise_sheet"
+MODULES = "course/lessons/list course/numbers course/exercises/list course/exercises/check course/exercises/sheet"
 
 
 class Given:
@@ -393,7 +393,7 @@ def test_answers_are_read_as_people_type_them(run, kind, answer, verdicts):
     field = {"kind": kind, "answer": answer, "slips": {"other": 0.25}}
     expected = {text: verdict for verdict, texts in verdicts.items() for text in texts}
     judge = "(m, t, [field, texts]) => Object.fromEntries(texts.map((text) => [text, m.judge(field, text).verdict]))"
-    assert run("exercise_check", judge, [field, list(expected)]) == expected
+    assert run("course/exercises/check", judge, [field, list(expected)]) == expected
 
 
 def test_a_click_on_the_roc_grid_is_judged_by_the_next_step(run):
@@ -409,4 +409,4 @@ def test_a_click_on_the_roc_grid_is_judged_by_the_next_step(run):
         (3, 2, 3): {"verdict": "right", "done": 4},
     }
     judge = "(m, t, clicks) => clicks.map((click) => m.judgeStep(m.Curve.of([9, 8, 5], [7, 5, 1]), ...click))"
-    assert run("exercise_check lesson_curve", judge, list(clicks)) == list(clicks.values())
+    assert run("course/exercises/check course/curve", judge, list(clicks)) == list(clicks.values())

@@ -159,7 +159,7 @@ def test_what_a_link_gets_wrong_is_said(run):
     }
     warnings = "(m, t, queries) => queries.map((query) => new m.Place(new URLSearchParams(query), t).warnings)"
     good, unknown, *found = run(
-        "course_place", warnings, ["lesson=roc&cases=n0.25,p-3,p1e1", "lesson=x", *map("lesson=roc&".__add__, faults)]
+        "course/place", warnings, ["lesson=roc&cases=n0.25,p-3,p1e1", "lesson=x", *map("lesson=roc&".__add__, faults)]
     )
     assert (good, len(unknown)) == ([], 1)
     assert [words for words, [warning] in zip(faults.values(), found, strict=True) if words not in warning] == []

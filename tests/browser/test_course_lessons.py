@@ -71,7 +71,7 @@ class Lesson:
 
     def ask(self, expression, extra=None):
         function = f"(m, t, [query, extra], place = new m.Place(new URLSearchParams(query), t)) => {expression}"
-        return self.run("course_place", function, [self.query, extra])
+        return self.run("course/place", function, [self.query, extra])
 
     def frames(self, *names, marks=True, **values):
         """At every stop of the named sliders, and at the given values of others."""
@@ -107,7 +107,7 @@ def test_every_stop_has_an_address_and_a_whole_frame_whose_arithmetic_holds(run,
             };
         }));
     })"""
-    frames = run("course_place lesson lesson_list", every_stop, LARGEST_TABLE, language)
+    frames = run("course/place course/lessons/lesson course/lessons/list", every_stop, LARGEST_TABLE, language)
     assert len({each["lesson"] for each in frames}) == 13
     assert [each for each in frames if not (each["isBack"] and each["isDrawn"] and each["canDrag"])] == []
     written = [[each.get(part) for part in ("sentence", "formulas", "tables", "page")] for each in frames]
@@ -294,7 +294,7 @@ def test_the_promise_is_the_products_own(lesson, run):
     for frame in lesson("promise").frames("positives", "confidence", samples=[3], marks=False):
         size, samples = (
             frame.positives,
-            run("lesson_promise", "(m, t, n) => [1, 2, 3].map((at) => m.sample(at, n))", frame.positives),
+            run("course/lessons/promise", "(m, t, n) => [1, 2, 3].map((at) => m.sample(at, n))", frame.positives),
         )
         curves = [curve_of(scores, np.array(scores) - 1e-9) for scores in samples]
         promises = [Promises(curve, limits, frame.confidence) for curve in curves]
@@ -313,7 +313,7 @@ def test_the_plain_choice_fails_over_half_the_time_and_the_promise_holds(lesson,
     own, draws = lesson("promise"), 2000
     for size in (50, 100, 500):
         at = {"samples": draws, "positives": size, "confidence": 0.95}
-        plain, promised = run("lesson_promise", "(m, t, at) => m.choices(at)", at)
+        plain, promised = run("course/lessons/promise", "(m, t, at) => m.choices(at)", at)
         for each in (plain, promised):
             chance = each["chance"]
             assert each["short"] / draws == pytest.approx(chance, abs=3.5 * math.sqrt(chance * (1 - chance) / draws))
@@ -326,7 +326,7 @@ def test_the_plain_choice_fails_over_half_the_time_and_the_promise_holds(lesson,
     assert list(own.quiz.values()) == shown([0.9, 100, 90, 96, 0.95, *chances[:2], 500, chances[2]])
     # Its price in false alarms falls as the sample grows.
     lowest = "(m) => [50, 500].map((positives) => m.choices({samples: 100, positives, confidence: 0.95})[1].recalls)"
-    few, many = np.mean(run("lesson_promise", lowest), axis=1)
+    few, many = np.mean(run("course/lessons/promise", lowest), axis=1)
     assert 0.9 < many < few
 
 
@@ -388,7 +388,9 @@ def test_an_enclosed_curve_wins_no_summary_and_a_straight_line_overstates_precis
 
 def test_the_intervals_are_delongs(lesson, run):
     own = lesson("uncertainty")
-    samples = run("lesson_uncertainty", "(m) => Array.from({length: 30}, (_, index) => m.sample(index + 1, 200, 0.9))")
+    samples = run(
+        "course/lessons/uncertainty", "(m) => Array.from({length: 30}, (_, index) => m.sample(index + 1, 200, 0.9))"
+    )
     truth, counts, aucs = np.repeat([True, False], 100), np.zeros(3), []
     for frame, sample in zip(own.frames("samples", marks=False), samples, strict=True):
         scores = [each["positives"] + each["negatives"] for each in sample.values()]
@@ -411,7 +413,7 @@ def test_intervals_cover_and_pairing_helps_as_far_as_the_models_are_alike(run):
     simulate = """(m, t, settings) => settings.map(([rows, alike]) => Array.from({length: 600}, (_, index) =>
         Object.values(m.measured(index + 1, rows, alike)).map(m.interval)))"""
     alike, unlike, small = np.array(
-        run("lesson_uncertainty lesson_chance", simulate, [[200, 0.9], [200, 0], [50, 0.9]])
+        run("course/lessons/uncertainty course/chance", simulate, [[200, 0.9], [200, 0], [50, 0.9]])
     )
     truths = np.array([0.85, 0.04, 0.04])
     assert ((alike[..., 0] <= truths) & (truths <= alike[..., 1])).mean(axis=0) == pytest.approx([0.945] * 3, abs=0.03)

@@ -63,7 +63,7 @@ def test_rates_costs_and_the_cheapest_threshold(call):
         const found = { ...model.rates(index), cost: model.cost(index), weight: model.probabilityCost };
         return { found, shares: model.shares(index), cheapest: model.best[0] };
     }"""
-    answers = call("explorer_model.js", function, [as_sent(*case) for case in cases])
+    answers = call("explorer/model.js", function, [as_sent(*case) for case in cases])
     for (curve, costs, prevalence, index), answer in zip(cases, answers, strict=True):
         point = curve.points()[index].at_prevalence(prevalence)
         wanted = {key: getattr(point, key) for key in ("recall", "fpr", "specificity", "precision", "accuracy", "f1")}
@@ -79,7 +79,7 @@ def test_numbers_are_written_alike(call, name):
     shares = [*random.random(300), *np.arange(401) / 400, *10 ** random.uniform(-9, 0, 200), 0.99996, 0.9999999]
     amounts = [*(random.normal(size=300) * 10 ** random.uniform(-8, 16, 300)), 0.5, 2.5, 1234.5]
     values = [float(each) for each in shares + amounts * (name == "amount")]
-    found = call("format.js", f"(module, value) => module.{name}(value)", values)
+    found = call("shared/format.js", f"(module, value) => module.{name}(value)", values)
     assert found == [getattr(numbers, name)(each) for each in values]
 
 
@@ -99,7 +99,9 @@ def test_typed_numbers_are_read_alike(call):
         "1e-3",
         ".5",
     ]
-    assert call("format.js", "(module, text) => module.parseTyped(text)", typed) == list(map(typed_number, typed))
+    assert call("shared/format.js", "(module, text) => module.parseTyped(text)", typed) == list(
+        map(typed_number, typed)
+    )
 
 
 def test_row_costs_and_the_cheapest_band(call):
@@ -114,5 +116,5 @@ def test_row_costs_and_the_cheapest_band(call):
         const model = new Model(points, state);
         return [model.cost(...model.ends), model.cost(...model.best)];
     }"""
-    for result, costs in zip(results, call("explorer_model.js", function, views), strict=True):
+    for result, costs in zip(results, call("explorer/model.js", function, views), strict=True):
         assert costs == approx([result.measured.cost_per_row] * 2)

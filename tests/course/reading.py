@@ -76,7 +76,7 @@ def run(browser, course_file):
             const t = m.translator(JSON.parse(document.querySelector("#contents").textContent)[language].words);
             return JSON.stringify(({function})(m, t, JSON.parse(text)));
         }}"""
-        return json.loads(page.evaluate(script, [["course_markup", *modules.split()], json.dumps(argument), language]))
+        return json.loads(page.evaluate(script, [["course/markup", *modules.split()], json.dumps(argument), language]))
 
     yield call
     page.close()

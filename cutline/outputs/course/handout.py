@@ -5,8 +5,6 @@ from cutline.text import LANGUAGES, Language, Translator
 from cutline.web import assets
 from cutline.web.markup import render
 
-_STYLES = ("blocks", "controls", "explorer", "frame", "report", "lesson", "exercise", "glossary")
-
 
 def course_html(language: Language) -> str:
     """It holds both languages, and opens in this one."""
@@ -15,7 +13,7 @@ def course_html(language: Language) -> str:
         "course",
         Translator(language),
         contents={t.language: course_payload(t) | glossary_payload(t) for t in translators},
-        styles="".join(assets.text(f"{name}.css") for name in _STYLES),
+        styles=assets.styles(assets.COURSE_STYLES),
         plotly=assets.text("plotly.min.js"),
-        modules=assets.inline_modules("course_file.js"),
+        modules=assets.inline_modules("course/file.js"),
     )

@@ -1,4 +1,4 @@
-"""The words and the look that `web/static/course.js` and `glossary.js` are sent, in the app and in the file."""
+"""The words and the look that the course and the glossary are sent, in the app and in the file."""
 
 from typing import Any
 

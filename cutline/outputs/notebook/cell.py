@@ -39,9 +39,9 @@ class Cell:
             t,
             identity=self.identity,
             sections=self._sections(t),
-            styles="".join(assets.text(f"{name}.css") for name in ("blocks", "explorer", "report")),
+            styles=assets.styles(assets.REPORT_STYLES),
             plotly=_packed_plotly(),
-            modules=assets.inline_modules("cell.js"),
+            modules=assets.inline_modules("standalone/cell.js"),
         )
         return (
             f'<iframe title="Cutline" width="100%" height="760" frameborder="0" srcdoc="{html.escape(page)}"></iframe>'

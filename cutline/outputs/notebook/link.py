@@ -7,7 +7,7 @@ from cutline.web import assets
 
 
 class Link(anywidget.AnyWidget):
-    _esm = assets.text("cell_link.js")
+    _esm = assets.text("standalone/cell_link.js")
     identity = traitlets.Unicode().tag(sync=True)
     shown = traitlets.Dict().tag(sync=True)
 

@@ -33,7 +33,7 @@ def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -
         subtitle=t("report.subtitle", file=data.table.name, task=t(f"task.{data.task}"), rows=data.rows),
         notes=options.notes.strip(),
         sections=sections,
-        styles="".join(assets.text(f"{name}.css") for name in ("blocks", "explorer", "report")),
+        styles=assets.styles(assets.REPORT_STYLES),
         plotly=assets.text("plotly.min.js"),
-        modules=assets.inline_modules("report.js"),
+        modules=assets.inline_modules("standalone/report.js"),
     )

@@ -57,7 +57,7 @@ MIDDLEWARE = [Middleware(VisitorCookie)]
 def routes() -> list[Route]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     return [
-        Route(f"{base}/{ASSETS}/{{version}}/{{name}}", _asset),
+        Route(f"{base}/{ASSETS}/{{version}}/{{name:path}}", _asset),
         Route(f"{base}/{COURSE}", _course),
         Route(f"{base}/{PATH}/{{workspace}}/{{action}}", answer, methods=["POST"]),
     ]

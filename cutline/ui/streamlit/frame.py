@@ -25,7 +25,7 @@ def run() -> None:
         for name in navigation.PAGES
     ]
     page = st.navigation(pages, position="hidden")
-    st.set_page_config(page_title=f"{page.title} · Cutline", page_icon=assets.text("logo.svg"), layout="wide")
+    st.set_page_config(page_title=f"{page.title} · Cutline", page_icon=assets.text("app/logo.svg"), layout="wide")
     if _show_frame(page.url_path or "explore", t):
         page.run()
 
@@ -43,7 +43,7 @@ def _show_frame(page: str, t: Translator) -> bool:
         "frame",
         t,
         page=page,
-        logo=assets.text("logo.svg"),
+        logo=assets.text("app/logo.svg"),
         groups=[
             {name: navigation.address(name, workspace) for name in names}
             for names in (navigation.pages_for(workspace), navigation.WITHOUT_DATA)
@@ -68,7 +68,7 @@ def _show_frame(page: str, t: Translator) -> bool:
         "tooLarge": t("error.file_too_large", limit=api.upload_limit() // MEGABYTE),
         "unreachable": t("error.unreachable"),
     }
-    panel("frame", {"html": html, "version": version, "connection": connection}, "frame")
+    panel("app/frame", {"html": html, "version": version, "connection": connection}, "frame")
     instead = navigation.instead_of(page, workspace, t)
     show(instead, "instead")
     return not instead

@@ -9,8 +9,8 @@ from cutline.ui.streamlit.state import translator
 
 def show_course() -> None:
     t = translator()
-    panel("course_app", course_payload(t) | {"download": f"{COURSE}?lang={t.language}"}, "course")
+    panel("course/app", course_payload(t) | {"download": f"{COURSE}?lang={t.language}"}, "course")
 
 
 def show_glossary() -> None:
-    panel("glossary", glossary_payload(translator()) | {"learn": navigation.address("learn", None)}, "glossary")
+    panel("course/glossary", glossary_payload(translator()) | {"learn": navigation.address("learn", None)}, "glossary")

@@ -14,7 +14,7 @@ from cutline.web import assets
 from cutline.web.markup import render_blocks
 
 # Shadow DOM would break Plotly.
-_COMPONENT = st.components.v2.component("cutline_panel", js=assets.text("component.js"), isolate_styles=False)
+_COMPONENT = st.components.v2.component("cutline_panel", js=assets.text("app/component.js"), isolate_styles=False)
 
 
 def panel(
@@ -28,7 +28,7 @@ def panel(
 
     data = {
         "assets": f"{ASSETS}/{assets.version()}/",
-        "styles": [name for name in assets.files() if name.endswith(".css") and name != "report.css"],
+        "styles": assets.APP_STYLES,
         "language": "zh-Hans" if state.translator().language == "zh" else "en",
         "waiting": state.translator()("app.working"),
         "module": module,
@@ -39,7 +39,7 @@ def panel(
 
 def show(blocks: Sequence[Block], key: str, version: int = 0) -> None:
     if blocks:
-        panel("blocks", {"html": render_blocks(blocks, state.translator()), "version": version}, key)
+        panel("app/blocks", {"html": render_blocks(blocks, state.translator()), "version": version}, key)
 
 
 def draw(page: Callable[[Workspace, Translator], Sequence[Block]]) -> None:

@@ -1,0 +1,55 @@
+// The course on the app's Learn page. Its place is the page's query.
+
+import { Course } from "./course.js";
+import { queryText } from "./place.js";
+
+/** The course as it was left, for a return from another page. @type {Course | undefined} */
+let left;
+
+const queryNow = () => Object.fromEntries(new URLSearchParams(location.search));
+
+export class Panel {
+  /** @param {any} plotly @param {HTMLElement} root */
+  constructor(plotly, root) {
+    const path = location.pathname;
+    const isHere = () => root.isConnected && location.pathname === path;
+    this.course = new Course(plotly, root, (query, isNewPage) => isHere() && this.write(query, isNewPage));
+    this.follow = () => {
+      if (!isHere() || this.isWriting) return;
+      // The navigation's own link names no lesson, and must not drop a table that was typed.
+      const asked = queryNow();
+      this.course.open(this.course.content, asked.lesson ? asked : { ...this.course.place.carried(), ...asked });
+    };
+    addEventListener("popstate", this.follow);
+  }
+
+  /** @param {import("./course.js").Content} content */
+  update(content) {
+    // Streamlit also calls this for a change of theme. The course hears of Back by itself.
+    if (this.course.speaks(content)) return this.course.live?.refresh();
+    if (this.course.place) return this.course.open(content, this.course.place.query());
+    const [asked, before] = [queryNow(), left?.place];
+    // A link to a lesson is read as it stands, but for a table that was typed and would otherwise be lost.
+    const kept = !before ? {} : asked.lesson ? before.carried() : before.query();
+    left = this.course;
+    this.course.open(content, { ...kept, ...asked });
+    if (Object.keys(kept).length) this.course.settle();
+  }
+
+  /** @param {Record<string, string>} query @param {boolean} isNewPage */
+  write(query, isNewPage) {
+    const shell = Object.entries(queryNow()).filter(([name]) => name === "lang" || name === "data");
+    const search = `?${queryText({ ...query, ...Object.fromEntries(shell) })}`;
+    if (search === location.search) return;
+    history[isNewPage ? "pushState" : "replaceState"]({}, "", search);
+    // Streamlit follows the address on this event, and keeps the link to the other language up to date.
+    this.isWriting = true;
+    dispatchEvent(new PopStateEvent("popstate"));
+    this.isWriting = false;
+  }
+
+  destroy() {
+    removeEventListener("popstate", this.follow);
+    this.course.destroy();
+  }
+}

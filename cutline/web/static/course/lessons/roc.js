@@ -1,0 +1,103 @@
+// Lesson 3: walk down the ranking to build the ROC curve, and add up its trapezoids.
+
+import { rate } from "../../shared/format.js";
+import { formula, fraction, range, result, sum } from "../numbers.js";
+import { area, DIAGONAL, inRocSpace, ring, rocPlot, spots, stroke } from "./parts.js";
+
+/** @typedef {import("../curve.js").Curve["steps"][number]} Step */
+
+// A few steps in, so that the lesson opens with something on its chart.
+const OPENING_STEP = 3;
+
+/** The area that a step adds, in halves of a pair. @param {Step} step @returns {number} */
+export function halfPairs({ from, to, alarms }) {
+  return alarms * (from.tp + to.tp);
+}
+
+/** @param {Step} step @returns {"up" | "right" | "diagonal"} */
+export function direction({ hits, alarms }) {
+  return hits && alarms ? "diagonal" : hits ? "up" : "right";
+}
+
+/** @param {Step} step @param {import("../markup.js").Translate} t @returns {string} */
+export function describeStep(step, t) {
+  const { to, hits, alarms } = step;
+  const values = { score: to.threshold, rise: `${hits}/${to.positives}`, run: `${alarms}/${to.negatives}` };
+  return t(`lesson.roc.${direction(step)}`, values);
+}
+
+/** @param {Step} step @param {boolean} isLatest */
+function trapezoid({ from, to }, isLatest) {
+  const [x, y] = [
+    [from.fpr, from.fpr, to.fpr, to.fpr],
+    [0, from.recall, to.recall, 0],
+  ];
+  return [area(x, y, isLatest ? "second" : "accent"), stroke(x, y, "accent", { size: 1 })];
+}
+
+/** @type {import("./parts.js").Lesson} */
+export const roc = {
+  hasCaseTable: true,
+
+  sliders({ say, cases }) {
+    const last = cases.steps.length;
+    const [stops, start] = [range(0, last), Math.min(OPENING_STEP, last)];
+    return { step: { label: say("step"), stops, start, write: (step) => `${step} / ${last}`, plays: true } };
+  },
+
+  plots: ({ t }) => ({ roc: rocPlot(t) }),
+
+  drags(_, { cases }) {
+    const [x, y] = inRocSpace(cases.points);
+    return { roc: { slider: "step", x, y } };
+  },
+
+  frame({ step }, { t, say, cases }) {
+    const [taken, here, isLast] = [cases.steps.slice(0, step), cases.points[step], step === cases.steps.length];
+    const latest = taken.at(-1) ?? { from: here, to: here, hits: 0, alarms: 0 };
+    const [x, y] = inRocSpace(cases.points.slice(0, step + 1));
+    const marks = [
+      DIAGONAL,
+      ...taken.filter(halfPairs).flatMap((each) => trapezoid(each, each === latest)),
+      stroke(x, y, "accent"),
+      stroke(x.slice(-2), y.slice(-2), "second", { size: 6 }),
+      spots(x, y, "accent", 9),
+      ring(here.fpr, here.recall),
+    ];
+    const { tp, fp, positives, negatives } = here;
+    const [halves, added] = [2 * cases.pairs, taken.map(halfPairs).filter(Boolean)];
+    const formulas = [
+      formula(say("place"), "(FP / m⁻, TP / m⁺)", `(${fp}/${negatives}, ${tp}/${positives})`),
+      formula(
+        say("trapezoid"),
+        say("trapezoid_rule"),
+        `½ × ${latest.alarms}/${negatives} × (${latest.from.tp}/${positives} + ${tp}/${positives})`,
+        fraction(halfPairs(latest), halves),
+      ),
+      formula(
+        isLast ? t("metric.auc.name") : say("area_so_far"),
+        "½ Σᵢ (FPRᵢ₊₁ − FPRᵢ)(TPRᵢ + TPRᵢ₊₁)",
+        ...(added.length > 1 ? [added.map((each) => fraction(each, halves)).join(" + ")] : []),
+        fraction(sum(added), halves),
+        result(sum(added) / halves),
+      ),
+    ];
+    const ranking = cases.cases.map((each) => ({
+      ...each,
+      state: each.score > here.threshold ? "passed" : each.score === here.threshold ? "current" : "waiting",
+    }));
+    const ending = isLast ? t("format.sentence_gap") + say("done", { auc: rate(cases.auc) }) : "";
+    return {
+      marks: { roc: marks },
+      formulas,
+      ranking,
+      sentence: step ? describeStep(latest, t) + ending : say("start"),
+    };
+  },
+
+  quiz: ({ cases }) => ({
+    adding: cases.steps.filter(halfPairs).length,
+    steps: cases.steps.length,
+    auc: rate(cases.auc),
+  }),
+};

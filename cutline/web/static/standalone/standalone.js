@@ -1,0 +1,19 @@
+// The charts and explorers of a page that has no server behind it: a report, or a notebook's cell.
+
+import { Chart } from "../charts/chart.js";
+import { Panel } from "../explorer/explorer.js";
+
+/** @param {any} plotly @returns {{explorers: Panel[], refresh: () => void}} */
+export function bringToLife(plotly) {
+  const charts = [...document.querySelectorAll(".cl-chart")].map((element) => Chart.within(plotly, element));
+  const explorers = [...document.querySelectorAll("[data-explorer]")].map((root) => {
+    const explorer = new Panel(plotly, root);
+    explorer.update(JSON.parse(root.nextElementSibling.textContent));
+    return explorer;
+  });
+  const refresh = () => {
+    for (const chart of [...charts, ...explorers.flatMap((each) => Object.values(each.charts))]) chart.refresh();
+  };
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refresh);
+  return { explorers, refresh };
+}
