@@ -1,9 +1,10 @@
 // A page of blocks: Python's HTML, with its charts and controls brought to life.
 
 import { Chart } from "../charts/chart.js";
-import { isCurrent } from "../shared/server.js";
+import { dataInUse, isCurrent } from "../shared/server.js";
 import { listen } from "./controls.js";
 import { morph } from "./morph.js";
+import { withdrawAllRefusals } from "./refusals.js";
 
 export class Panel {
   /** @param {any} plotly @param {HTMLElement} root */
@@ -12,14 +13,26 @@ export class Panel {
     this.root = root;
     /** @type {Map<HTMLElement, Chart>} */
     this.charts = new Map();
-    listen(root);
+    /** @type {string | undefined} */
+    this.drawnFor = undefined;
+    this.content = { html: "", version: 0 };
+    listen(this);
   }
 
-  /** @param {{html: string, version: number}} data */
-  update({ html, version }) {
-    morph(this.root, html, isCurrent(version));
+  /** @param {{html: string, version: number}} content */
+  update(content) {
+    if (this.drawnFor !== dataInUse()) withdrawAllRefusals(this.root);
+    this.drawnFor = dataInUse();
+    this.content = content;
+    this.draw();
+  }
+
+  draw() {
+    morph(this.root, this.content.html, isCurrent(this.content.version));
     for (const [element, chart] of this.charts) {
-      if (!element.isConnected && this.charts.delete(element)) chart.destroy();
+      if (element.isConnected) continue;
+      this.charts.delete(element);
+      chart.destroy();
     }
     for (const element of this.root.querySelectorAll(".cl-chart")) {
       if (!this.charts.has(element)) this.charts.set(element, Chart.within(this.plotly, element));

@@ -1,33 +1,51 @@
 // Fields, buttons, links and menus: each sends what it names, and shows a refusal beside itself.
 
-import { go, send } from "../shared/server.js";
+import { allAnswered, go, send } from "../shared/server.js";
+import { holdsDraft, isChangeUnapplied, showRefusal, withdrawRefusal, withdrawSeenRefusals } from "./refusals.js";
 
-/** @param {HTMLElement} root */
-export function listen(root) {
+/**
+ * @typedef {object} Host The panel that holds the controls.
+ * @property {HTMLElement} root
+ * @property {string | undefined} drawnFor The data that it shows.
+ * @property {() => void} draw Puts the values in force back into the controls.
+ */
+
+/** @param {Host} host */
+export function listen(host) {
+  const { root } = host;
   root.addEventListener("input", ({ target }) => {
-    if (target instanceof HTMLElement && target.matches("input[type=text], textarea")) target.dataset.typed = "";
+    if (!(target instanceof HTMLElement && target.matches("[type=text], [type=range], textarea"))) return;
+    target.dataset.typed = "";
     if (target instanceof HTMLInputElement && target.type === "range") {
-      target.dataset.typed = "";
       target.labels[0].querySelector("strong").firstChild.nodeValue = textOf(target);
     }
   });
   root.addEventListener("change", ({ target }) => {
     const input = /** @type {HTMLInputElement} */ (target);
     if (!input.dataset.action) return;
-    const files = input.type === "file" && [...input.files];
-    if (files) input.value = "";
-    if (files && !files.length) return;
-    submit(input, files || textOf(input));
+    if (input.type !== "file") {
+      submit(host, input, textOf(input));
+      return;
+    }
+    const files = [...input.files];
+    input.value = "";
+    if (files.length) submit(host, input, files);
+  });
+  // Typing that was undone fires no change, and must not keep later values out of the box.
+  root.addEventListener("focusout", ({ target }) => {
+    const control = /** @type {HTMLElement} */ (target);
+    const hasLeft = document.activeElement !== control;
+    if (hasLeft && control.dataset.action && !control.ariaBusy && !control.ariaInvalid) delete control.dataset.typed;
   });
   root.addEventListener("click", (event) => {
-    const target = event.target instanceof Element && event.target.closest("a[href], button[data-action]");
-    if (target instanceof HTMLButtonElement) click(target);
+    if (!(event.target instanceof Element)) return;
+    const target = event.target.closest("a[href], button[data-action]");
+    if (target instanceof HTMLButtonElement) click(host, target);
     if (target instanceof HTMLAnchorElement && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
-      // Only a menu of the bar lists other data.
-      const menu = target.closest(".cl-menu");
-      menu?.removeAttribute("open");
-      go(target.href, Boolean(menu));
+      target.closest(".cl-menu")?.removeAttribute("open");
+      withdrawSeenRefusals();
+      go(target.href, host.drawnFor);
     }
   });
 }
@@ -38,34 +56,44 @@ function textOf(input) {
   return input.type === "checkbox" && !input.checked ? "" : input.value;
 }
 
-/** A second click does nothing while the first is under way. @param {HTMLButtonElement} button */
-async function click(button) {
+/** A second click does nothing while the first is under way. @param {Host} host @param {HTMLButtonElement} button */
+async function click(host, button) {
   if (button.ariaBusy === "true") return;
+  if (button.dataset.action === "download") {
+    button.ariaBusy = "true";
+    await allAnswered();
+    button.ariaBusy = null;
+    if (isChangeUnapplied()) {
+      showRefusal(button, document.querySelector(".cl-frame").dataset.notDownloaded);
+      return;
+    }
+  }
   /** @type {HTMLTextAreaElement | null} */
   const source = document.querySelector(`textarea[data-name="${button.dataset.takes}"]`);
-  const isTaken = await submit(button, source ? source.value : button.value);
-  if (source && isTaken) source.value = "";
+  const isAccepted = await submit(host, button, source ? source.value : button.value);
+  if (source && isAccepted) source.value = "";
 }
 
-/** What was typed stays until it is accepted. @param {HTMLElement} control @param {string | File[]} value */
-async function submit(control, value) {
+/**
+ * @param {Host} host @param {HTMLElement} control @param {string | File[]} value
+ * @returns {Promise<boolean>} Whether it was accepted.
+ */
+async function submit(host, control, value) {
   const { action, name, then } = control.dataset;
   control.ariaBusy = "true";
-  const error = await send(action, name, value, then);
+  const reason = await send(action, name, value, then);
   control.ariaBusy = null;
-  const field = control.closest(".cl-field");
-  field.querySelector(".cl-refusal")?.remove();
-  control.ariaInvalid = error ? "true" : null;
-  if (error) {
-    const refusal = Object.assign(document.createElement("p"), { className: "cl-refusal", textContent: error });
-    field.appendChild(refusal).role = "alert";
-    field.closest(".cl-menu")?.setAttribute("open", "");
-    refusal.scrollIntoView({ block: "nearest" });
-  } else {
-    if (textOf(/** @type {HTMLInputElement} */ (control)) === value) delete control.dataset.typed;
-    if (action === "upload" || action === "paste") document.querySelector(".cl-frame").scrollIntoView();
+  const hasTypedOn = textOf(/** @type {HTMLInputElement} */ (control)) !== value;
+  const keepsDraft = Boolean(reason) && holdsDraft(control);
+  if (!hasTypedOn && !keepsDraft) delete control.dataset.typed;
+  if (reason) {
+    showRefusal(control, reason);
+    host.draw();
+    return false;
   }
-  return !error;
+  withdrawRefusal(control);
+  if (action === "upload" || action === "paste") document.querySelector(".cl-frame").scrollIntoView();
+  return true;
 }
 
 /** An open menu closes on a click elsewhere, and on Escape. */
@@ -76,8 +104,10 @@ export function closeMenusWhenLeft() {
   });
   // A menu opens under its name, but never beyond the window's edge.
   const keepInside = () => {
-    const spare = open() && innerWidth - 16 - open().getBoundingClientRect().left - open().lastElementChild.clientWidth;
-    open()?.style.setProperty("--cl-shift", `${Math.min(spare, 0)}px`);
+    const menu = open();
+    if (!menu) return;
+    const spare = innerWidth - 16 - menu.getBoundingClientRect().left - menu.lastElementChild.clientWidth;
+    menu.style.setProperty("--cl-shift", `${Math.min(spare, 0)}px`);
   };
   document.addEventListener("toggle", keepInside, true);
   document.addEventListener("keydown", (event) => {

@@ -1,20 +1,27 @@
 // The navigation and the bar. They are on every page, so this panel also links the pages to the server.
 
-import { connect } from "../shared/server.js";
+import { connect, SENDING } from "../shared/server.js";
 import { Panel as Blocks } from "./blocks.js";
 import { closeMenusWhenLeft } from "./controls.js";
+import { markRefusalsSeen, withdrawSeenRefusals } from "./refusals.js";
 
 closeMenusWhenLeft();
+for (const name of ["pointerdown", "keydown", "input", "change"]) addEventListener(name, markRefusalsSeen, true);
+addEventListener(SENDING, withdrawSeenRefusals);
 // A file that is dropped beside its target would replace the page.
 for (const name of ["dragover", "drop"]) {
-  addEventListener(name, (event) => event.target instanceof HTMLInputElement || event.preventDefault());
+  addEventListener(name, (event) => {
+    if (!(event.target instanceof HTMLInputElement)) event.preventDefault();
+  });
 }
 
 export class Panel extends Blocks {
   /** @param {any} plotly @param {HTMLElement} root @param {(change: object) => void} send */
   constructor(plotly, root, send) {
     super(plotly, root);
-    this.redraw = () => root.isConnected && send({ at: performance.now() });
+    this.redraw = () => {
+      if (root.isConnected) send({ at: performance.now() });
+    };
     // Another tab may have changed the settings meanwhile.
     addEventListener("focus", this.redraw);
   }
@@ -23,7 +30,8 @@ export class Panel extends Blocks {
   update(data) {
     connect(data.connection, this.redraw);
     super.update(data);
-    const [strip, current] = [this.root.querySelector("nav"), this.root.querySelector("[aria-current]")];
+    const strip = this.root.querySelector("nav");
+    const current = this.root.querySelector("[aria-current]");
     if (current)
       strip.scrollLeft = current.offsetLeft - strip.offsetLeft - strip.clientWidth / 2 + current.clientWidth / 2;
   }

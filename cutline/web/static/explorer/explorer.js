@@ -2,7 +2,7 @@
 
 import { LiveChart } from "../charts/live_chart.js";
 import { amount, fill, parseTyped, typeable } from "../shared/format.js";
-import { isCurrent, send } from "../shared/server.js";
+import { isCurrent, SENDING, send } from "../shared/server.js";
 import { VIEWS } from "./marks.js";
 import { costFault, Model, nearest } from "./model.js";
 import { Places } from "./places.js";
@@ -33,6 +33,10 @@ export class Panel {
     /** Whether the threshold is the cheapest by choice, and so moves with the costs. */
     this.follows = false;
     this.view = 0;
+    this.withdrawMessage = () => {
+      if (this.data) this.say("");
+    };
+    addEventListener(SENDING, this.withdrawMessage);
   }
 
   /** @param {any} payload What `explorer/payload.py` builds. */
@@ -79,7 +83,7 @@ export class Panel {
   }
 
   mount() {
-    this.destroy();
+    this.unmount();
     this.root.innerHTML = this.data.html;
     this.charts = {};
     for (const element of this.root.querySelectorAll("[data-chart]")) {
@@ -258,7 +262,9 @@ export class Panel {
   /** @param {string} action @param {string} name @param {string} value */
   async tell(action, name, value) {
     const refusal = await send(action, name, value);
-    if (refusal) this.say(refusal);
+    if (!refusal) return;
+    this.update(this.payload);
+    this.say(refusal);
   }
 
   /** @returns {Model} */
@@ -308,6 +314,11 @@ export class Panel {
   }
 
   destroy() {
+    removeEventListener(SENDING, this.withdrawMessage);
+    this.unmount();
+  }
+
+  unmount() {
     clearTimeout(this.timer);
     for (const chart of Object.values(this.charts)) chart.destroy();
   }

@@ -1,7 +1,7 @@
 // The way to Cutline's server. Requests go one after the other, so a download holds every edit made before it.
 
 /**
- * @typedef {object} Connection What `ui/frame.py` sends.
+ * @typedef {object} Connection What the app's frame sends.
  * @property {string} address
  * @property {string} data The workspace's id.
  * @property {Record<string, string>} headers
@@ -11,6 +11,9 @@
  * @property {string} unreachable
  */
 /** @typedef {{error?: string, data?: string, version?: number}} Answer */
+
+/** The window's event for each request, which makes earlier refusals old news. */
+export const SENDING = "cutline-sending";
 
 /** @type {Connection} */
 let connection;
@@ -22,11 +25,11 @@ let version = 0;
 /** @type {string | undefined} Data that a change has opened and that the changes behind it do not know of. */
 let opened;
 
-/** @param {Connection} own @param {() => void} onChange Has Streamlit draw the page again. */
-export function connect(own, onChange) {
-  if (own.data !== connection?.data) version = 0;
-  if (own.data === opened && !waiting) opened = undefined;
-  connection = own;
+/** @param {Connection} next @param {() => void} onChange Has Streamlit draw the page again. */
+export function connect(next, onChange) {
+  if (next.data !== connection?.data) version = 0;
+  if (next.data === opened && !waiting) opened = undefined;
+  connection = next;
   redraw = onChange;
 }
 
@@ -35,16 +38,26 @@ export function isCurrent(drawn) {
   return !waiting && drawn >= version;
 }
 
-/**
- * Follow a link once all changes are in. One of them may have opened new data since the link was drawn.
- * @param {string} address @param {boolean} [mayNameOtherData]
- */
-export async function go(address, mayNameOtherData = false) {
-  const url = new URL(address, document.baseURI);
-  const named = url.searchParams.get("data");
-  const keepsData = named && (!mayNameOtherData || named === connection.data);
+/** @returns {string | undefined} The id of the data that the frame was last drawn for. */
+export function dataInUse() {
+  return connection?.data;
+}
+
+/** @returns {Promise<unknown>} Settles once every change made so far is accepted or refused, and has said so. */
+export async function allAnswered() {
   await queue;
-  if (keepsData) url.searchParams.set("data", dataInAddress() ?? named);
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/**
+ * Follow a link once all changes are in. A link within the data that it was drawn for leads to any data that a change
+ * has opened since. A link to other data leads there.
+ * @param {string} address @param {string} [drawnFor]
+ */
+export async function go(address, drawnFor = dataInUse()) {
+  const url = new URL(address, document.baseURI);
+  await queue;
+  if (url.searchParams.get("data") === drawnFor) url.searchParams.set("data", dataInAddress() ?? drawnFor);
   show(url);
 }
 
@@ -63,18 +76,19 @@ function show(url) {
  * @returns {Promise<string | undefined>} Why it was refused, if it was.
  */
 export function send(action, name, value = "", then = "") {
-  const own = connection;
+  dispatchEvent(new Event(SENDING));
+  const target = connection;
   waiting += 1;
   document.documentElement.classList.add("cl-sending");
-  const answered = queue.then(() => post(own, action, name, value)).catch(() => ({ error: own.unreachable }));
+  const answered = queue.then(() => post(target, action, name, value)).catch(() => ({ error: target.unreachable }));
   queue = answered;
   return answered.then((/** @type {Answer} */ answer) => {
     waiting -= 1;
     if (!waiting) delete document.documentElement.dataset.action;
     document.documentElement.classList.toggle("cl-sending", waiting > 0);
     if (answer.data === connection.data) version = answer.version;
-    if (answer.data && answer.data !== own.data) opened = answer.data;
-    if (answer.data && (then || answer.data !== own.data)) {
+    if (answer.data && answer.data !== target.data) opened = answer.data;
+    if (answer.data && (then || answer.data !== target.data)) {
       const url = new URL(then || location.href, document.baseURI);
       url.searchParams.set("data", answer.data);
       show(url);
@@ -83,17 +97,17 @@ export function send(action, name, value = "", then = "") {
   });
 }
 
-/** @param {Connection} own @param {string} action @param {string} name @param {string | File[]} value */
-async function post(own, action, name, value) {
+/** @param {Connection} target @param {string} action @param {string} name @param {string | File[]} value */
+async function post(target, action, name, value) {
   document.documentElement.dataset.action = action;
-  const data = opened === dataInAddress() ? opened : own.data;
-  const url = new URL(`${own.address}/${data}/${action}`, document.baseURI);
-  url.search = String(new URLSearchParams({ name, lang: own.language }));
+  const data = opened === dataInAddress() ? opened : target.data;
+  const url = new URL(`${target.address}/${data}/${action}`, document.baseURI);
+  url.search = String(new URLSearchParams({ name, lang: target.language }));
   const body = new Blob(typeof value === "string" ? [value] : value);
-  if (body.size > own.mostBytes) return { error: own.tooLarge };
+  if (body.size > target.mostBytes) return { error: target.tooLarge };
   if (typeof value !== "string")
-    url.searchParams.set("files", JSON.stringify(value.map((each) => [each.name, each.size])));
-  const response = await fetch(url, { method: "POST", headers: own.headers, body });
+    url.searchParams.set("files", JSON.stringify(value.map((file) => [file.name, file.size])));
+  const response = await fetch(url, { method: "POST", headers: target.headers, body });
   const file = response.headers.get("content-disposition")?.split("''")[1];
   if (!file) return response.json();
   const link = Object.assign(document.createElement("a"), { download: decodeURIComponent(file) });
