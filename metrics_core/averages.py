@@ -9,8 +9,10 @@ from metrics_core.undefined import Undefined, derived, ratio
 
 
 def mean_of_defined(values: Sequence[float], weights: Sequence[float] | None = None) -> float:
-    """The mean of the values that exist; the first one's reason if none does."""
-    pairs = zip(values, weights or [1.0] * len(values), strict=True)
+    """The weighted mean of the values that are not NaN. If all are, the first of them, with its reason."""
+    if not weights:
+        weights = [1.0] * len(values)
+    pairs = zip(values, weights, strict=True)
     defined = [(value, weight) for value, weight in pairs if not math.isnan(value)]
     if not defined:
         return values[0] if values else Undefined("no_rows")
@@ -25,21 +27,25 @@ class Averages:
 
     @property
     def pooled(self) -> Confusion:
-        return Confusion(*(sum(getattr(each, cell) for each in self.per_class) for cell in ("tp", "fp", "fn", "tn")))
+        """The sum of all the matrices."""
+        cells = ("tp", "fp", "fn", "tn")
+        return Confusion(*(sum(getattr(matrix, cell) for matrix in self.per_class) for cell in cells))
 
     def micro(self, rate: str) -> float:
         value: float = getattr(self.pooled, rate)
         return value
 
     def macro(self, rate: str) -> float:
-        return mean_of_defined([getattr(each, rate) for each in self.per_class])
+        return mean_of_defined([getattr(matrix, rate) for matrix in self.per_class])
 
     def weighted(self, rate: str) -> float:
-        supports = [each.positives for each in self.per_class]
-        return mean_of_defined([getattr(each, rate) for each in self.per_class], supports)
+        supports = [matrix.positives for matrix in self.per_class]
+        return mean_of_defined([getattr(matrix, rate) for matrix in self.per_class], supports)
 
     @property
     def f1_of_macro_means(self) -> float:
         """The F1 of macro precision and macro recall, which Zhou calls macro-F1."""
-        precision, recall = self.macro("precision"), self.macro("recall")
-        return derived(2 * precision * recall / (precision + recall) if precision + recall else 0.0, precision, recall)
+        precision = self.macro("precision")
+        recall = self.macro("recall")
+        f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+        return derived(f1, precision, recall)

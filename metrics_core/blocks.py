@@ -1,4 +1,4 @@
-"""Resampling for any rule that follows from running sums: rows are dealt into blocks, and the blocks are drawn."""
+"""A bootstrap for any rule that follows from running sums: rows are split into random blocks, which are resampled."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,12 +12,25 @@ _MOST_BLOCKS = 300
 _MOST_EXPANDED = 20_000_000
 
 
-def random_folds(rows: int, clusters: Ints | None, hands: int) -> Ints:
-    """A seeded hand for each row, so that hands are about equal and no cluster is parted."""
-    if clusters is None and rows > 1_000 * hands:  # chance alone makes them equal enough
-        return np.random.default_rng(0).integers(hands, size=rows)
-    units = np.arange(rows) if clusters is None else np.cumsum(np.bincount(clusters) > 0)[clusters] - 1
-    return np.asarray(np.random.default_rng(0).permutation(int(units.max()) + 1)[units] % hands)
+def random_folds(rows: int, clusters: Ints | None, folds: int) -> Ints:
+    """Each row's fold, from 0, by a seeded draw. Folds are about equal in size, and no cluster is split."""
+    random = np.random.default_rng(0)
+    if clusters is not None:
+        # Number the clusters that have rows, leaving no gaps.
+        units = np.cumsum(np.bincount(clusters) > 0)[clusters] - 1
+        return np.asarray(random.permutation(int(units.max()) + 1)[units] % folds)
+    if rows > 1_000 * folds:  # chance alone makes them equal enough
+        return random.integers(folds, size=rows)
+    return random.permutation(rows) % folds
+
+
+def resample_blocks(blocks: Floats, resamples: int, random: np.random.Generator) -> tuple[Floats, Floats]:
+    """Draw blocks (the first axis) with replacement. Returns each resample's in-bag and out-of-bag sums."""
+    count = len(blocks)
+    times_drawn = random.multinomial(count, np.full(count, 1 / count), resamples)
+    in_bag = np.tensordot(times_drawn.astype(float), blocks, 1)
+    out_of_bag = np.tensordot((times_drawn == 0).astype(float), blocks, 1)
+    return in_bag, out_of_bag
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,24 +42,32 @@ class Blocks:
     def of(
         cls, values: Floats, edges: Floats, columns: Sequence[Floats], weights: Floats | None, clusters: Ints | None
     ) -> "Blocks | None":
-        """`edges` fall, and the last takes all rows. None if whole weights stand for too many rows to deal."""
+        """Sum each column by block and edge. `edges` descend, and the last one takes in all rows.
+
+        None if whole weights stand for too many rows to expand.
+        """
         if weights is not None and clusters is None:
             if weights.sum() > _MOST_EXPANDED:
                 return None
-            each = np.repeat(np.arange(len(values)), weights.astype(np.intp))
-            return cls.of(values[each], edges, [column[each] for column in columns], None, None)
-        hands, gaps = random_folds(len(values), clusters, _MOST_BLOCKS), len(edges)
-        cells, rising, size = hands * gaps, edges[::-1].copy(), (int(hands.max()) + 1) * gaps
+            expanded = np.repeat(np.arange(len(values)), weights.astype(np.intp))
+            return cls.of(values[expanded], edges, [column[expanded] for column in columns], None, None)
+        block_of_row = random_folds(len(values), clusters, _MOST_BLOCKS)
+        n_blocks = int(block_of_row.max()) + 1
+        n_bins = len(edges)
+        ascending_edges = edges[::-1].copy()
+        cells = block_of_row * n_bins
 
-        def place(block: slice) -> None:
-            cells[block] += np.minimum(gaps - np.searchsorted(rising, values[block], "right"), gaps - 1)
+        def add_bin(rows: slice) -> None:
+            cells[rows] += np.minimum(n_bins - np.searchsorted(ascending_edges, values[rows], "right"), n_bins - 1)
 
-        in_blocks(place, len(values), 2**15)
-        sums = [np.bincount(cells, each if weights is None else each * weights, size) for each in columns]
-        return cls(np.stack([each.reshape(-1, gaps).cumsum(axis=1) for each in sums], axis=1).astype(float))
+        in_blocks(add_bin, len(values), 2**15)
+        running_sums = []
+        for column in columns:
+            weighted = column if weights is None else column * weights
+            sums = np.bincount(cells, weighted, n_blocks * n_bins)
+            running_sums.append(sums.reshape(-1, n_bins).cumsum(axis=1))
+        return cls(np.stack(running_sums, axis=1).astype(float))
 
     def resample(self, resamples: int) -> tuple[Floats, Floats]:
-        """For each resample, the sums of the blocks that it drew and of those that it missed."""
-        count = len(self.sums)
-        times = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), resamples)
-        return np.tensordot(1.0 * times, self.sums, 1), np.tensordot(1.0 * (times == 0), self.sums, 1)
+        """The in-bag and the out-of-bag sums of each seeded resample."""
+        return resample_blocks(self.sums, resamples, np.random.default_rng(0))

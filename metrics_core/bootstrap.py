@@ -1,9 +1,10 @@
-"""Seeded resampling. It draws counts for the gaps between operating points, so no row is sorted again."""
+"""The seeded bootstrap. It draws counts for the gaps between operating points, so no row is sorted again."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from metrics_core.blocks import resample_blocks
 from metrics_core.choice import Constraints, Goal, Tally
 from metrics_core.clusters import ClusteredRows
 from metrics_core.confusion import Confusion
@@ -17,6 +18,7 @@ from metrics_core.undefined import Undefined
 
 _POINTS = 1500
 _BAND_POINTS = 400
+_FEWEST_RESAMPLES = 20
 
 
 @dataclass(frozen=True)
@@ -58,44 +60,47 @@ def bootstrap_choice(
     chosen: OperatingPoint | None = None,
     clusters: ClusteredRows | None = None,
 ) -> ChoiceBootstrap:
-    """Choose the threshold again in each resample of the rows. Pass `chosen` if the best point is already known."""
-    constraints = constraints or Constraints()
-    chosen = chosen or curve.best(goal, costs, prevalence, constraints)
-    if (reason := curve.untestable) is not None:
-        return _withheld(reason)
-    thresholds = np.append(curve.points(_POINTS).thresholds[1:], curve.positives.scores.dtype.type(chosen.threshold))
-    points = curve.points_at(np.append(curve.steps.thresholds[:1], np.unique(thresholds[~np.isnan(thresholds)])[::-1]))
+    """Intervals for a tuned threshold, its cost and its saving, from tuning it again in each bootstrap resample.
+
+    The optimism of tuning is estimated by the .632 rule (Efron, JASA 78, 1983).
+    Pass `chosen` if the best point is already known.
+    """
+    if constraints is None:
+        constraints = Constraints()
+    if chosen is None:
+        chosen = curve.best(goal, costs, prevalence, constraints)
+    if curve.untestable is not None:
+        return _withheld(curve.untestable)
+    points = _candidates(curve, chosen)
     drawn, missed = _resample(points, clusters, resamples, np.random.default_rng(seed))
-    usable = (drawn.sum(axis=2) > 0).all(axis=1) & (missed.sum(axis=2) > 0).all(axis=1)
-    in_bag = _tally(drawn[usable]).at_prevalence(prevalence)
+    has_both_classes = (drawn.sum(axis=2) > 0).all(axis=1) & (missed.sum(axis=2) > 0).all(axis=1)
+    in_bag = _tally(drawn[has_both_classes]).at_prevalence(prevalence)
     allowed = in_bag.meets(constraints)
     feasible = allowed.any(axis=1)
-    if feasible.sum() < 20:
+    if feasible.sum() < _FEWEST_RESAMPLES:
         return _withheld(Undefined("too_few_rows"))
     picks = in_bag.best(goal, costs, allowed)[feasible]
 
-    own = int(np.argmax((points.tp == chosen.tp) & (points.fp == chosen.fp)))
-    in_bag_costs = _cost_per_row(in_bag, costs)
-    left_out = _tally(missed[usable]).at_prevalence(0.5)
-    tp, fp = (float(2 * counts[feasible, picks].mean()) for counts in (left_out.tp, left_out.fp))
-    positives, negatives = chosen.positives, chosen.negatives
-    out_of_bag = Confusion(tp * positives, fp * negatives, (1 - tp) * positives, (1 - fp) * negatives)
+    tpr, fpr = _rates(missed[has_both_classes])
+    out_of_bag = _matrix_of_rates(float(tpr[feasible, picks].mean()), float(fpr[feasible, picks].mean()), chosen)
     out_of_bag_cost = costs.per_row(out_of_bag.at_prevalence(prevalence))
-    # Efron's .632 rule: the tuned cost is too low, and the out-of-bag one, tuned on fewer rows, too high.
+    # The tuned cost is too low, and the out-of-bag one, tuned on fewer rows, too high.
     optimism = 0.632 * max(out_of_bag_cost - costs.per_row(chosen.at_prevalence(prevalence)), 0.0)
     if chosen.flagged in (0, chosen.total):
-        optimism = 0.0  # a rule that ignores the scores owes nothing to them
-    cost = _middle(in_bag_costs[:, own], optimism)
-    saving = _middle(in_bag_costs[:, 0] - in_bag_costs[:, own], -optimism)
+        optimism = 0.0  # a rule that ignores the scores cannot overfit them
+
+    chosen_index = int(np.argmax((points.tp == chosen.tp) & (points.fp == chosen.fp)))
+    in_bag_costs = _cost_per_row(in_bag, costs)
+    cost = _percentile_interval(in_bag_costs[:, chosen_index], optimism)
+    saving = _percentile_interval(in_bag_costs[:, 0] - in_bag_costs[:, chosen_index], -optimism)
     if 0 < chosen.flagged < chosen.total:
         # No resample has a false alarm where the sample has none, but Wilson's interval allows for them.
         by_cluster = clusters.cells(chosen.threshold) if clusters else None
-        worst = cost_interval(chosen, costs, prevalence or chosen.prevalence, True, by_cluster).high
-        nothing = costs.per_row(points[0].at_prevalence(prevalence))
-        cost, saving = (
-            Interval(cost.low, max(cost.high, worst)),
-            Interval(min(saving.low, nothing - worst), saving.high),
-        )
+        prevalence_in_use = chosen.prevalence if prevalence is None else prevalence
+        worst_cost = cost_interval(chosen, costs, prevalence_in_use, True, by_cluster).high
+        flag_nothing_cost = costs.per_row(points[0].at_prevalence(prevalence))
+        cost = Interval(cost.low, max(cost.high, worst_cost))
+        saving = Interval(min(saving.low, flag_nothing_cost - worst_cost), saving.high)
     lowest, highest = np.quantile(picks, [0.975, 0.025], method="nearest")
     return ChoiceBootstrap(
         threshold=Interval(points[int(lowest)].threshold, points[int(highest)].threshold),
@@ -107,14 +112,25 @@ def bootstrap_choice(
     )
 
 
+def _candidates(curve: Sweep, chosen: OperatingPoint) -> Points:
+    """The points that a resample may choose: "flag nothing", a sample of the curve, and the chosen one."""
+    score_type = curve.positives.scores.dtype.type
+    thresholds = np.append(curve.points(_POINTS).thresholds[1:], score_type(chosen.threshold))
+    descending = np.unique(thresholds[~np.isnan(thresholds)])[::-1]
+    return curve.points_at(np.append(curve.steps.thresholds[:1], descending))
+
+
+def _matrix_of_rates(tpr: float, fpr: float, like: Confusion) -> Confusion:
+    """The matrix with these rates, for as many positives and negatives as `like` has."""
+    return Confusion(tpr * like.positives, fpr * like.negatives, (1 - tpr) * like.positives, (1 - fpr) * like.negatives)
+
+
 def _resample(
     points: Points, clusters: ClusteredRows | None, resamples: int, random: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """For each resample, the gap sizes of the rows that it drew and of those that it missed."""
     if clusters is not None:
-        blocks = clusters.gap_sizes(points.thresholds, in_blocks=True)
-        times = random.multinomial(len(blocks), np.full(len(blocks), 1 / len(blocks)), resamples)
-        return np.tensordot(1.0 * times, blocks, 1), np.tensordot(1.0 * (times == 0), blocks, 1)
+        return resample_blocks(clusters.gap_sizes(points.thresholds, in_blocks=True), resamples, random)
     sizes = _gap_sizes(points)
     draws = random.multinomial(int(sizes.sum()), sizes.ravel() / sizes.sum(), resamples)
     drawn = draws.reshape(resamples, *sizes.shape).astype(np.float64)
@@ -134,19 +150,33 @@ def curve_bands(
         draws = [random.multinomial(int(n.sum()), n / n.sum(), resamples) for n in _gap_sizes(points)]
         drawn = np.stack(draws, axis=1).astype(np.float64)
     else:
-        drawn = _resample(points, clusters, resamples, random)[0]
-    rates = _tally(drawn[drawn.sum(axis=2).min(axis=1) > 0]).at_prevalence(0.5)
-    tpr, fpr = 2 * rates.tp, 2 * rates.fp
+        drawn, _ = _resample(points, clusters, resamples, random)
+    has_both_classes = drawn.sum(axis=2).min(axis=1) > 0
+    tpr, fpr = _rates(drawn[has_both_classes])
     x = np.linspace(0, 1, 101)
-    roc = np.array([np.interp(x, f, t) for f, t in zip(fpr, tpr, strict=True)])
-    limits = []
-    for weight in x:
-        lines = (1 - tpr) * weight + fpr * (1 - weight)
-        own = lines[:, lines.mean(axis=0).argmin()]
+    roc_curves = np.array([np.interp(x, *roc) for roc in zip(fpr, tpr, strict=True)])
+    return Band(x, *np.quantile(roc_curves, [0.025, 0.975], axis=0)), _cost_curve_band(x, tpr, fpr)
+
+
+def _cost_curve_band(x: Floats, tpr: Floats, fpr: Floats) -> Band:
+    """At each P(+) in `x`, the interval of the cost of the point that is cheapest on average over the resamples."""
+    lows = []
+    highs = []
+    for probability_cost in x:
+        costs = (1 - tpr) * probability_cost + fpr * (1 - probability_cost)
+        of_cheapest = costs[:, costs.mean(axis=0).argmin()]
         # An envelope is a minimum, so it lies too low by about as much as the resamples' lie below this one.
-        limits.append(_middle(own, float(np.mean(own - lines.min(axis=1)))))
-    cost_band = Band(x, np.array([each.low for each in limits]), np.array([each.high for each in limits]))
-    return Band(x, *np.quantile(roc, [0.025, 0.975], axis=0)), cost_band
+        optimism = float(np.mean(of_cheapest - costs.min(axis=1)))
+        interval = _percentile_interval(of_cheapest, optimism)
+        lows.append(interval.low)
+        highs.append(interval.high)
+    return Band(x, np.array(lows), np.array(highs))
+
+
+def _rates(gaps: Floats) -> tuple[Floats, Floats]:
+    """The TPR and the FPR of each resample at each point."""
+    balanced = _tally(gaps).at_prevalence(0.5)
+    return 2 * balanced.tp, 2 * balanced.fp
 
 
 def _gap_sizes(points: Points) -> Floats:
@@ -155,7 +185,8 @@ def _gap_sizes(points: Points) -> Floats:
 
 
 def _tally(gaps: Floats) -> Tally:
-    tp, fp = gaps[:, 0].cumsum(axis=1), gaps[:, 1].cumsum(axis=1)
+    tp = gaps[:, 0].cumsum(axis=1)
+    fp = gaps[:, 1].cumsum(axis=1)
     return Tally(tp, fp, tp[:, -1:], fp[:, -1:])
 
 
@@ -164,7 +195,7 @@ def _cost_per_row(tally: Tally, costs: Costs) -> Floats:
     return (all_right + tally.loss("cost", costs)) / (tally.positives + tally.negatives)
 
 
-def _middle(values: Floats, shift: float) -> Interval:
+def _percentile_interval(values: Floats, shift: float) -> Interval:
     """The middle 95%, stretched on one side by a correction that is itself uncertain."""
     low, high = np.quantile(values, [0.025, 0.975])
     return Interval(float(low + min(shift, 0)), float(high + max(shift, 0)))

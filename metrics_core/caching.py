@@ -11,7 +11,8 @@ else:
 
     class cached_property:
         def __init__(self, compute: Callable[[Any], Any]) -> None:
-            self.compute, self.__doc__ = compute, compute.__doc__
+            self.compute = compute
+            self.__doc__ = compute.__doc__
 
         def __get__(self, instance: Any, _owner: type | None = None) -> Any:
             if instance is None:

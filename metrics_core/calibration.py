@@ -48,10 +48,13 @@ class ReliabilityBin:
         return self.positives / self.rows
 
     def is_off(self, margin: float, risk: float) -> bool:
-        """Whether the exact binomial test shows a gap beyond this margin."""
-        rows, hits = self.rows / self.widening**2, self.positives / self.widening**2
-        above = binomial_tail(hits, rows, min(self.mean_score + margin, 1))
-        return min(above, binomial_tail(rows - hits, rows, min(1 - self.mean_score + margin, 1))) < risk
+        """Whether an exact binomial test at level `risk` puts the observed share over `margin` from the mean score."""
+        design_effect = self.widening**2
+        rows = self.rows / design_effect
+        positives = self.positives / design_effect
+        p_too_many = binomial_tail(positives, rows, min(self.mean_score + margin, 1))
+        p_too_few = binomial_tail(rows - positives, rows, min(1 - self.mean_score + margin, 1))
+        return min(p_too_many, p_too_few) < risk
 
 
 @dataclass(frozen=True)
@@ -62,53 +65,58 @@ class Reliability:
 
     @property
     def mean_score(self) -> float:
-        return sum(each.rows * each.mean_score for each in self.bins) / self._rows
+        return sum(bin_.rows * bin_.mean_score for bin_ in self.bins) / self._rows
 
     @property
     def observed(self) -> float:
-        return sum(each.positives for each in self.bins) / self._rows
+        return sum(bin_.positives for bin_ in self.bins) / self._rows
 
     @property
     def calibration_error(self) -> float:
-        """The mean gap between predicted and observed shares, by rows."""
-        return sum(each.rows * abs(each.observed - each.mean_score) for each in self.bins) / self._rows
+        """The expected calibration error (ECE): the bins' mean |observed - predicted|, weighted by rows."""
+        return sum(bin_.rows * abs(bin_.observed - bin_.mean_score) for bin_ in self.bins) / self._rows
 
     @property
     def tolerance(self) -> float:
         """The mean gap that matters: 5 points, or a third of the rarer class if that is less."""
-        return min(0.05, min(self.observed, 1 - self.observed) / 3 or 1 / self._rows)
+        third_of_rarer_class = min(self.observed, 1 - self.observed) / 3
+        if not third_of_rarer_class:
+            return min(0.05, 1 / self._rows)
+        return min(0.05, third_of_rarer_class)
 
     @property
     def largest_plausible_error(self) -> float:
-        """A one-sided 95% bound of the mean gap. Noise only adds to the measured one, except along one direction."""
-        spreads = [
-            max(each.mean_score * (1 - each.mean_score), each.observed * (1 - each.observed)) for each in self.bins
+        """A one-sided 95% upper bound of the calibration error. Noise biases that upwards, so this is conservative."""
+        variances = [
+            bin_.rows * max(bin_.mean_score * (1 - bin_.mean_score), bin_.observed * (1 - bin_.observed))
+            for bin_ in self.bins
         ]
-        variance = 1 + sum(each.rows * spread for each, spread in zip(self.bins, spreads, strict=True))
-        return self.calibration_error + NormalDist().inv_cdf(0.95) * self.widening * math.sqrt(variance) / self._rows
+        margin = NormalDist().inv_cdf(0.95) * self.widening * math.sqrt(1 + sum(variances)) / self._rows
+        return self.calibration_error + margin
 
     @property
     def verdict(self) -> Verdict:
         """Good only if a fault that matters is ruled out, and poor only if chance is."""
-        if any(isinstance(each.interval.low, Undefined) for each in self.bins) or np.isnan(self.widening):
+        if any(isinstance(bin_.interval.low, Undefined) for bin_ in self.bins) or np.isnan(self.widening):
             return "unproven"
         risk = 0.005 / len(self.bins)
-        is_far_off = any(each.is_off(_FAR_OFF, risk) for each in self.bins)
-        is_off = self._beyond_chance or any(each.is_off(0, risk) for each in self.bins)
+        is_far_off = any(bin_.is_off(_FAR_OFF, risk) for bin_ in self.bins)
+        is_off = self._gaps_exceed_chance or any(bin_.is_off(0, risk) for bin_ in self.bins)
         if is_far_off or (is_off and self.calibration_error > self.tolerance):
             return "poor"
         return "good" if self.largest_plausible_error < self.tolerance else "unproven"
 
     @property
-    def _beyond_chance(self) -> bool:
-        """Many small gaps together: all one way, or too large in sum."""
-        spreads = np.array([1 + each.rows * each.mean_score * (1 - each.mean_score) for each in self.bins]) ** 0.5
-        spreads *= np.maximum([each.widening for each in self.bins], self.widening)
-        overall, gaps = (
-            float(np.hypot.reduce(spreads)),
-            [each.positives - each.rows * each.mean_score for each in self.bins],
-        )
-        return bool(abs(sum(gaps)) > 2.8 * overall or np.abs(gaps).sum() > 0.8 * spreads.sum() + 1.7 * overall)
+    def _gaps_exceed_chance(self) -> bool:
+        """Whether the bins' gaps, in rows, are together more than noise: in their sum, or in the sum of their sizes."""
+        gaps = [bin_.positives - bin_.rows * bin_.mean_score for bin_ in self.bins]
+        errors = np.array([1 + bin_.rows * bin_.mean_score * (1 - bin_.mean_score) for bin_ in self.bins]) ** 0.5
+        errors *= np.maximum([bin_.widening for bin_ in self.bins], self.widening)
+        error_of_sum = float(np.hypot.reduce(errors))
+        # Both limits are 2.8 standard deviations out. The size of a standard normal has mean 0.8 and deviation 0.6.
+        is_one_sided = abs(sum(gaps)) > 2.8 * error_of_sum
+        is_scattered = np.abs(gaps).sum() > 0.8 * errors.sum() + 1.7 * error_of_sum
+        return bool(is_one_sided or is_scattered)
 
     @property
     def is_poor(self) -> bool:
@@ -116,7 +124,7 @@ class Reliability:
 
     @property
     def _rows(self) -> float:
-        return sum(each.rows for each in self.bins)
+        return sum(bin_.rows for bin_ in self.bins)
 
 
 def probability_losses(curve: Sweep) -> ProbabilityLosses:
@@ -124,14 +132,16 @@ def probability_losses(curve: Sweep) -> ProbabilityLosses:
     if not curve.are_probabilities:
         reason = Undefined("not_probabilities")
         return ProbabilityLosses(reason, reason, reason)
-    positives, negatives = curve.positives, curve.negatives
+    positives = curve.positives
+    negatives = curve.negatives
     rows = positives.total + negatives.total
-    high, low = positives.scores.astype(np.float64, copy=False), negatives.scores.astype(np.float64, copy=False)
-    brier = positives.sum_of(np.square(1 - high)) + negatives.sum_of(np.square(low))
+    positive_scores = positives.scores.astype(np.float64, copy=False)
+    negative_scores = negatives.scores.astype(np.float64, copy=False)
+    brier = positives.sum_of(np.square(1 - positive_scores)) + negatives.sum_of(np.square(negative_scores))
     with np.errstate(divide="ignore"):
-        log_likelihood = positives.sum_of(np.log(high)) + negatives.sum_of(np.log1p(-low))
-    certain = positives.total - positives.above(np.zeros(1))[0] + negatives.at_least(np.ones(1))[0]
-    return ProbabilityLosses(brier / rows, abs(log_likelihood) / rows, float(certain))
+        log_likelihood = positives.sum_of(np.log(positive_scores)) + negatives.sum_of(np.log1p(-negative_scores))
+    certain_and_wrong = positives.total - positives.above(np.zeros(1))[0] + negatives.at_least(np.ones(1))[0]
+    return ProbabilityLosses(brier / rows, abs(log_likelihood) / rows, float(certain_and_wrong))
 
 
 def reliability(
@@ -140,33 +150,49 @@ def reliability(
     """Observed against predicted shares, in bins of equal width or of about equal count. Empty bins are dropped."""
     if not curve.are_probabilities:
         raise InputError("not_probabilities", "a reliability diagram needs scores from 0 to 1")
-    shares = np.arange(1, bins) / bins
+    edges = _bin_edges(curve, bins, binning)
+    positives, positive_score_sums = _bin_sums(curve.positives, edges)
+    negatives, negative_score_sums = _bin_sums(curve.negatives, edges)
+    # Its axes are cluster, class (positives first) and bin.
+    by_cluster = clusters.gap_sizes(edges[-2::-1])[:, :, ::-1] if clusters else None
+    filled_bins = []
+    for index in np.flatnonzero(positives + negatives):
+        rows = float(positives[index] + negatives[index])
+        hits = float(positives[index])
+        z = Z_95
+        if by_cluster is not None:
+            z = reach_of_share(by_cluster[:, 0, index], by_cluster[:, :, index].sum(axis=1))
+        filled_bins.append(
+            ReliabilityBin(
+                low=float(edges[index]),
+                high=min(float(edges[index + 1]), 1),
+                rows=rows,
+                positives=hits,
+                mean_score=float(positive_score_sums[index] + negative_score_sums[index]) / rows,
+                interval=wilson(hits, rows, z) if curve.counted else Interval.undefined("fractional_weights"),
+                widening=z / Z_95,
+            )
+        )
+    if by_cluster is None:
+        return Reliability(tuple(filled_bins))
+    sizes = by_cluster.sum(axis=1)
+    observed = positives / np.maximum(positives + negatives, 1e-300)
+    residual_sums = by_cluster[:, 0].sum(axis=1) - sizes @ observed
+    squares = float((positives + negatives) @ (observed * (1 - observed)))
+    return Reliability(tuple(filled_bins), reach(residual_sums, squares, sizes.sum(axis=1)) / Z_95)
+
+
+def _bin_edges(curve: Sweep, bins: int, binning: Binning) -> Floats:
+    """Ascending from 0 to infinity, so that a score of 1 falls in the last bin."""
+    inner = np.arange(1, bins) / bins
     if binning == "count":
         points = curve.points(100 * bins)
-        flagged = points.flagged_share
-        shares = np.unique(points.thresholds[np.searchsorted(flagged, shares)]).astype(np.float64)
-    edges = np.concatenate([[0.0], shares, [np.inf]])
-    (positives, positive_sums), (negatives, negative_sums) = (
-        _bin_sums(each, edges) for each in (curve.positives, curve.negatives)
-    )
-    found, by_cluster = [], clusters.gap_sizes(edges[-2::-1])[:, :, ::-1] if clusters else None
-    for index in np.flatnonzero(positives + negatives):
-        rows, hits = float(positives[index] + negatives[index]), float(positives[index])
-        mean_score = float(positive_sums[index] + negative_sums[index]) / rows
-        z = Z_95 if by_cluster is None else reach_of_share(by_cluster[:, 0, index], by_cluster[:, :, index].sum(axis=1))
-        interval = wilson(hits, rows, z) if curve.counted else Interval.undefined("fractional_weights")
-        low, high = float(edges[index]), min(float(edges[index + 1]), 1)
-        found.append(ReliabilityBin(low, high, rows, hits, mean_score, interval, z / Z_95))
-    if by_cluster is None:
-        return Reliability(tuple(found))
-    sizes, shares = by_cluster.sum(axis=1), positives / np.maximum(positives + negatives, 1e-300)
-    squares = float((positives + negatives) @ (shares * (1 - shares)))
-    return Reliability(
-        tuple(found), reach(by_cluster[:, 0].sum(axis=1) - sizes @ shares, squares, sizes.sum(axis=1)) / Z_95
-    )
+        inner = np.unique(points.thresholds[np.searchsorted(points.flagged_share, inner)]).astype(np.float64)
+    return np.concatenate([[0.0], inner, [np.inf]])
 
 
 def _bin_sums(ranked: Ranked, edges: Floats) -> tuple[Floats, Floats]:
+    """Each bin's number of rows, and the sum of their scores."""
     cuts = ranked.search(edges.astype(ranked.scores.dtype))
     weighted = ranked.scores if ranked.weights is None else ranked.scores * ranked.weights
     sums = [weighted[start:end].sum(dtype=np.float64) for start, end in pairwise(cuts)]

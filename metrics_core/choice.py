@@ -34,7 +34,9 @@ class Constraints:
 
     @property
     def active(self) -> dict[str, float]:
-        return {field.name: limit for field in fields(self) if (limit := getattr(self, field.name)) is not None}
+        """The limits that are set, by name."""
+        limits = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: limit for name, limit in limits.items() if limit is not None}
 
 
 class InfeasibleError(InputError):
@@ -62,7 +64,8 @@ class Tally:
     def at_prevalence(self, prevalence: float | None) -> "Tally":
         if prevalence is None:
             return self
-        tp, fp = self.tp * (prevalence / self.positives), self.fp * ((1 - prevalence) / self.negatives)
+        tp = self.tp * (prevalence / self.positives)
+        fp = self.fp * ((1 - prevalence) / self.negatives)
         return replace(self, tp=tp, fp=fp, positives=prevalence, negatives=1 - prevalence)
 
     def loss(self, goal: Goal, costs: Costs) -> Floats:
@@ -109,30 +112,38 @@ def _share(part: Floats, whole: Floats | float) -> Floats:
 def best_point(
     points: Points, goal: Goal, costs: Costs, prevalence: float | None, constraints: Constraints, lowest: bool = False
 ) -> OperatingPoint:
-    """`lowest` breaks a tie towards the lowest threshold."""
-    near = points.take(_span(points, prevalence, constraints)).take(slice(None, None, -1 if lowest else 1))
-    tally = Tally.of(near.at_prevalence(prevalence))
+    """The best point that meets the constraints; of equals the highest threshold, or with `lowest` the lowest."""
+    candidates = points.take(_span(points, prevalence, constraints))
+    if lowest:
+        candidates = candidates.take(slice(None, None, -1))
+    tally = Tally.of(candidates.at_prevalence(prevalence))
     allowed = tally.meets(constraints)
     if not allowed.any():
         raise _explain_conflict(points, Tally.of(points.at_prevalence(prevalence)), constraints)
-    return near[int(tally.best(goal, costs, allowed))]
+    return candidates[int(tally.best(goal, costs, allowed))]
 
 
 def _span(points: Points, prevalence: float | None, constraints: Constraints) -> slice:
-    """The points within the limits that move one way with the threshold, found without a look at them all."""
+    """The points that meet every limit but precision. Those rates are monotone in the threshold, so bisect."""
 
-    def first(limits: Constraints, is_met: bool) -> int:
-        def is_past(at: int) -> bool:
-            return bool(Tally.of(points.take(slice(at, at + 1)).at_prevalence(prevalence)).meets(limits)[0]) == is_met
+    def meets(index: int, limits: Constraints) -> bool:
+        point = points.take(slice(index, index + 1)).at_prevalence(prevalence)
+        return bool(Tally.of(point).meets(limits)[0])
 
-        return bisect_left(range(len(points)), True, key=is_past)
-
-    upper = replace(constraints, min_recall=None, min_precision=None)
-    start = first(Constraints(min_recall=constraints.min_recall), True) if constraints.min_recall else None
-    return slice(start, first(upper, False) if upper.active else None)
+    indices = range(len(points))
+    start = None
+    if constraints.min_recall:
+        recall_limit = Constraints(min_recall=constraints.min_recall)
+        start = bisect_left(indices, True, key=lambda index: meets(index, recall_limit))
+    stop = None
+    flag_limits = replace(constraints, min_recall=None, min_precision=None)
+    if flag_limits.active:
+        stop = bisect_left(indices, True, key=lambda index: not meets(index, flag_limits))
+    return slice(start, stop)
 
 
 def _explain_conflict(points: Points, tally: Tally, constraints: Constraints) -> InfeasibleError:
+    """The error that names a smallest set of limits that no point meets, and the point nearest to meeting all."""
     gaps = {name: tally.shortfall(name, limit) for name, limit in constraints.active.items()}
     conflict = next(
         names
@@ -149,10 +160,12 @@ def _explain_conflict(points: Points, tally: Tally, constraints: Constraints) ->
 def stable_cost_ratios(points: Points, chosen: Points, prevalence: float | None, constraints: Constraints) -> Interval:
     """The range of miss-to-false-alarm cost ratios over which no allowed point is cheaper than `chosen[0]`."""
     rivals = points.take(_span(points, prevalence, constraints)).at_prevalence(prevalence)
-    own = chosen.at_prevalence(prevalence)
+    chosen = chosen.at_prevalence(prevalence)
     rivals = rivals.take(Tally.of(rivals).meets(constraints))
-    more_hits, more_alarms = rivals.tp - own.tp[0], rivals.fp - own.fp[0]
-    stricter, looser = more_hits < 0, more_hits > 0
+    more_hits = rivals.tp - chosen.tp[0]
+    more_alarms = rivals.fp - chosen.fp[0]
+    stricter = more_hits < 0
+    looser = more_hits > 0
     with np.errstate(all="ignore"):
         ratios = more_alarms / more_hits
     return Interval(abs(float(ratios[stricter].max(initial=0.0))), float(ratios[looser].min(initial=np.inf)))

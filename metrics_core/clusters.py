@@ -25,17 +25,18 @@ def totals(clusters: Ints, values: Floats | None) -> Floats:
 
 
 def reach(sums: Floats, squares: float, sizes: Floats) -> float:
-    """How many of the independent rows' standard errors a 95% interval must reach.
+    """The critical value of a 95% interval, in independent rows' standard errors: t x sqrt(design effect).
 
-    Each row moves an estimate by its residual. `sums` are each cluster's sum of them, `squares` is the sum of all
-    their squares, and `sizes` are the clusters' numbers of rows.
+    The design effect (Kish, Survey Sampling, 1965) is the cluster-robust variance over the independent one, and at
+    least 1. `sums` are each cluster's sum of the rows' residuals, `squares` is the sum of all squared residuals, and
+    `sizes` are the clusters' numbers of rows.
     """
     clusters = int(np.count_nonzero(sizes))
     if clusters < 2:
         return Undefined("too_few_clusters")
     # With no variation to go by, a cluster's rows are taken to be all alike.
-    effect = float(sums @ sums) / squares * clusters / (clusters - 1) if squares else typical_size(sizes)
-    return student_95(clusters - 1) * float(np.sqrt(max(effect, 1.0)))
+    design_effect = float(sums @ sums) / squares * clusters / (clusters - 1) if squares else typical_size(sizes)
+    return student_95(clusters - 1) * float(np.sqrt(max(design_effect, 1.0)))
 
 
 def typical_size(sizes: Floats) -> float:
@@ -44,16 +45,23 @@ def typical_size(sizes: Floats) -> float:
 
 
 def reach_of_share(hits: Floats, sizes: Floats) -> float:
-    share = hits.sum() / (sizes.sum() or 1)
-    return reach(hits - share * sizes, float(sizes.sum() * share * (1 - share)), sizes)
+    """The critical value for a proportion, from each cluster's successes and rows."""
+    rows = sizes.sum()
+    share = hits.sum() / rows if rows else 0.0
+    return reach(hits - share * sizes, float(rows * share * (1 - share)), sizes)
 
 
 def reach_of(figure: Callable[[Confusion], float], cells: Floats) -> float:
-    """For any smooth figure of a confusion matrix. `cells` holds each cluster's tp, fp, fn and tn."""
+    """The critical value for a smooth function of a confusion matrix, by the delta method.
+
+    `cells` holds each cluster's tp, fp, fn and tn.
+    """
     counts = cells.sum(axis=0)
-    step, own = 1e-6 * counts.sum(), figure(Confusion(*counts))
-    slopes = np.nan_to_num([figure(Confusion(*moved)) - own for moved in counts + step * np.eye(4)])
-    slopes[np.abs(slopes) < 1e-13 * abs(own)] = 0
+    value = figure(Confusion(*counts))
+    step = 1e-6 * counts.sum()
+    # The gradient by finite differences. Its scale cancels in the design effect.
+    slopes = np.nan_to_num([figure(Confusion(*moved)) - value for moved in counts + step * np.eye(4)])
+    slopes[np.abs(slopes) < 1e-13 * abs(value)] = 0
     return reach(cells @ slopes, float(counts @ slopes**2), cells.sum(axis=1))
 
 
@@ -72,11 +80,18 @@ class ClusteredRows:
         return np.bincount(4 * self.clusters + cell, self.weights, 4 * self.count).reshape(-1, 4).astype(float)
 
     def gap_sizes(self, thresholds: Scores, in_blocks: bool = False) -> Floats:
-        """For each cluster, the positives and the negatives that each falling threshold flags beyond the last."""
-        units, count, gaps = self.clusters, self.count, len(thresholds)
-        if in_blocks and count > _MOST_BLOCKS:
-            units, count = (np.random.default_rng(0).permutation(count) % _MOST_BLOCKS)[units], _MOST_BLOCKS
-        gap = np.minimum(gaps - np.searchsorted(thresholds[::-1], self.scores, "right"), gaps - 1)
-        sizes = np.bincount((2 * units + ~self.truth) * gaps + gap, self.weights, 2 * count * gaps)
-        found = sizes.reshape(count, 2, gaps).astype(float)
-        return found[found.any(axis=(1, 2))]
+        """The rows that each descending threshold flags beyond the one before, by cluster, class and threshold.
+
+        Positives come first, and empty clusters are dropped. `in_blocks` merges many clusters into random blocks.
+        """
+        units = self.clusters
+        n_units = self.count
+        if in_blocks and self.count > _MOST_BLOCKS:
+            block_of_cluster = np.random.default_rng(0).permutation(self.count) % _MOST_BLOCKS
+            units = block_of_cluster[self.clusters]
+            n_units = _MOST_BLOCKS
+        n_gaps = len(thresholds)
+        gap = np.minimum(n_gaps - np.searchsorted(thresholds[::-1], self.scores, "right"), n_gaps - 1)
+        counts = np.bincount((2 * units + ~self.truth) * n_gaps + gap, self.weights, 2 * n_units * n_gaps)
+        sizes = counts.reshape(n_units, 2, n_gaps).astype(float)
+        return sizes[sizes.any(axis=(1, 2))]

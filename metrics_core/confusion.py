@@ -96,13 +96,14 @@ class Confusion:
         return self.f_beta(1.0)
 
     def f_beta(self, beta: float) -> float:
-        """From counts, so it is 0 and not undefined when positives exist and nothing is flagged."""
+        """(1 + b²) tp / ((1 + b²) tp + b² fn + fp). It is 0, not undefined, if positives exist and none is flagged."""
         require_beta(beta)
         hits = (1 + beta * beta) * self.tp
         return ratio(hits, hits + beta * beta * self.fn + self.fp, "no_positives")
 
     @property
     def mcc(self) -> float:
+        """Matthews's correlation coefficient: (tp tn - fp fn) over the root of the product of the four margins."""
         margins = derived(1.0, self.recall, self.specificity, self.precision, self.npv)
         if isinstance(margins, Undefined):
             return margins
@@ -111,10 +112,12 @@ class Confusion:
 
     @property
     def kappa(self) -> float:
+        """Cohen's kappa: (accuracy - chance accuracy) / (1 - chance accuracy)."""
         chance_errors = self.flagged * self.negatives + self.positives * (self.tn + self.fn)
         return ratio(2 * (self.tp * self.tn - self.fp * self.fn), chance_errors, "single_outcome")
 
     def net_benefit(self, threshold: float) -> float:
+        """(tp - fp t / (1 - t)) / rows, of decision curve analysis (Vickers and Elkin, 2006)."""
         if not 0 <= threshold < 1:
             return Undefined("threshold_out_of_range")
         return ratio(self.tp - self.fp * threshold / (1 - threshold), self.total, "no_rows")
@@ -130,7 +133,8 @@ class Confusion:
         require_prevalence(prevalence)
         if not (self.positives and self.negatives):
             raise InputError("one_class", "a prevalence needs rows of both classes")
-        positives, negatives = prevalence * self.total, (1 - prevalence) * self.total
+        positives = prevalence * self.total
+        negatives = (1 - prevalence) * self.total
         return Confusion(
             self.recall * positives, self.fpr * negatives, self.fnr * positives, self.specificity * negatives
         )
@@ -152,11 +156,15 @@ def confusion(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | N
     >>> confusion([1, 1, 0, 0], [1, 0, 0, 0])
     Confusion(tp=1.0, fp=0.0, fn=1.0, tn=2.0)
     """
-    truth, flagged = as_flags(y_true, "y_true"), as_flags(y_pred, "y_pred")
+    truth = as_flags(y_true, "y_true")
+    flagged = as_flags(y_pred, "y_pred")
     require_same_shape(truth, flagged)
     weights = as_weights(sample_weight, len(truth))
     if weights is None:
-        tp, positives, flags = (float(np.count_nonzero(rows)) for rows in (truth & flagged, truth, flagged))
+        tp = float(np.count_nonzero(truth & flagged))
+        positives = float(np.count_nonzero(truth))
+        flags = float(np.count_nonzero(flagged))
         return Confusion(tp, flags - tp, positives - tp, len(truth) - positives - flags + tp)
-    tn, fp, fn, tp = map(float, np.bincount(truth.astype(np.uint8) * np.uint8(2) + flagged, weights, minlength=4))
+    cell = truth.astype(np.uint8) * np.uint8(2) + flagged
+    tn, fp, fn, tp = map(float, np.bincount(cell, weights, minlength=4))
     return Confusion(tp, fp, fn, tn)

@@ -24,7 +24,8 @@ class CostCurve:
     @classmethod
     def from_hull(cls, fpr: Floats, tpr: Floats) -> "CostCurve":
         """Neighbouring hull vertices' lines cross at the corners. The hull runs from (0, 0) to (1, 1)."""
-        run, rise = np.diff(fpr), np.diff(tpr)
+        run = np.diff(fpr)
+        rise = np.diff(tpr)
         sloped = (run > 0) & (rise > 0)
         x = run[sloped] / (run + rise)[sloped]
         y = fpr[:-1][sloped] * (1 - x) + (1 - tpr[:-1][sloped]) * x
@@ -50,7 +51,7 @@ class Lead:
 
 
 def leads(curves: Sequence[CostCurve]) -> list[Lead]:
-    """Split P(+) at the exact crossings of the curves."""
+    """The ranges of P(+) in which the same curves are lowest, cut at the curves' exact crossings."""
     corners = np.unique(np.concatenate([curve.probability_cost for curve in curves]))
     heights = np.array([curve.at(corners) for curve in curves])
     cuts = [corners]

@@ -62,7 +62,9 @@ class Costs:
         >>> Costs(fn=4, fp=1).implied_threshold()
         0.2
         """
-        miss, alarm = self.miss_penalty, self.alarm_penalty
+        miss = self.miss_penalty
+        alarm = self.alarm_penalty
         if calibrated_at is not None and prevalence is not None:
-            miss, alarm = miss * prevalence * (1 - calibrated_at), alarm * (1 - prevalence) * calibrated_at
+            miss = miss * prevalence * (1 - calibrated_at)
+            alarm = alarm * (1 - prevalence) * calibrated_at
         return ratio(alarm, alarm + miss, "no_weight_on_errors")

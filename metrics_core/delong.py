@@ -29,7 +29,7 @@ class AucDifference:
 
 @dataclass(frozen=True, eq=False)
 class Placements:
-    """For each row, the share of the other class that it is rightly ordered against."""
+    """DeLong's placement values (Biometrics 44, 1988): each row's share of rightly ordered pairs."""
 
     curve: Sweep
     of_positives: Floats
@@ -59,6 +59,7 @@ class Placements:
         return Interval.normal(auc, self._variance(self.of_positives - auc, self.of_negatives - auc), 0.0, 1.0)
 
     def against(self, other: "Placements") -> AucDifference:
+        """The paired DeLong test of this model's AUC minus the other's, on the same rows."""
         difference = derived(self.curve.auc - other.curve.auc, self.curve.auc)
         variance = self._variance(
             self.of_positives - other.of_positives - difference, self.of_negatives - other.of_negatives - difference
@@ -68,21 +69,32 @@ class Placements:
         return AucDifference(difference, Interval.normal(difference, variance, -1.0, 1.0), z, p_value)
 
     def _variance(self, of_positives: Floats, of_negatives: Floats) -> float:
-        """From each row's deviation: DeLong's, or with clusters Obuchowski's (Biometrics 53, 1997)."""
+        """The variance of an AUC, or of a difference of two, from the deviations of the placement values."""
         if self.curve.untestable is not None:
             return self.curve.untestable
-        weighted = self.positive_weights * of_positives, self.negative_weights * of_negatives
+        weighted_positives = self.positive_weights * of_positives
+        weighted_negatives = self.negative_weights * of_negatives
         if self.clusters is None:
-            return self.curve.delong_variance(float(weighted[0] @ of_positives), float(weighted[1] @ of_negatives))
-        size = 1 + max(int(each.max()) for each in self.clusters)
-        has_positives, has_negatives = (np.bincount(each, minlength=size) > 0 for each in self.clusters)
-        m, n, total = (int(each.sum()) for each in (has_positives, has_negatives, has_positives | has_negatives))
+            return self.curve.delong_variance(
+                float(weighted_positives @ of_positives), float(weighted_negatives @ of_negatives)
+            )
+
+        # Obuchowski's variance for clustered rows (Biometrics 53, 1997).
+        positive_clusters, negative_clusters = self.clusters
+        size = 1 + max(int(positive_clusters.max()), int(negative_clusters.max()))
+        has_positives = np.bincount(positive_clusters, minlength=size) > 0
+        has_negatives = np.bincount(negative_clusters, minlength=size) > 0
+        m = int(has_positives.sum())
+        n = int(has_negatives.sum())
+        total = int((has_positives | has_negatives).sum())
         if min(m, n) < 2:
             return Undefined("too_few_clusters")
-        first = np.bincount(self.clusters[0], weighted[0], size) / self.curve.positives.total
-        second = np.bincount(self.clusters[1], weighted[1], size) / self.curve.negatives.total
+        positive_sums = np.bincount(positive_clusters, weighted_positives, size) / self.curve.positives.total
+        negative_sums = np.bincount(negative_clusters, weighted_negatives, size) / self.curve.negatives.total
         variance = (
-            first @ first * m / (m - 1) + second @ second * n / (n - 1) + 2 * first @ second * total / (total - 1)
+            positive_sums @ positive_sums * m / (m - 1)
+            + negative_sums @ negative_sums * n / (n - 1)
+            + 2 * positive_sums @ negative_sums * total / (total - 1)
         )
         return float(variance) if variance > 1e-30 else Undefined("zero_variance")
 
@@ -90,12 +102,13 @@ class Placements:
 def share_above(ranked: Ranked, scores: Scores) -> Floats:
     """The share of `ranked` above each score, ties as half."""
     shares = np.empty(len(scores))
+    divisor = 2 * ranked.total if ranked.total else 1.0
 
     def fill(block: slice) -> None:
         # Searching in order is several times faster than jumping about in memory, even counting the sort.
         order = scores[block].argsort()
         left, right = ranked.bounds(scores[block][order])
-        shares[block][order] = (ranked.weight_from(left) + ranked.weight_from(right)) / (2 * ranked.total or 1.0)
+        shares[block][order] = (ranked.weight_from(left) + ranked.weight_from(right)) / divisor
 
     in_blocks(fill, len(scores), _SORTED_TOGETHER)
     return shares
@@ -107,10 +120,10 @@ def delong_test(
     """Test whether two models' AUCs on the same rows differ."""
     truth = as_flags(y_true, "y_true")
     weights = as_weights(sample_weight, len(truth))
-    first, second = (
-        Placements.of(sweep(truth, scores, weights), truth, scores, weights)
-        for scores in (as_scores(y_score_a, "y_score_a"), as_scores(y_score_b, "y_score_b"))
-    )
+    scores_a = as_scores(y_score_a, "y_score_a")
+    scores_b = as_scores(y_score_b, "y_score_b")
+    first = Placements.of(sweep(truth, scores_a, weights), truth, scores_a, weights)
+    second = Placements.of(sweep(truth, scores_b, weights), truth, scores_b, weights)
     return first.against(second)
 
 
@@ -124,5 +137,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
     order = sorted((index for index, p in enumerate(p_values) if not math.isnan(p)), key=p_values.__getitem__)
     floor = 0.0
     for rank, index in enumerate(order):
-        floor = adjusted[index] = min(1.0, max(floor, p_values[index] * (len(order) - rank)))
+        floor = min(1.0, max(floor, p_values[index] * (len(order) - rank)))
+        adjusted[index] = floor
     return adjusted

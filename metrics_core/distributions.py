@@ -3,6 +3,10 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import count
+
+# Stands in for a zero that would be divided by.
+_TINY = 1e-300
 
 
 def beta_cdf(x: float, a: float, b: float) -> float:
@@ -11,21 +15,34 @@ def beta_cdf(x: float, a: float, b: float) -> float:
     >>> round(beta_cdf(0.5, 2, 1), 12)
     0.25
     """
-    if x <= 0 or x >= 1:
-        return float(x >= 1)
-    if x > (a + 1) / (a + b + 2):
+    if x <= 0:
+        return 0.0
+    if x >= 1:
+        return 1.0
+    if x > (a + 1) / (a + b + 2):  # the fraction converges quickly only below this
         return 1 - beta_cdf(1 - x, b, a)
     front = math.exp(math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b) + a * math.log(x) + b * math.log1p(-x)) / a
-    value, upper, lower, term = 1.0, 1.0, 0.0, 1
-    while front:
+    if not front:
+        return 0.0
+    # Lentz's method, in which c and d are ratios of successive numerators and denominators.
+    fraction = 1.0
+    c = 1.0
+    d = 0.0
+    for term in count(1):
         m = term // 2
         factor = -(a + m) * (a + b + m) if term % 2 else m * (b - m)
-        step = factor * x / ((a + term - 1) * (a + term))
-        upper, lower = (1 + step / upper) or 1e-300, 1 / ((1 + step * lower) or 1e-300)
-        value, term = value * upper * lower, term + 1
-        if abs(upper * lower - 1) < 1e-14:
+        coefficient = factor * x / ((a + term - 1) * (a + term))
+        c = 1 + coefficient / c
+        if c == 0:
+            c = _TINY
+        d = 1 + coefficient * d
+        if d == 0:
+            d = _TINY
+        d = 1 / d
+        fraction = fraction * c * d
+        if abs(c * d - 1) < 1e-14:
             break
-    return front / value
+    return front / fraction
 
 
 def binomial_tail(successes: float, trials: float, chance: float) -> float:
@@ -35,23 +52,27 @@ def binomial_tail(successes: float, trials: float, chance: float) -> float:
 
 def binomial_floor(successes: float, trials: float, risk: float) -> float:
     """Clopper and Pearson's one-sided lower bound of the chance of success."""
-    return _least(lambda chance: binomial_tail(successes, trials, chance) > risk, 1.0)
+    return _bisect(lambda chance: binomial_tail(successes, trials, chance) > risk, 1.0)
 
 
 def student_p_value(t: float, freedom: float) -> float:
-    """Two-sided."""
+    """The two-sided p-value of Student's t with these degrees of freedom."""
     return beta_cdf(freedom / (freedom + t * t), freedom / 2, 0.5)
 
 
 @lru_cache(maxsize=256)
 def student_95(freedom: int) -> float:
-    """How many standard errors a 95% interval reaches."""
-    return _least(lambda t: student_p_value(t, freedom) <= 0.05, 16.0)
+    """The critical value of a two-sided 95% interval: the 0.975 quantile of Student's t."""
+    return _bisect(lambda t: student_p_value(t, freedom) <= 0.05, 16.0)
 
 
-def _least(is_enough: Callable[[float], bool], most: float) -> float:
-    least = 0.0
+def _bisect(is_enough: Callable[[float], bool], high: float) -> float:
+    """Where, between 0 and `high`, `is_enough` turns true; approached from below."""
+    low = 0.0
     for _ in range(44):
-        middle = (least + most) / 2
-        least, most = (least, middle) if is_enough(middle) else (middle, most)
-    return least
+        middle = (low + high) / 2
+        if is_enough(middle):
+            high = middle
+        else:
+            low = middle
+    return low

@@ -21,7 +21,7 @@ RISK = 0.05
 
 
 def z_for(risk: float) -> float:
-    """One-sided."""
+    """The one-sided normal critical value: the z that is exceeded with probability `risk`."""
     return NormalDist().inv_cdf(1 - risk)
 
 
@@ -29,39 +29,45 @@ def z_for(risk: float) -> float:
 class Share:
     value: float
     rows: float
-    """As many independent rows as would say the same; 0 if that is not known."""
+    """The effective sample size: as many independent rows as would say the same; 0 if that is not known."""
 
     @classmethod
     def of(cls, hits: Floats, sizes: Floats, is_clustered: bool, counted: bool = True) -> "Share":
         """From each cluster's counts, or from one pair of totals."""
-        rows, z = float(sizes.sum()), reach_of_share(hits, sizes) if is_clustered else Z_95
-        known = counted and not math.isnan(z)
-        return cls(float(hits.sum()) / rows if rows else math.nan, rows * (Z_95 / z) ** 2 if known else 0.0)
+        rows = float(sizes.sum())
+        z = reach_of_share(hits, sizes) if is_clustered else Z_95
+        value = float(hits.sum()) / rows if rows else math.nan
+        if not counted or math.isnan(z):
+            return cls(value, 0.0)
+        return cls(value, rows * (Z_95 / z) ** 2)
 
     def bounds(self, z: float) -> tuple[float, float]:
-        found = score_interval(self.value * self.rows, self.rows, z).within(0.0, 1.0)
-        return found.low, found.high
+        """The ends of Wilson's interval at this critical value."""
+        interval = score_interval(self.value * self.rows, self.rows, z).within(0.0, 1.0)
+        return interval.low, interval.high
 
 
-def judge_rate(own: Share, rest: Share, tolerance: float, tests: int) -> Verdict:
-    """For a rate of errors. A gap of `tolerance` is a fault that matters, and `tests` such rates are judged together.
+def judge_rate(group: Share, rest: Share, tolerance: float, tests: int) -> Verdict:
+    """Whether a group's error rate is above the rest's: "poor" if it is, "good" if by less than `tolerance`.
 
-    Calling one poor must beat the chance of all the tests. Calling all good needs each to pass, which costs nothing.
+    The two rates' bounds are combined by Newcombe's method (Statistics in Medicine 17, 1998). "poor" has Bonferroni's
+    correction for `tests` rates. "good" needs none, since all must pass (an intersection-union test).
     """
-    if not (own.rows and rest.rows):
+    if not (group.rows and rest.rows):
         return "unproven"
-    gap, risk = own.value - rest.value, RISK / tests
+    gap = group.value - rest.value
+    risk = RISK / tests
     if gap >= tolerance / 2:
-        floor = binomial_floor(own.value * own.rows, own.rows, risk)
-        if gap > math.hypot(own.value - floor, rest.bounds(z_for(risk))[1] - rest.value):
+        floor = binomial_floor(group.value * group.rows, group.rows, risk)
+        if gap > math.hypot(group.value - floor, rest.bounds(z_for(risk))[1] - rest.value):
             return "poor"
     z = z_for(RISK)
-    reach = math.hypot(own.bounds(z)[1] - own.value, rest.value - rest.bounds(z)[0])
-    return "good" if gap + reach < tolerance else "unproven"
+    margin = math.hypot(group.bounds(z)[1] - group.value, rest.value - rest.bounds(z)[0])
+    return "good" if gap + margin < tolerance else "unproven"
 
 
 def judge_mean(gap: float, error: float, tolerance: float, tests: int) -> Verdict:
-    """The same for a gap in a mean, with its standard error."""
+    """As `judge_rate`, for a gap in a mean with its standard error."""
     if gap >= tolerance / 2 and gap > z_for(RISK / tests) * error:
         return "poor"
     return "good" if gap + z_for(RISK) * error < tolerance or gap == error == 0 else "unproven"
@@ -73,38 +79,50 @@ def largest_gap(shares: Sequence[Share]) -> Estimate:
 
 
 def smallest_ratio(shares: Sequence[Share]) -> Estimate:
-    """The smallest share over the largest."""
-    values = [each.value for each in shares if not math.isnan(each.value)]
-    logs = _largest(shares, lambda value: math.log(max(value, 1e-9)))
-    if math.isnan(logs.value) or not max(values):
-        return logs if math.isnan(logs.value) else Estimate.undefined("nothing_flagged")
-    low, high = logs.interval.low, logs.interval.high
-    interval = logs.interval if math.isnan(low) else Interval(math.exp(-high) * bool(min(values)), math.exp(-low))
-    return Estimate(min(values) / max(values), interval)
+    """The smallest share over the largest, with an interval from the largest gap between their logarithms."""
+    log_gap = _largest(shares, lambda value: math.log(max(value, 1e-9)))
+    if math.isnan(log_gap.value):
+        return log_gap
+    values = [share.value for share in shares if not math.isnan(share.value)]
+    if max(values) == 0:
+        return Estimate.undefined("nothing_flagged")
+    ratio = min(values) / max(values)
+    if math.isnan(log_gap.interval.low):
+        return Estimate(ratio, log_gap.interval)
+    low = math.exp(-log_gap.interval.high) if min(values) else 0.0
+    return Estimate(ratio, Interval(low, math.exp(-log_gap.interval.low)))
 
 
 def _largest(shares: Sequence[Share], scale: Callable[[float], float]) -> Estimate:
-    shares = [each for each in shares if not math.isnan(each.value)]
+    """The range of the scaled shares. Its interval is from Newcombe's for each pair, with Bonferroni's correction."""
+    shares = [share for share in shares if not math.isnan(share.value)]
     if len(shares) < 2:
         return Estimate.undefined("too_few_groups")
-    values = [scale(each.value) for each in shares]
-    if not all(each.rows for each in shares):
+    values = [scale(share.value) for share in shares]
+    if not all(share.rows for share in shares):
         return Estimate(max(values) - min(values), Interval.undefined("too_few_rows"))
     z = z_for(RISK / (len(shares) * (len(shares) - 1)))
-    ends = [(value, *map(scale, each.bounds(z))) for value, each in zip(values, shares, strict=True)]
-    pairs = list(permutations(ends, 2))
-    low = max(a[0] - b[0] - math.hypot(a[0] - a[1], b[2] - b[0]) for a, b in pairs)
-    high = max(a[0] - b[0] + math.hypot(a[2] - a[0], b[0] - b[1]) for a, b in pairs)
-    return Estimate(max(values) - min(values), Interval(max(low, 0.0), high))
+    estimates = []
+    for value, share in zip(values, shares, strict=True):
+        low, high = share.bounds(z)
+        estimates.append(Estimate(value, Interval(scale(low), scale(high))))
+    lows = []
+    highs = []
+    for first, second in permutations(estimates, 2):
+        gap = first.value - second.value
+        lows.append(gap - math.hypot(first.value - first.interval.low, second.interval.high - second.value))
+        highs.append(gap + math.hypot(first.interval.high - first.value, second.value - second.interval.low))
+    return Estimate(max(values) - min(values), Interval(max(max(lows), 0.0), max(highs)))
 
 
 def decile_edges(scores: Floats, weights: Floats | None) -> Floats:
+    """The nine deciles of the scores. Infinite scores are clipped, so that interpolation stays finite."""
     largest = np.finfo(float).max / 4
     return quantiles(np.clip(scores, -largest, largest), np.arange(1, 10) / 10, weights)
 
 
 def decile_counts(scores: Floats, edges: Floats, weights: Floats | None) -> Floats:
-    """A score on an edge goes to the upper bin."""
+    """The rows in each bin between the edges. A score on an edge goes to the upper bin."""
     return np.bincount(np.searchsorted(edges, scores, "right"), weights, len(edges) + 1).astype(float)
 
 
@@ -112,10 +130,15 @@ def stability_index(first: Floats, later: Floats) -> float:
     """The population stability index of two periods' counts. An empty bin counts as half a row."""
     if not (first.any() and later.any()):
         return Undefined("no_rows")
-    before, after = (np.where(each > 0, each, 0.5) / each.sum() for each in (first, later))
+    before = np.where(first > 0, first, 0.5) / first.sum()
+    after = np.where(later > 0, later, 0.5) / later.sum()
     return float(((after - before) * np.log(after / before)).sum())
 
 
 def stability_by_chance(first: float, later: float, tests: int) -> float:
-    """What periods of these sizes seldom exceed if nothing has changed: a chi-square with 9 degrees of freedom."""
-    return 9 * (1 - 2 / 81 + z_for(RISK / tests) * math.sqrt(2 / 81)) ** 3 * (1 / first + 1 / later)
+    """The critical value of the stability index for periods of these sizes, with Bonferroni's correction.
+
+    With no change, the index is (1 / first + 1 / later) times a chi-square with 9 degrees of freedom (Yurdakul, 2018).
+    """
+    chi_square = 9 * (1 - 2 / 81 + z_for(RISK / tests) * math.sqrt(2 / 81)) ** 3  # Wilson and Hilferty's approximation
+    return chi_square * (1 / first + 1 / later)

@@ -23,7 +23,8 @@ def _prune(x: Floats, y: Floats) -> Ints:
     """Drop every point that is not above its neighbours' chord, for as long as that pays."""
     kept = np.arange(len(x))
     while len(kept) > 64:
-        dx, dy = np.diff(x), np.diff(y)
+        dx = np.diff(x)
+        dy = np.diff(y)
         turns_right = np.ones(len(x), dtype=bool)
         turns_right[1:-1] = dy[:-1] * dx[1:] > dy[1:] * dx[:-1]
         # Of two equal points, neither turns, so keep both for the exact pass.
@@ -33,11 +34,14 @@ def _prune(x: Floats, y: Floats) -> Ints:
         survivors = np.flatnonzero(turns_right)
         if len(survivors) > 0.95 * len(kept):
             break
-        kept, x, y = kept[survivors], x[survivors], y[survivors]
+        kept = kept[survivors]
+        x = x[survivors]
+        y = y[survivors]
     return kept
 
 
 def _monotone_chain(x: list[float], y: list[float]) -> list[int]:
+    """Indices of the upper hull, by Andrew's monotone chain algorithm."""
     chain: list[int] = []
     for new in range(len(x)):
         while len(chain) > 1:

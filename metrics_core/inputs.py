@@ -61,7 +61,10 @@ def as_weights(values: ArrayLike | None, rows: int) -> Floats | None:
 
 def are_counts(weights: Floats | None) -> bool:
     """Whether the weights can be read as numbers of rows, which intervals and tests need."""
-    return weights is None or all(np.array_equal(each, np.floor(each)) for each in (weights[:100], weights))
+    if weights is None:
+        return True
+    # The first few settle most fractional cases without a pass over all.
+    return all(np.array_equal(part, np.floor(part)) for part in (weights[:100], weights))
 
 
 def require_same_shape(first: NDArray[Any], second: NDArray[Any], dimensions: int = 1) -> None:

@@ -78,10 +78,14 @@ def score_interval(successes: float, trials: float, z: float) -> Interval:
 
 def combine(*terms: tuple[float, float, Interval]) -> Interval:
     """The interval of a sum of independent (factor, estimate, interval) terms, by Zou and Donner's MOVER."""
-    total = below = above = 0.0
+    total = 0.0
+    below = 0.0
+    above = 0.0
     for factor, estimate, interval in terms:
         if isinstance(interval.low, Undefined):
             return interval
         down, up = sorted((factor * (interval.low - estimate), factor * (interval.high - estimate)))
-        total, below, above = total + factor * estimate, below + down * down, above + up * up
+        total += factor * estimate
+        below += down * down
+        above += up * up
     return Interval(total - math.sqrt(below), total + math.sqrt(above))

@@ -32,14 +32,14 @@ class Ledger:
     """The sum of the amounts in each cell that is priced by them."""
 
     def per_row(self, prevalence: float | None) -> "Ledger":
-        """As shares of one case, at the prevalence in use."""
-        own = self.counts
-        share = own.positives / (own.positives + own.negatives) if prevalence is None else prevalence
-        positive, negative = (
-            part / np.where(rows == 0, 1.0, rows) for part, rows in ((share, own.positives), (1 - share, own.negatives))
-        )
-        amounts = {cell: each * (positive if cell in ("tp", "fn") else negative) for cell, each in self.amounts.items()}
-        return Ledger(Tally(own.tp * positive, own.fp * negative, share, 1 - share), amounts)
+        """The ledger scaled to one row in all, at this prevalence or else at its own."""
+        counts = self.counts
+        share = counts.positives / (counts.positives + counts.negatives) if prevalence is None else prevalence
+        per_positive = share / np.where(counts.positives == 0, 1.0, counts.positives)
+        per_negative = (1 - share) / np.where(counts.negatives == 0, 1.0, counts.negatives)
+        factors = {"tp": per_positive, "fn": per_positive, "fp": per_negative, "tn": per_negative}
+        amounts = {cell: amount * factors[cell] for cell, amount in self.amounts.items()}
+        return Ledger(Tally(counts.tp * per_positive, counts.fp * per_negative, share, 1 - share), amounts)
 
     @property
     def flagged(self) -> Floats:
@@ -54,7 +54,7 @@ class Ledger:
         return prices.fp * self.amounts.get("fp", fp) + prices.tn * self.amounts.get("tn", self.counts.negatives - fp)
 
     def cost(self, prices: Prices) -> Floats:
-        """Of each threshold, with no review."""
+        """The cost at each threshold, with no review."""
         return self.positives_cost(prices) + self.negatives_cost(prices)
 
     def band_cost(self, prices: Prices, high: int, low: int) -> float:
@@ -64,7 +64,7 @@ class Ledger:
 
 
 def cheapest_threshold(ledger: Ledger, prices: Prices, allowed: Bools | bool = True) -> int | None:
-    """Its index; the highest among equals, and None if none is allowed."""
+    """The index of the cheapest allowed threshold; the highest among equals, and None if none is allowed."""
     return _first_least(np.where(allowed, ledger.cost(prices), np.inf))
 
 
@@ -88,28 +88,37 @@ def cheapest_band(
     of_low = np.where(may_be_low, ledger.positives_cost(prices) + prices.review * flagged, np.inf)
     of_high = np.where(may_be_high, ledger.negatives_cost(prices) - prices.review * flagged, np.inf)
     if capacity is None:
-        starts, least = np.zeros(len(flagged), np.intp), np.minimum.accumulate(of_high)
+        starts = np.zeros(len(flagged), np.intp)
+        least = np.minimum.accumulate(of_high)
     else:
         starts = np.searchsorted(flagged, flagged - capacity - _ROUNDING * flagged[-1])
         least = _window_minima(of_high, starts)
-    if (low := _first_least(of_low + least)) is None:
+    low = _first_least(of_low + least)
+    if low is None:
         return None
-    return low - (_first_least(of_high[starts[low] : low + 1][::-1]) or 0), low
+    width = _first_least(of_high[starts[low] : low + 1][::-1])
+    assert width is not None  # the low end's cost is finite, so a high end is allowed
+    return low - width, low
 
 
 def _window_minima(values: Floats, starts: Ints) -> Floats:
-    """The least of `values[starts[i] : i + 1]` for each i. Two spans of a power of two cover any window."""
+    """The least of `values[starts[i] : i + 1]` for each i, by a sparse table: two spans of 2^k cover any window."""
+    # The whole part of the base-2 logarithm of each window's length.
     powers = (np.frexp(np.arange(1, len(values) + 1) - starts)[1] - 1).astype(np.int8)
-    found, spans = np.empty(len(values)), values
+    minima = np.empty(len(values))
+    span_minima = values
     for power in range(int(powers.max()) + 1):
-        ends, size = np.flatnonzero(powers == power), 2**power
-        found[ends] = np.minimum(spans[starts[ends]], spans[ends - size + 1])
-        spans = np.minimum(spans[:-size], spans[size:])
-    return found
+        size = 2**power
+        ends = np.flatnonzero(powers == power)
+        minima[ends] = np.minimum(span_minima[starts[ends]], span_minima[ends - size + 1])
+        span_minima = np.minimum(span_minima[:-size], span_minima[size:])
+    return minima
 
 
 def _first_least(costs: Floats) -> int | None:
-    if (least := costs.min()) == np.inf:
+    """The first index at which the cost is least, up to rounding; None if all are infinite."""
+    least = costs.min()
+    if least == np.inf:
         return None
     scale = max(abs(least), float(costs.max(where=costs < np.inf, initial=least)))
     return int(np.argmax(costs <= least + _ROUNDING * scale))

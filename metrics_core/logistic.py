@@ -13,8 +13,9 @@ from metrics_core.sweep import Sweep
 from metrics_core.undefined import Undefined
 
 _BLOCK = 32_768
-# Of sorted rows this many and this close together, two stand in for all, to about eleven digits.
-_RUN, _NARROW = 256, 2e-3
+# A run of this many sorted rows, within this width, is replaced by two points. The fit keeps about eleven digits.
+_RUN = 256
+_NARROW = 2e-3
 _MOST_STEPS = 200
 
 
@@ -29,21 +30,25 @@ class Scale:
 
     @classmethod
     def of(cls, curve: Sweep, is_logit: bool) -> "Scale":
-        floor, ceiling = (0.0, 1.0) if is_logit else (-math.inf, math.inf)
-        inner = [
-            each.scores[each.search(np.array([floor]), "right")[0] : each.search(np.array([ceiling]))[0]]
-            for each in (curve.positives, curve.negatives)
-        ]
-        ends = [float(each[at]) for each in inner if len(each) for at in (0, -1)] or [0.5]
+        floor, ceiling = _score_limits(is_logit)
+        ends = []
+        for ranked in (curve.positives, curve.negatives):
+            start = ranked.search(np.array([floor]), "right")[0]
+            stop = ranked.search(np.array([ceiling]))[0]
+            if start < stop:
+                ends += [float(ranked.scores[start]), float(ranked.scores[stop - 1])]
+        lowest = min(ends, default=0.5)
+        highest = max(ends, default=0.5)
         if is_logit:
-            return cls(True, max(min(ends) / 2, 5e-324), min((1 + max(ends)) / 2, math.nextafter(1, 0)))
-        return cls(False, min(ends) - 1, max(ends) + 1)
+            return cls(True, max(lowest / 2, math.nextafter(0, 1)), min((1 + highest) / 2, math.nextafter(1, 0)))
+        return cls(False, lowest - 1, highest + 1)
 
     def __call__(self, scores: Scores) -> Floats:
-        floor, ceiling = (0.0, 1.0) if self.is_logit else (-math.inf, math.inf)
-        own = scores.astype(np.float64)
-        own[own <= floor], own[own >= ceiling] = self.least, self.most
-        return np.log(own / (1 - own)) if self.is_logit else own
+        floor, ceiling = _score_limits(self.is_logit)
+        x = scores.astype(np.float64)
+        x[x <= floor] = self.least
+        x[x >= ceiling] = self.most
+        return np.log(x / (1 - x)) if self.is_logit else x
 
 
 @dataclass(frozen=True)
@@ -71,109 +76,139 @@ class Logistic:
             lambda: _condensed(curve.negatives, scale),
             len(curve.negatives.scores),
         )
-        x, weights = (np.concatenate(each) for each in zip(positives, negatives, strict=True))
-        return cls(x, np.arange(len(x)) < len(positives[0]), weights)
+        positive_x, positive_weights = positives
+        negative_x, negative_weights = negatives
+        x = np.concatenate([positive_x, negative_x])
+        truth = np.arange(len(x)) < len(positive_x)
+        return cls(x, truth, np.concatenate([positive_weights, negative_weights]))
 
     def line(self) -> Line | Undefined:
-        """Undefined where the classes do not overlap, since a steeper line would always fit better."""
-        if (missing := self._missing_class()) is not None:
+        """The fitted intercept and slope. Undefined under separation, where a steeper line always fits better."""
+        missing = self._missing_class()
+        if missing is not None:
             return missing
-        ends = [
-            (self.x.min(where=own, initial=np.inf), self.x.max(where=own, initial=-np.inf))
-            for own in (self.truth, ~self.truth)
-        ]
-        if ends[0][0] >= ends[1][1] or ends[1][0] >= ends[0][1]:
-            return Undefined("no_overlap")
-        return self._climb(Line(0.0, 0.0), has_slope=True)
+        for upper, lower in ((self.truth, ~self.truth), (~self.truth, self.truth)):
+            if self.x.min(where=upper, initial=np.inf) >= self.x.max(where=lower, initial=-np.inf):
+                return Undefined("no_overlap")
+        return self._fit(Line(0.0, 0.0), has_slope=True)
 
     def offset(self) -> float:
-        """The intercept with the slope held at 1."""
-        if (missing := self._missing_class()) is not None:
+        """Calibration-in-the-large: the fitted intercept with the slope held at 1."""
+        missing = self._missing_class()
+        if missing is not None:
             return missing
-        found = self._climb(Line(0.0, 1.0), has_slope=False)
-        return found.intercept if isinstance(found, Line) else found
+        line = self._fit(Line(0.0, 1.0), has_slope=False)
+        return line.intercept if isinstance(line, Line) else line
 
     def interval(self, line: Line, has_slope: bool, clusters: Ints | None = None) -> Interval:
-        """Of the slope, or else of the offset. It takes the larger of Wald's variance and the sandwich."""
+        """The 95% Wald interval of the slope, or else the offset, by the larger of the model and sandwich variances."""
         _, _, information = self._sums(line)
-        lever = np.linalg.inv(information)[1] if has_slope else np.array([1 / information[0, 0], 0.0])
-        pulls = (self.truth - line(self.x)) * (lever[0] + lever[1] * self.x)
-        weighted = pulls if self.weights is None else pulls * self.weights
-        squares = float(weighted @ pulls)
-        z = Z_95 if clusters is None else reach(totals(clusters, weighted), squares, totals(clusters, self.weights))
-        error = math.sqrt(max(squares, float(lever[int(has_slope)])))
-        return (
-            Interval(z, z)
-            if math.isnan(z)
-            else Interval(-z, z).scaled(error, line.slope if has_slope else line.intercept)
-        )
+        # The estimate's row of the inverse information, which is the covariance matrix.
+        if has_slope:
+            estimate = line.slope
+            covariances = np.linalg.inv(information)[1]
+            model_variance = float(covariances[1])
+        else:
+            estimate = line.intercept
+            covariances = np.array([1 / information[0, 0], 0.0])
+            model_variance = float(covariances[0])
+        influence = (self.truth - line(self.x)) * (covariances[0] + covariances[1] * self.x)
+        weighted = influence if self.weights is None else influence * self.weights
+        sandwich_variance = float(weighted @ influence)
+        z = Z_95
+        if clusters is not None:
+            z = reach(totals(clusters, weighted), sandwich_variance, totals(clusters, self.weights))
+        if math.isnan(z):
+            return Interval(z, z)
+        return Interval(-z, z).scaled(math.sqrt(max(sandwich_variance, model_variance)), estimate)
 
     def _missing_class(self) -> Undefined | None:
-        return (
-            Undefined("no_negatives") if self.truth.all() else None if self.truth.any() else Undefined("no_positives")
-        )
+        if self.truth.all():
+            return Undefined("no_negatives")
+        if not self.truth.any():
+            return Undefined("no_positives")
+        return None
 
-    def _climb(self, line: Line, has_slope: bool) -> Line | Undefined:
+    def _fit(self, line: Line, has_slope: bool) -> Line | Undefined:
+        """The maximum-likelihood line, by Newton's method with step halving, starting from `line`."""
         likelihood, gradient, information = self._sums(line)
         for _ in range(_MOST_STEPS):
-            if not (
-                np.isfinite(information).all() and (np.linalg.det(information) if has_slope else information[0, 0]) > 0
-            ):
+            step = _newton_step(gradient, information, has_slope)
+            if step is None:
                 break
-            step = (
-                np.linalg.solve(information, gradient)
-                if has_slope
-                else np.array([np.clip(gradient[0] / information[0, 0], -5, 5), 0])
-            )
-            # So near the top, one more step leaves an error of about this gain's size.
+            # This close to the maximum, the last step leaves an error of about the size of its gain.
             if step @ gradient < 1e-12 * information[0, 0]:
                 return Line(float(line.intercept + step[0]), float(line.slope + step[1]))
             for size in 0.5 ** np.arange(40):
                 moved = Line(line.intercept + size * step[0], line.slope + size * step[1])
-                if (sums := self._sums(moved))[0] >= likelihood:
+                moved_likelihood, gradient, information = self._sums(moved)
+                if moved_likelihood >= likelihood:
                     break
-            line, (likelihood, gradient, information) = moved, sums
+            line = moved
+            likelihood = moved_likelihood
         return Undefined("no_overlap")
 
     def _sums(self, line: Line) -> tuple[float, Floats, Floats]:
-        """The log-likelihood, its gradient and the information."""
-        parts = np.zeros((-(-len(self.x) // _BLOCK), 6))
+        """The log-likelihood, its gradient, and the Fisher information matrix."""
+        block_sums = np.zeros((math.ceil(len(self.x) / _BLOCK), 6))
 
         def add(block: slice) -> None:
-            x, truth = self.x[block], self.truth[block]
+            x = self.x[block]
+            truth = self.truth[block]
             weights = 1.0 if self.weights is None else self.weights[block]
             with np.errstate(all="ignore"):
-                odds = line.intercept + line.slope * x
-                small = np.exp(-np.abs(odds))
-                share = 1 / (1 + small)
-                residual, spread = (
-                    weights * (truth - np.where(odds > 0, share, small * share)),
-                    weights * small * share**2,
-                )
-                fit = weights * (np.log(share) - np.abs(odds) * (truth != (odds > 0)))
-                moved = spread * x
-                sums = fit, residual, residual * x, spread, moved, moved * x
-                parts[block.start // _BLOCK] = [each.sum() for each in sums]
+                logits = line.intercept + line.slope * x
+                # Working from the likelier class keeps the exponential from overflowing.
+                odds_against = np.exp(-np.abs(logits))
+                p_likelier = 1 / (1 + odds_against)
+                residual = weights * (truth - np.where(logits > 0, p_likelier, odds_against * p_likelier))
+                variance = weights * odds_against * p_likelier**2
+                is_unlikelier = truth != (logits > 0)
+                log_likelihood = weights * (np.log(p_likelier) - np.abs(logits) * is_unlikelier)
+                variance_x = variance * x
+                terms = (log_likelihood, residual, residual * x, variance, variance_x, variance_x * x)
+                block_sums[block.start // _BLOCK] = [term.sum() for term in terms]
 
         in_blocks(add, len(self.x), _BLOCK)
-        total = parts.sum(axis=0)
-        return float(total[0]), total[1:3], total[[[3, 4], [4, 5]]]
+        total = block_sums.sum(axis=0)
+        information = np.array([[total[3], total[4]], [total[4], total[5]]])
+        return float(total[0]), total[1:3], information
+
+
+def _score_limits(is_logit: bool) -> tuple[float, float]:
+    """The two scores that have no finite place on the scale."""
+    return (0.0, 1.0) if is_logit else (-math.inf, math.inf)
+
+
+def _newton_step(gradient: Floats, information: Floats, has_slope: bool) -> Floats | None:
+    """The change of the intercept and the slope; None if the information is singular."""
+    if not np.isfinite(information).all():
+        return None
+    if has_slope and np.linalg.det(information) > 0:
+        return np.asarray(np.linalg.solve(information, gradient), dtype=np.float64)
+    if not has_slope and information[0, 0] > 0:
+        return np.array([np.clip(gradient[0] / information[0, 0], -5, 5), 0])
+    return None
 
 
 def _condensed(ranked: Ranked, scale: Scale) -> tuple[Floats, Floats]:
-    """Places and weights. A narrow run of rows becomes two points with the same mean and variance."""
-    places, weights = [np.empty(0)], [np.empty(0)]
+    """The rows' x values and weights. A narrow run of rows becomes two points with the same mean and variance."""
+    x_parts = [np.empty(0)]
+    weight_parts = [np.empty(0)]
     for start in range(0, len(ranked.scores), _BLOCK):
         x = scale(ranked.scores[start : start + _BLOCK])
-        own = np.ones(len(x)) if ranked.weights is None else ranked.weights[start : start + _BLOCK]
+        weights = np.ones(len(x)) if ranked.weights is None else ranked.weights[start : start + _BLOCK]
         if len(x) == _BLOCK and scale.is_logit:
-            x, own = x.reshape(-1, _RUN), own.reshape(-1, _RUN)
-            is_narrow, total = x[:, -1] - x[:, 0] < _NARROW, own.sum(axis=1)
-            mean = np.einsum("ij,ij->i", x, own) / total
-            spread = np.sqrt(np.einsum("ij,ij->i", np.square(x - mean[:, None]), own) / total)
-            places += [(mean - spread)[is_narrow], (mean + spread)[is_narrow]]
-            weights += [total[is_narrow] / 2] * 2
-            x, own = x[~is_narrow].ravel(), own[~is_narrow].ravel()
-        places.append(x)
-        weights.append(own)
-    return np.concatenate(places), np.concatenate(weights)
+            runs = x.reshape(-1, _RUN)
+            run_weights = weights.reshape(-1, _RUN)
+            is_narrow = runs[:, -1] - runs[:, 0] < _NARROW
+            total = run_weights.sum(axis=1)
+            mean = np.einsum("ij,ij->i", runs, run_weights) / total
+            deviation = np.sqrt(np.einsum("ij,ij->i", np.square(runs - mean[:, None]), run_weights) / total)
+            x_parts += [(mean - deviation)[is_narrow], (mean + deviation)[is_narrow]]
+            weight_parts += [total[is_narrow] / 2] * 2
+            x = runs[~is_narrow].ravel()
+            weights = run_weights[~is_narrow].ravel()
+        x_parts.append(x)
+        weight_parts.append(weights)
+    return np.concatenate(x_parts), np.concatenate(weight_parts)

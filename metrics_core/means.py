@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +17,20 @@ from metrics_core.undefined import Undefined
 Stakes = Floats | float
 
 
+class _Stratum(NamedTuple):
+    """Rows that are averaged together: one class, or all rows."""
+
+    share: float
+    """Its share of the cases in use."""
+    rows: Bools | slice
+    weights: Floats | None
+    size: float
+    is_positive: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """How some rows stand for the cases that they were drawn from."""
+    """How some rows were sampled: their weights, their clusters, and the classes that they are stratified by."""
 
     weights: Floats | None = None
     clusters: Ints | None = None
@@ -28,54 +40,67 @@ class Sample:
     """The mix of the classes, if it is known."""
 
     def mean(self, values: Floats) -> float:
-        return sum(share * _mean(values[own], weights) for share, own, weights, _ in self._strata(values))
+        """The weighted mean, with each class at its share in use."""
+        return sum(stratum.share * _mean(values[stratum.rows], stratum.weights) for stratum in self._strata(values))
 
     def normal_interval(self, values: Floats) -> Interval:
+        """The normal 95% interval of the mean."""
         error, z = self._standard_error(values)
         return Interval(z, z) if math.isnan(z) else Interval(-z, z).scaled(error, self.mean(values))
 
     def paired_t(self, differences: Floats) -> tuple[Interval, float]:
         """Student's interval of the mean, and the two-sided p-value against 0."""
         error, z = self._standard_error(differences)
-        if math.isnan(z) or not error:
-            z = z if error != 0 else Undefined("zero_variance")
+        if error == 0:
+            z = Undefined("zero_variance")
+        if math.isnan(z):
             return Interval(z, z), z
-        mean, freedom = self.mean(differences), self._units(differences) - 1
+        mean = self.mean(differences)
+        freedom = self._units(differences) - 1
         if self.clusters is not None:
             error *= z / student_95(freedom)
         margin = student_95(freedom) * error
         return Interval(mean - margin, mean + margin), student_p_value(mean / error, freedom)
 
     def skewed_interval(self, values: Floats, stakes: Stakes | tuple[Stakes, Stakes] | None = None) -> Interval:
-        """For costs, most of which come from a few rows. `stakes` is what an error on each row would add, or a
-        pair of those for the positives and the negatives.
+        """The 95% interval of a skewed mean, such as a cost that comes mostly from a few rows.
 
-        This is the gamma interval of Fay and Feuer: its far end allows for one more row as dear as the dear ones.
+        It is the gamma interval of Fay and Feuer (Statistics in Medicine 16, 1997), whose far end allows for one more
+        costly row. `stakes` is what an error on each row would add, or a pair of those for positives and negatives.
         """
-        is_plain = self.clusters is None and self._is_counted and len(values) > 1
-        z = Z_95 if is_plain else (self if self.prevalence else replace(self, truth=None))._standard_error(values)[1]
+        z = self._critical_value(values)
         if math.isnan(z):
             return Interval(z, z)
         terms = []
-        for share, own, weights, rows in self._strata(values):
-            at_stake = stakes[int(own is not self.truth)] if isinstance(stakes, tuple) else stakes
-            at_stake = at_stake[own] if isinstance(at_stake, np.ndarray) else at_stake
-            terms.append((share, *_gamma(values[own], weights, rows, at_stake, z)))
+        for stratum in self._strata(values):
+            if isinstance(stakes, tuple):
+                at_stake: Stakes | None = stakes[0] if stratum.is_positive else stakes[1]
+            else:
+                at_stake = stakes
+            if isinstance(at_stake, np.ndarray):
+                at_stake = at_stake[stratum.rows]
+            mean, interval = _gamma_interval(values[stratum.rows], stratum.weights, stratum.size, at_stake, z)
+            terms.append((stratum.share, mean, interval))
         if self.truth is not None and self.prevalence is None and len(terms) == 2:
-            (share, positive, _), (_, negative, _) = terms
-            mix = wilson(self.count(self.truth), self.count(self.truth) + self.count(~self.truth), z)
-            terms.append((positive - negative, 0.0, mix.scaled(1, -share)))
+            # The mix of the classes is estimated too.
+            share, positive_mean, _ = terms[0]
+            _, negative_mean, _ = terms[1]
+            positives = self.count(self.truth)
+            share_interval = wilson(positives, positives + self.count(~self.truth), z)
+            terms.append((positive_mean - negative_mean, 0.0, share_interval.scaled(1, -share)))
         return combine(*terms)
 
     def mcnemar(self, only_first: Bools, only_second: Bools) -> float:
-        """The exact two-sided p-value; with clusters, that of the t test on their totals."""
+        """McNemar's exact two-sided p-value; with clusters, that of a t test on their totals if it is larger."""
         if not self._is_counted:
             return Undefined("fractional_weights")
-        first, second = self.count(only_first), self.count(only_second)
+        first = self.count(only_first)
+        second = self.count(only_second)
         exact = min(1.0, 2 * binomial_tail(max(first, second), first + second, 0.5))
         if self.clusters is None or first == second:
             return exact
-        sums = totals(self.clusters, (1.0 * only_first - only_second) * (1 if self.weights is None else self.weights))
+        differences = only_first.astype(float) - only_second
+        sums = totals(self.clusters, differences if self.weights is None else differences * self.weights)
         freedom = max(int(np.count_nonzero(sums)) - 1, 1)
         return max(exact, student_p_value((first - second) / math.sqrt(sums @ sums), freedom))
 
@@ -87,34 +112,50 @@ class Sample:
         return are_counts(self.weights)
 
     def _units(self, values: Floats) -> int:
+        """The number of independent units: clusters if there are any, or else rows."""
         if self.clusters is not None:
             return int(np.count_nonzero(np.bincount(self.clusters)))
         return len(values) if self.weights is None else int(self.weights.sum())
 
-    def _strata(self, values: Floats) -> Iterator[tuple[float, Bools | slice, Floats | None, float]]:
-        """Each one's share in use, its rows, their weights and their number."""
+    def _strata(self, values: Floats) -> Iterator[_Stratum]:
+        """Each class that has rows, positives first; or all rows as one if no truth is given."""
         total = len(values) if self.weights is None else float(self.weights.sum())
         if self.truth is None:
-            yield 1.0, slice(None), self.weights, total
+            yield _Stratum(1.0, slice(None), self.weights, total)
             return
-        share = self.count(self.truth) / total if self.prevalence is None else self.prevalence
-        for own, part in ((self.truth, share), (~self.truth, 1 - share)):
-            if rows := self.count(own):
-                yield part, own, None if self.weights is None else self.weights[own], rows
+        prevalence = self.count(self.truth) / total if self.prevalence is None else self.prevalence
+        for rows, share, is_positive in ((self.truth, prevalence, True), (~self.truth, 1 - prevalence, False)):
+            count = self.count(rows)
+            if count:
+                weights = None if self.weights is None else self.weights[rows]
+                yield _Stratum(share, rows, weights, count, is_positive)
+
+    def _critical_value(self, values: Floats) -> float:
+        """That of `_standard_error`, without a pass over the rows when they are independent."""
+        if self.clusters is None and self._is_counted and len(values) > 1:
+            return Z_95
+        # Unless the prevalence is given, the clusters' mix of the classes is part of the variance.
+        design = self if self.prevalence else replace(self, truth=None)
+        _, z = design._standard_error(values)
+        return z
 
     def _standard_error(self, values: Floats) -> tuple[float, float]:
-        """For independent rows; and how many of them an interval must reach."""
+        """The mean's standard error if rows were independent, and the critical value of its 95% interval."""
         if not self._is_counted:
             return math.nan, Undefined("fractional_weights")
-        scale = float(np.abs(values).max()) or 1.0
-        residuals, variance = np.zeros(len(values) * (self.clusters is not None)), 0.0
-        for share, own, weights, rows in self._strata(values):
-            if rows < 2:
+        # Scaling keeps the squares from overflowing.
+        scale = float(np.abs(values).max())
+        if scale == 0:
+            scale = 1.0
+        residuals = np.zeros(0 if self.clusters is None else len(values))
+        variance = 0.0
+        for stratum in self._strata(values):
+            if stratum.size < 2:
                 return math.nan, Undefined("too_few_rows")
-            deviations = (values[own] - _mean(values[own], weights)) / scale
-            variance += share**2 * _mean(deviations**2, weights) / (rows - 1)
+            deviations = (values[stratum.rows] - _mean(values[stratum.rows], stratum.weights)) / scale
+            variance += stratum.share**2 * _mean(deviations**2, stratum.weights) / (stratum.size - 1)
             if self.clusters is not None:
-                residuals[own] = deviations * share / rows
+                residuals[stratum.rows] = deviations * stratum.share / stratum.size
         if self.clusters is None:
             return scale * math.sqrt(variance), Z_95
         weighted = residuals if self.weights is None else residuals * self.weights
@@ -126,25 +167,33 @@ def _mean(values: Floats, weights: Floats | None) -> float:
     return float(np.average(values, weights=weights))
 
 
-def _gamma(
-    values: Floats, weights: Floats | None, rows: float, stakes: Floats | float | None, z: float
+def _gamma_interval(
+    values: Floats, weights: Floats | None, rows: float, stakes: Stakes | None, z: float
 ) -> tuple[float, Interval]:
-    """The mean and its interval, measured from whichever end most values lie at."""
-    mean, least, most = _mean(values, weights), float(values.min()), float(values.max())
-    sign, base = (1, least) if mean - least <= most - mean else (-1, most)
-    sizes = np.abs(np.atleast_1d(values - base if stakes is None else stakes))
-    if not (scale := max(float(sizes.max()), most - least)):
+    """The mean and its gamma interval, measured from whichever end of their range most values lie at."""
+    mean = _mean(values, weights)
+    least = float(values.min())
+    most = float(values.max())
+    is_right_skewed = mean - least <= most - mean
+    origin = least if is_right_skewed else most
+    sizes = np.abs(np.atleast_1d(values - origin if stakes is None else stakes))
+    scale = max(float(sizes.max()), most - least)
+    if scale == 0:
         return mean, Interval(mean, mean)
-    above, variance = abs(mean - base) / scale, _mean(((values - mean) / scale) ** 2, weights) / max(rows - 1, 1)
-    # The size of the row that a unit of the stakes most likely sits on.
+
+    distance = abs(mean - origin) / scale
+    variance = _mean(((values - mean) / scale) ** 2, weights) / max(rows - 1, 1)
+    # What one more costly row adds to the mean. Its size is the mean of the sizes, weighted by their squares.
     sizes = sizes / scale
     squares = sizes * sizes
-    dear = float(squares @ sizes / (squares.sum() or 1)) / rows
-    ends = _gamma_quantile(above, variance, -z), _gamma_quantile(above + dear, variance + dear**2, z)
-    return mean, Interval(min(ends[0], above), max(ends[1], above)).scaled(sign * scale, base)
+    sum_of_squares = squares.sum()
+    extra = float(squares @ sizes / sum_of_squares) / rows if sum_of_squares else 0.0
+    near = min(_gamma_quantile(distance, variance, -z), distance)
+    far = max(_gamma_quantile(distance + extra, variance + extra**2, z), distance)
+    return mean, Interval(near, far).scaled(scale if is_right_skewed else -scale, origin)
 
 
 def _gamma_quantile(mean: float, variance: float, z: float) -> float:
-    """By Wilson and Hilferty's cube."""
-    ninth = min(variance / mean**2, 1.0) / 9 if mean > 0 else 0.0
-    return mean * max(1 - ninth + z * math.sqrt(ninth), 0.0) ** 3
+    """The gamma distribution's quantile at the normal deviate `z`, by Wilson and Hilferty's approximation."""
+    cube_root_variance = min(variance / mean**2, 1.0) / 9 if mean > 0 else 0.0
+    return mean * max(1 - cube_root_variance + z * math.sqrt(cube_root_variance), 0.0) ** 3

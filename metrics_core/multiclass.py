@@ -22,7 +22,9 @@ class ClassMatrix:
 
     @cached_property
     def averages(self) -> Averages:
-        hits, total = np.diag(self.counts), self.counts.sum()
+        """Each class's one-vs-rest matrix."""
+        hits = np.diag(self.counts)
+        total = self.counts.sum()
         errors = self.counts - np.diag(hits)
         cells = zip(hits.tolist(), errors.sum(axis=0).tolist(), errors.sum(axis=1).tolist(), strict=True)
         return Averages(tuple(Confusion(tp, fp, fn, max(float(total - tp - fp - fn), 0.0)) for tp, fp, fn in cells))
@@ -37,17 +39,21 @@ class ClassMatrix:
 
     @property
     def mcc(self) -> float:
-        actual, predicted = self.counts.sum(axis=1), self.counts.sum(axis=0)
+        """Matthews's correlation coefficient for several classes (Gorodkin, 2004)."""
+        actual = self.counts.sum(axis=1)
+        predicted = self.counts.sum(axis=0)
         spread = math.sqrt(_disagreements(actual, actual) * _disagreements(predicted, predicted))
         return ratio(self._beyond_chance, spread, "single_outcome")
 
     @property
     def kappa(self) -> float:
+        """Cohen's kappa."""
         chance_errors = _disagreements(self.counts.sum(axis=1), self.counts.sum(axis=0))
         return ratio(self._beyond_chance, chance_errors, "single_outcome")
 
     @property
     def _beyond_chance(self) -> float:
+        """Accuracy minus chance accuracy, times the square of the number of rows."""
         return float(np.trace(self.counts) * self.counts.sum() - self.counts.sum(axis=1) @ self.counts.sum(axis=0))
 
     def most_confused(self, limit: int) -> list[tuple[int, int]]:
@@ -59,6 +65,7 @@ class ClassMatrix:
 
 
 def _disagreements(first: Floats, second: Floats) -> float:
+    """The pairs of one row from each of these class counts whose classes differ."""
     return float(first @ (second.sum() - second))
 
 
@@ -70,7 +77,8 @@ def class_matrix(
     >>> class_matrix([0, 1, 2, 2], [0, 2, 2, 2], 3).accuracy
     0.75
     """
-    truth, predicted = as_classes(y_true, n_classes, "y_true"), as_classes(y_pred, n_classes, "y_pred")
+    truth = as_classes(y_true, n_classes, "y_true")
+    predicted = as_classes(y_pred, n_classes, "y_pred")
     require_same_shape(truth, predicted)
     counts = np.bincount(truth * n_classes + predicted, as_weights(sample_weight, len(truth)), n_classes * n_classes)
     return ClassMatrix(counts.reshape(n_classes, n_classes).astype(np.float64))
@@ -92,29 +100,31 @@ def are_distributions(scores: Scores) -> bool:
 
 
 def multiclass_log_loss(y_true: ArrayLike, y_score: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-    """In nats, unclipped and without renormalising."""
+    """The mean of -log(the true class's probability): in nats, unclipped and without renormalising."""
     truth, scores, weights = _checked(y_true, y_score, sample_weight)
     if not are_distributions(scores):
         return Undefined("not_probabilities")
     given = scores[np.arange(len(truth)), truth].astype(np.float64)
     if weights is not None:
-        given, weights = given[weights > 0], weights[weights > 0]
+        given = given[weights > 0]
+        weights = weights[weights > 0]
     with np.errstate(divide="ignore"):
         return abs(float(np.average(np.log(given), weights=weights)))
 
 
 def hand_till_auc(y_true: ArrayLike, y_score: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-    """The mean AUC over all ordered pairs of the classes that have rows."""
+    """The mean AUC over all ordered pairs of the classes with rows (Hand and Till, Machine Learning 45, 2001)."""
     truth, scores, weights = _checked(y_true, y_score, sample_weight)
     supports = np.bincount(truth, weights, scores.shape[1])
     present = np.flatnonzero(supports)
     if len(present) < 2:
         return Undefined("no_negatives")
     total = 0.0
-    for own in present:
-        column, rest = np.ascontiguousarray(scores[:, own]), np.flatnonzero(truth != own)
-        outranked = share_above(Ranked.of(column, truth == own, weights), column[rest])
+    for label in present:
+        column = np.ascontiguousarray(scores[:, label])
+        rest = np.flatnonzero(truth != label)
+        outranked = share_above(Ranked.of(column, truth == label, weights), column[rest])
         by_class = np.bincount(truth[rest], outranked if weights is None else outranked * weights[rest], len(supports))
-        others = present[present != own]
+        others = present[present != label]
         total += float((by_class[others] / supports[others]).sum())
     return total / (len(present) * (len(present) - 1))

@@ -1,5 +1,6 @@
 """Metrics for rows that can carry several labels."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -36,7 +37,8 @@ def label_matrices(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLik
     >>> result.hamming_loss, result.subset_accuracy
     (0.25, 0.5)
     """
-    truth, predicted = as_flags(y_true, "y_true"), as_flags(y_pred, "y_pred")
+    truth = as_flags(y_true, "y_true")
+    predicted = as_flags(y_pred, "y_pred")
     require_same_shape(truth, predicted, dimensions=2)
     weights = as_weights(sample_weight, len(truth))
     per_label = tuple(confusion(*pair, weights) for pair in zip(truth.T, predicted.T, strict=True))
@@ -45,7 +47,7 @@ def label_matrices(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLik
 
 def right_decisions(truth: Bools, scores: Floats, threshold: float) -> Bits:
     """Which rows one label's threshold gets right. Packed, so that every label's can be kept."""
-    right = np.empty(-(-len(truth) // 8), dtype=np.uint8)
+    right = np.empty(math.ceil(len(truth) / 8), dtype=np.uint8)
 
     def fill(block: slice) -> None:
         rows = slice(8 * block.start, 8 * block.stop)
@@ -56,7 +58,7 @@ def right_decisions(truth: Bools, scores: Floats, threshold: float) -> Bits:
 
 
 def subset_accuracy_of(right: Sequence[Bits], rows: int, weights: Floats | None) -> float:
-    """From each label's `right_decisions`. Unlike the other metrics, it does not follow from the labels' counts."""
+    """The share of rows with every label right, from each label's `right_decisions`."""
     return _share(np.unpackbits(reduce(np.bitwise_and, right), count=rows).view(bool), weights)
 
 

@@ -31,16 +31,18 @@ class Points:
         return len(self.tp)
 
     def __getitem__(self, index: int) -> OperatingPoint:
-        tp, fp = float(self.tp[index]), float(self.fp[index])
+        tp = float(self.tp[index])
+        fp = float(self.fp[index])
         return OperatingPoint(tp, fp, self.positives - tp, self.negatives - fp, shown_value(self.thresholds[index]))
 
     def take(self, which: Ints | Bools | slice) -> "Points":
         return Points(self.thresholds[which], self.tp[which], self.fp[which], self.positives, self.negatives)
 
     def merged(self, others: "Points") -> "Points":
-        """With a few more points of the same rows, each in its place."""
+        """These points and a few others of the same rows, in order of threshold."""
         at = len(self) - np.searchsorted(self.thresholds[::-1], others.thresholds)
-        tp, fp = np.insert(self.tp, at, others.tp), np.insert(self.fp, at, others.fp)
+        tp = np.insert(self.tp, at, others.tp)
+        fp = np.insert(self.fp, at, others.fp)
         return replace(self, thresholds=np.insert(self.thresholds, at, others.thresholds), tp=tp, fp=fp)
 
     @property
@@ -71,7 +73,7 @@ class Points:
         return Points(self.thresholds, self.tpr * flag_all.tp, self.fpr * flag_all.fp, flag_all.tp, flag_all.fp)
 
     def cost_per_row(self, costs: Costs) -> Floats:
-        """Cost against threshold."""
+        """The cost per row at each threshold."""
         flag_nothing = self.positives * costs.fn + self.negatives * costs.tn
         total = flag_nothing - self.tp * costs.miss_penalty + self.fp * costs.alarm_penalty
         return total / (self.positives + self.negatives)

@@ -2,8 +2,8 @@
 
 Recall, specificity and the share flagged move one way with the threshold, so a Clopper-Pearson bound holds at all
 thresholds at once. Precision does not. It is tested in runs that start at the 16th, 64th, 256th... highest score and
-stop at their first failure. The runs share the risk, and one that reaches the next start hands its share on, as in
-Wiens's fallback procedure.
+stop at their first failure. The runs share the risk, and one that reaches the next start passes its share on, as in
+Wiens's fallback procedure (Pharmaceutical Statistics 2, 2003).
 """
 
 import math
@@ -41,26 +41,30 @@ class Shortage:
 
 @dataclass(frozen=True, eq=False)
 class Promises:
-    """For a sweep with rows of both classes and whole weights."""
+    """The thresholds that are guaranteed to meet the limits. The sweep needs both classes and whole weights."""
 
     curve: Sweep
     limits: Constraints
     confidence: float
     prevalence: float | None = None
     rows_as_one: tuple[float, float, float] = (1.0, 1.0, 1.0)
-    """How many positives, negatives and rows of either class count as one, because they share a cluster."""
+    """The design effects of positives, negatives and all rows: how many count as one, for sharing a cluster."""
 
     def __post_init__(self) -> None:
         require_confidence(self.confidence)
 
     def best(self, goal: Goal, costs: Costs) -> OperatingPoint | None:
+        """The best guaranteed point, or None if there is none."""
         points = self.candidates
-        return points[int(Tally.of(points.at_prevalence(self.prevalence)).best(goal, costs))] if len(points) else None
+        if not len(points):
+            return None
+        return points[int(Tally.of(points.at_prevalence(self.prevalence)).best(goal, costs))]
 
     @cached_property
     def candidates(self) -> Points:
         """The promised thresholds that can be best."""
-        corners, starts = self.curve.corners, np.array([high for _, high in self._precise_ranges])
+        corners = self.curve.corners
+        starts = np.array([high for _, high in self._precise_ranges])
         points = corners.take(self.allowed(corners))
         if not len(starts):
             return points
@@ -75,115 +79,150 @@ class Promises:
         return held
 
     def holds(self, name: str, points: Points) -> Bools:
+        """Which of these points, from the highest threshold down, are guaranteed to meet the named limit."""
         held = np.zeros(len(points), dtype=bool)
         if name == "min_precision":
             flagged = points.tp + points.fp
             for low, high in self._precise_ranges:
                 held |= (flagged >= self.curve.at(high).flagged) & (flagged <= self.curve.at(low).flagged)
             return held
-        rises = name == "min_recall"
-        edge = bisect_left(range(len(points)), True, key=lambda index: self._passes(name, points[index]) == rises)
-        held[slice(edge, None) if rises else slice(edge)] = True
+        indices = range(len(points))
+        if name == "min_recall":
+            first_held = bisect_left(indices, True, key=lambda index: self._passes(name, points[index]))
+            held[first_held:] = True
+        else:
+            first_broken = bisect_left(indices, True, key=lambda index: not self._passes(name, points[index]))
+            held[:first_broken] = True
         return held
 
     def as_limits(self) -> Constraints:
         """Plain limits that are as strict, on these rows, as the promises."""
         corners = self.curve.corners
-        tally, strict = Tally.of(corners.at_prevalence(self.prevalence)), {}
+        tally = Tally.of(corners.at_prevalence(self.prevalence))
+        strict = {}
         for name, limit in self.limits.active.items():
+            is_ceiling = name == "max_flagged"
             # The shortfall from a perfect rate gives the rate itself.
-            gaps = tally.shortfall(name, float(name != "max_flagged"))[self.holds(name, corners)]
-            loosest = min(float(gaps.max()), 1.0) if len(gaps) else None
-            strict[name] = limit if loosest is None else loosest if name == "max_flagged" else 1 - loosest
+            gaps = tally.shortfall(name, 0.0 if is_ceiling else 1.0)[self.holds(name, corners)]
+            if len(gaps):
+                loosest = min(float(gaps.max()), 1.0)
+                strict[name] = loosest if is_ceiling else 1 - loosest
+            else:
+                strict[name] = limit
         return Constraints(**strict)
 
     def shortage(self) -> Shortage:
-        """For limits that some threshold meets on these rows, but none can promise."""
-        whole = self.curve.at(math.inf)
-        kinds: dict[str, tuple[RowKind, float]] = {
-            "min_recall": ("positives", self.rows_as_one[0]),
-            "min_specificity": ("negatives", self.rows_as_one[1]),
-            "max_flagged": ("total", self.rows_as_one[2]),
-            "min_precision": ("positives", self.rows_as_one[2]),
+        """How many rows a guarantee would take, for limits that some threshold meets on these rows."""
+        counts = self.curve.at(math.inf)
+        positive_effect, negative_effect, overall_effect = self.rows_as_one
+        counted_rows: dict[str, tuple[RowKind, float]] = {
+            "min_recall": ("positives", positive_effect),
+            "min_specificity": ("negatives", negative_effect),
+            "max_flagged": ("total", overall_effect),
+            "min_precision": ("positives", overall_effect),
         }
         for name, limit in self.limits.active.items():
-            (kind, as_one), floor = kinds[name], 1 - limit if name == "max_flagged" else limit
+            kind, design_effect = counted_rows[name]
+            present = getattr(counts, kind)
+            floor = 1 - limit if name == "max_flagged" else limit
             if floor == 1:
-                return Shortage(kind, getattr(whole, kind), None, True)
-            fewest = math.ceil(as_one * math.log(1 - self.confidence) / math.log(floor)) if floor else 0
-            if getattr(whole, kind) < fewest and not (name == "min_precision" and self.prevalence):
-                return Shortage(kind, getattr(whole, kind), fewest, True)
+                return Shortage(kind, present, needed=None, is_exact=True)
+            # Even n successes in n trials prove the floor only if floor^n <= 1 - confidence.
+            fewest = math.ceil(design_effect * math.log(1 - self.confidence) / math.log(floor)) if floor else 0
+            if present < fewest and not (name == "min_precision" and self.prevalence):
+                return Shortage(kind, present, needed=fewest, is_exact=True)
+        # Dividing the design effects is the same as having more rows like these.
         for growth in np.geomspace(1.1, _MOST_GROWTH, 40).tolist():
-            positives, negatives, total = (each / growth for each in self.rows_as_one)
-            if len(replace(self, rows_as_one=(positives, negatives, total)).candidates):
-                return Shortage("total", whole.total, math.ceil(float(f"{growth * whole.total:.2g}")), False)
-        return Shortage("total", whole.total, None, False)
+            effects = (positive_effect / growth, negative_effect / growth, overall_effect / growth)
+            if len(replace(self, rows_as_one=effects).candidates):
+                needed = math.ceil(float(f"{growth * counts.total:.2g}"))
+                return Shortage("total", counts.total, needed=needed, is_exact=False)
+        return Shortage("total", counts.total, needed=None, is_exact=False)
 
     def _passes(self, name: str, counts: Confusion) -> bool:
-        limit, risk = self.limits.active[name], 1 - self.confidence
-        positives, negatives, total = self.rows_as_one
+        """Whether the Clopper-Pearson bound of recall, specificity or the share flagged meets its limit."""
+        limit = self.limits.active[name]
+        risk = 1 - self.confidence
+        positive_effect, negative_effect, overall_effect = self.rows_as_one
         if name == "min_recall":
-            return _at_least(counts.tp / positives, counts.positives / positives, limit, risk)
+            return _at_least(counts.tp / positive_effect, counts.positives / positive_effect, limit, risk)
         if name == "min_specificity":
-            return _at_least(counts.tn / negatives, counts.negatives / negatives, limit, risk)
+            return _at_least(counts.tn / negative_effect, counts.negatives / negative_effect, limit, risk)
         if self.prevalence is None:
-            return _at_least((counts.fn + counts.tn) / total, counts.total / total, 1 - limit, risk)
-        missed = binomial_floor(counts.fn / positives, counts.positives / positives, risk / 2)
-        cleared = binomial_floor(counts.tn / negatives, counts.negatives / negatives, risk / 2)
+            return _at_least((counts.fn + counts.tn) / overall_effect, counts.total / overall_effect, 1 - limit, risk)
+        missed = binomial_floor(counts.fn / positive_effect, counts.positives / positive_effect, risk / 2)
+        cleared = binomial_floor(counts.tn / negative_effect, counts.negatives / negative_effect, risk / 2)
         return self.prevalence * missed + (1 - self.prevalence) * cleared >= 1 - limit
 
     @cached_property
     def _precise_ranges(self) -> list[tuple[float, float]]:
-        """The lowest and the highest threshold of each run that passed."""
-        limit, as_one, whole = self.limits.min_precision, self.rows_as_one[2], self.curve.at(math.inf)
+        """The lowest and the highest threshold of each run in which precision is guaranteed."""
+        limit = self.limits.min_precision
         if limit is None:
             return []
-        if self.prevalence is not None:  # the precision here that is `limit` in use
-            right = limit * whole.positives / self.prevalence
-            limit = right / (right + (1 - limit) * whole.negatives / (1 - self.prevalence))
-        size, risk = whole.total / as_one, 1 - self.confidence
-        ranks = [min(_FIRST_START * 4**power, size) for power in range(max(int(math.log(size / 4, 4)), 1))]
+        counts = self.curve.at(math.inf)
+        if self.prevalence is not None:  # the precision on these rows that is `limit` in use
+            hits = limit * counts.positives / self.prevalence
+            limit = hits / (hits + (1 - limit) * counts.negatives / (1 - self.prevalence))
+        _, _, design_effect = self.rows_as_one
+        effective_rows = counts.total / design_effect
+        risk = 1 - self.confidence
+        n_starts = max(int(math.log(effective_rows / 4, 4)), 1)
+        ranks = [min(_FIRST_START * 4**power, effective_rows) for power in range(n_starts)]
         # A run that would fail with every row right only wastes its share of the risk.
         while len(ranks) > 1 and limit ** ranks[0] > risk / len(ranks):
             ranks = ranks[1:]
         runs: list[tuple[float, float]] = []
-        shares = 0
-        for start in (self._score_at(rank * as_one) for rank in ranks):
-            shares = 1 + shares * bool(runs and runs[-1][0] <= start)
-            runs += filter(None, [self._run(start, limit, shares * risk / len(ranks))])
+        risk_shares = 0
+        for rank in ranks:
+            start = self._score_at(rank * design_effect)
+            if runs and runs[-1][0] <= start:  # the last run got this far
+                risk_shares += 1
+            else:
+                risk_shares = 1
+            run = self._run(start, limit, risk_shares * risk / len(ranks))
+            if run is not None:
+                runs.append(run)
         return runs
 
     def _score_at(self, rank: float) -> float:
         """The threshold that flags the `rank` highest rows."""
-        steps, negatives = self.curve.steps, self.curve.negatives
-        step = bisect_left(range(1, len(steps.tp)), rank, key=lambda each: steps.tp[each] + steps.fp[each]) + 1
+        steps = self.curve.steps
+        negatives = self.curve.negatives
+        step = bisect_left(range(1, len(steps.tp)), rank, key=lambda index: steps.tp[index] + steps.fp[index]) + 1
         alarms = math.ceil(rank - steps.tp[step - 1])
         if step < len(steps.tp) and alarms > steps.fp_above[step]:
             return float(steps.thresholds[step])
         return float(negatives.quantiles(np.array([1 - (alarms - 0.5) / negatives.total]))[0])
 
     def _run(self, start: float, limit: float, risk: float) -> tuple[float, float] | None:
-        steps, as_one = self.curve.steps, self.rows_as_one[2]
+        """A fixed-sequence test of precision from `start` down: the lowest and highest threshold that pass, if any."""
+        steps = self.curve.steps
+        _, _, design_effect = self.rows_as_one
 
         def passes(tp: float, fp: float) -> bool:
-            return _at_least(float(tp) / as_one, float(tp + fp) / as_one, limit, risk)
+            return _at_least(float(tp) / design_effect, float(tp + fp) / design_effect, limit, risk)
 
         first = self.curve.at(start)
         if not passes(first.tp, first.fp):
             return None
-        at, stride, last = int(np.searchsorted(steps.tp, first.tp)), 1, len(steps.tp) - 1
-        while at < last:
-            to = min(at + stride, last)
+        step = int(np.searchsorted(steps.tp, first.tp))
+        last = len(steps.tp) - 1
+        stride = 1
+        while step < last:
+            ahead = min(step + stride, last)
             # If the hits so far can bear all the false alarms up to there, every threshold on the way passes.
-            if passes(steps.tp[at], steps.fp[to]):
-                at, stride = to, 2 * stride
+            if passes(steps.tp[step], steps.fp[ahead]):
+                step = ahead
+                stride *= 2
             elif stride > 1:
                 stride //= 2
-            elif passes(steps.tp[at], steps.fp_above[to]) and passes(steps.tp[to], steps.fp[to]):
-                at = to
+            elif passes(steps.tp[step], steps.fp_above[ahead]) and passes(steps.tp[ahead], steps.fp[ahead]):
+                step = ahead
             else:
                 break
-        return (min(float(steps.thresholds[at]), start) if at else start), start
+        lowest = min(float(steps.thresholds[step]), start) if step else start
+        return lowest, start
 
 
 def _at_least(successes: float, trials: float, limit: float, risk: float) -> bool:

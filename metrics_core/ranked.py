@@ -49,8 +49,10 @@ class Ranked:
 
     @classmethod
     def of(cls, scores: Scores, rows: Bools, weights: Floats | None) -> "Ranked":
+        """Sort the scores of the chosen rows, with their weights."""
         size = int(np.count_nonzero(rows))
-        ordered, ordered_weights = np.empty(size, scores.dtype), np.empty(0 if weights is None else size)
+        ordered = np.empty(size, scores.dtype)
+        ordered_weights = np.empty(0 if weights is None else size)
 
         # With "clip", `take` writes straight into `out`; the default mode goes through a copy.
         def sort_into(target: slice, part: Bools) -> None:
@@ -79,6 +81,7 @@ class Ranked:
         return float(len(self.scores) if self.tail is None else self.tail[0])
 
     def weight_from(self, index: Ints) -> Floats:
+        """The weight of the sorted rows from each index on."""
         return np.subtract(len(self.scores), index, dtype=np.float64) if self.tail is None else self.tail[index]
 
     def search(self, values: Scores, side: Literal["left", "right"] = "left") -> Ints:
@@ -92,17 +95,19 @@ class Ranked:
 
     def bounds(self, ascending: Scores) -> tuple[Ints, Ints]:
         """Left and right insertion points. The second search runs only if there are ties."""
-        first, last = np.searchsorted(self.scores, ascending[0]), np.searchsorted(self.scores, ascending[-1], "right")
+        first = np.searchsorted(self.scores, ascending[0])
+        last = np.searchsorted(self.scores, ascending[-1], "right")
         window = self.scores[first:last]
         left = np.searchsorted(window, ascending)
-        has_ties = len(window) and (window.take(left, mode="clip") == ascending).any()
+        has_ties = len(window) > 0 and (window.take(left, mode="clip") == ascending).any()
         right = np.searchsorted(window, ascending, "right") if has_ties else left
         return left + first, right + first
 
     def without(self, part: "Ranked") -> "Ranked":
         """The rows that are not in `part`, which holds some of them. Nothing is sorted."""
         starts = self.run_starts()
-        scores, ends = self.scores[starts], np.append(starts, len(self.scores))[1:]
+        scores = self.scores[starts]
+        ends = np.append(starts, len(self.scores))[1:]
         runs = np.searchsorted(scores, part.scores)
         is_left = np.bincount(runs, minlength=len(scores)) < ends - starts
         weights = self.weight_from(starts) - self.weight_from(ends) - np.bincount(runs, part.weights, len(scores))
@@ -110,13 +115,13 @@ class Ranked:
         return Ranked(scores[is_left], weights, np.append(weights[::-1].cumsum()[::-1], 0.0))
 
     def run_starts(self) -> Ints:
-        """Where each distinct score first stands."""
+        """The index of the first row with each distinct score."""
         is_new = np.ones(len(self.scores), dtype=bool)
         np.not_equal(self.scores[1:], self.scores[:-1], out=is_new[1:])
         return np.flatnonzero(is_new)
 
     def quantiles(self, shares: Floats) -> Scores:
-        """Scores that stand these shares of the weight from the bottom."""
+        """The weighted quantiles at these shares, without interpolation."""
         if not len(self.scores):
             return self.scores
         if self.tail is None:
@@ -148,7 +153,8 @@ def _sort_with_order(values: Scores) -> Ints:
         alike = np.flatnonzero((keys[1:] ^ keys[:-1]).view(np.uint64) <= low_bits)
         at = np.union1d(alike, alike + 1)
         fixed = at[values[at].argsort()]
-        values[at], order[at] = values[fixed], order[fixed]
+        values[at] = values[fixed]
+        order[at] = order[fixed]
     return order
 
 

@@ -14,7 +14,8 @@ from metrics_core.intervals import Z_95, Interval, combine, wilson
 from metrics_core.ledger import Prices
 from metrics_core.undefined import Undefined
 
-_TP, _FP, _FN, _TN = _ALL = [0, 1, 2, 3]
+_TP, _FP, _FN, _TN = range(4)
+_ALL = [_TP, _FP, _FN, _TN]
 # Each rate is some cells' share of others.
 _SHARES = {
     "recall": ([_TP], [_TP, _FN]),
@@ -34,7 +35,7 @@ def rate_intervals(
 ) -> dict[str, Interval]:
     """Wilson intervals. Under a deployment prevalence, those of the two classes' rates are combined.
 
-    `by_cluster` holds each cluster's tp, fp, fn and tn.
+    `by_cluster` holds matrix cluster's tp, fp, fn and tn.
     """
     if not counted:
         return dict.fromkeys(RATES, Interval.undefined("fractional_weights"))
@@ -42,18 +43,25 @@ def rate_intervals(
 
     def share(rate: str) -> Interval:
         hits, among = _SHARES[rate]
-        z = Z_95 if by_cluster is None else reach_of_share(*(by_cluster[:, each].sum(axis=1) for each in (hits, among)))
+        z = Z_95
+        if by_cluster is not None:
+            z = reach_of_share(by_cluster[:, hits].sum(axis=1), by_cluster[:, among].sum(axis=1))
         return wilson(float(cells[hits].sum()), float(cells[among].sum()), z)
 
     if prevalence is None:
         return {rate: share(rate) for rate in RATES}
 
     def z(rate: str) -> float:
-        return _reach(lambda each: getattr(each.at_prevalence(prevalence), rate), by_cluster)
+        return _critical_value(lambda matrix: getattr(matrix.at_prevalence(prevalence), rate), by_cluster)
 
     tp, fp, fn, tn = cells.tolist()
-    positives, negatives, rest = counts.positives, counts.negatives, 1 - prevalence
-    return {rate: share(rate) for rate in RATES[:3]} | {
+    positives = counts.positives
+    negatives = counts.negatives
+    rest = 1 - prevalence
+    return {
+        "recall": share("recall"),
+        "specificity": share("specificity"),
+        "fpr": share("fpr"),
         "precision": _predictive_value(tp, positives, fp, negatives, prevalence, z("precision")),
         "npv": _predictive_value(tn, negatives, fn, positives, rest, z("npv")),
         "accuracy": _sum([(prevalence, tp, positives), (rest, tn, negatives)], z("accuracy")),
@@ -62,44 +70,60 @@ def rate_intervals(
     }
 
 
-def _reach(figure: Callable[[Confusion], float], by_cluster: Floats | None) -> float:
+def _critical_value(figure: Callable[[Confusion], float], by_cluster: Floats | None) -> float:
     return Z_95 if by_cluster is None else reach_of(figure, by_cluster)
 
 
 def _sum(shares: list[tuple[float, float, float]], z: float) -> Interval:
-    """Of (factor, hits, rows) terms."""
+    """The interval of a sum of factor x hits / rows over independent terms, from their Wilson intervals."""
     return combine(*((factor, hits / rows, wilson(hits, rows, z)) for factor, hits, rows in shares if rows))
 
 
 def likelihood_ratio_intervals(
     counts: Confusion, counted: bool = True, by_cluster: Floats | None = None
 ) -> dict[str, Interval]:
-    found = {}
-    for key, top, bottom in (("lr_positive", counts.tp, counts.fp), ("lr_negative", counts.fn, counts.tn)):
+    """The intervals of LR+ and LR-, each a ratio of two independent rates."""
+    intervals = {}
+    for key, of_positives, of_negatives in (
+        ("lr_positive", counts.tp, counts.fp),
+        ("lr_negative", counts.fn, counts.tn),
+    ):
         value = getattr(counts, key) if counted else Undefined("fractional_weights")
-        z = value if math.isnan(value) else _reach(attrgetter(key), by_cluster)
-        found[key] = Interval(z, z) if math.isnan(z) else _ratio(top, counts.positives, bottom, counts.negatives, z)
-    return found
+        z = value if math.isnan(value) else _critical_value(attrgetter(key), by_cluster)
+        if math.isnan(z):
+            intervals[key] = Interval(z, z)
+        else:
+            intervals[key] = _ratio(of_positives, counts.positives, of_negatives, counts.negatives, z)
+    return intervals
 
 
-def _ratio(right: float, own: float, wrong: float, other: float, z: float) -> Interval:
-    """Of two rates, whose logarithms' intervals are combined."""
-    top, bottom = wilson(right, own, z), wilson(wrong, other, z)
-    if not (right and wrong):
-        return Interval(top.low / bottom.high, top.high / bottom.low if wrong else math.inf)
-    logs = combine((1, math.log(right / own), _log(top)), (-1, math.log(wrong / other), _log(bottom)))
+def _ratio(hits: float, rows: float, other_hits: float, other_rows: float, z: float) -> Interval:
+    """The interval of (hits / rows) / (other_hits / other_rows), by MOVER on the logarithms of Wilson's intervals."""
+    top = wilson(hits, rows, z)
+    bottom = wilson(other_hits, other_rows, z)
+    if not (hits and other_hits):
+        return Interval(top.low / bottom.high, top.high / bottom.low if other_hits else math.inf)
+    logs = combine((1, math.log(hits / rows), _log(top)), (-1, math.log(other_hits / other_rows), _log(bottom)))
     return Interval(math.exp(logs.low), math.exp(logs.high))
 
 
-def _predictive_value(right: float, own: float, wrong: float, other: float, own_share: float, z: float) -> Interval:
-    """The predictive value rises with the ratio of two rates."""
+def _predictive_value(right: float, rows: float, wrong: float, other_rows: float, prior: float, z: float) -> Interval:
+    """The interval of precision or NPV, by Bayes's rule from that of the likelihood ratio.
+
+    `right` of the predicted class's `rows` get the prediction, and so do `wrong` of the `other_rows`.
+    `prior` is the predicted class's share in use.
+    """
     if not right + wrong:
         return Interval.undefined("no_rows")
     if isinstance(z, Undefined):
         return Interval(z, z)
-    ratios = _ratio(right, own, wrong, other, z)
-    odds = (each * own_share / max(1 - own_share, math.ulp(1.0) / 2) for each in (ratios.low, ratios.high))
-    return Interval(*(1.0 if each == math.inf else each / (1 + each) for each in odds))
+
+    def posterior(likelihood_ratio: float) -> float:
+        odds = likelihood_ratio * prior / max(1 - prior, math.ulp(1.0) / 2)
+        return 1.0 if odds == math.inf else odds / (1 + odds)
+
+    ratios = _ratio(right, rows, wrong, other_rows, z)
+    return Interval(posterior(ratios.low), posterior(ratios.high))
 
 
 def _log(interval: Interval) -> Interval:
@@ -113,22 +137,35 @@ def cost_interval(
     counted: bool = True,
     by_cluster: Floats | None = None,
 ) -> Interval:
-    """The cost per row. A deployment prevalence is taken as given; the rows' own is uncertain too."""
+    """The interval of the cost per row. A deployment prevalence is taken as given; the rows' own is uncertain too."""
     if not counted:
         return Interval.undefined("fractional_weights")
-    miss, alarm = costs.fn - costs.tp, costs.fp - costs.tn
+    miss_penalty = costs.fn - costs.tp
+    alarm_penalty = costs.fp - costs.tn
 
-    def means(own: Confusion) -> tuple[float, float]:
-        return costs.tp + miss * float(np.nan_to_num(own.fnr)), costs.tn + alarm * float(np.nan_to_num(own.fpr))
+    def positive_share(matrix: Confusion) -> float:
+        return matrix.prevalence if prevalence is None else prevalence
 
-    def per_row(own: Confusion) -> float:
-        mix, (positive, negative) = own.prevalence if prevalence is None else prevalence, means(own)
-        return mix * positive + (1 - mix) * negative
+    def class_means(matrix: Confusion) -> tuple[float, float]:
+        per_positive = costs.tp + miss_penalty * float(np.nan_to_num(matrix.fnr))
+        per_negative = costs.tn + alarm_penalty * float(np.nan_to_num(matrix.fpr))
+        return per_positive, per_negative
 
-    share, (positive, negative) = counts.prevalence if prevalence is None else prevalence, means(counts)
-    terms = [(share * miss, counts.fn, counts.positives), ((1 - share) * alarm, counts.fp, counts.negatives)]
-    terms += [(positive - negative, counts.positives, counts.total)] * (prevalence is None)
+    def per_row(matrix: Confusion) -> float:
+        share = positive_share(matrix)
+        per_positive, per_negative = class_means(matrix)
+        return share * per_positive + (1 - share) * per_negative
+
+    share = positive_share(counts)
+    terms = [
+        (share * miss_penalty, counts.fn, counts.positives),
+        ((1 - share) * alarm_penalty, counts.fp, counts.negatives),
+    ]
+    if prevalence is None:
+        per_positive, per_negative = class_means(counts)
+        terms.append((per_positive - per_negative, counts.positives, counts.total))
+    # The terms give the interval's width; it is then moved to lie around the cost.
     centre = sum(factor * hits / rows for factor, hits, rows in terms if rows)
-    found = _sum(terms, _reach(per_row, by_cluster)).scaled(1, per_row(counts) - centre)
-    cells = costs.tp, costs.fp, costs.fn, costs.tn
-    return found.within(min(cells), max(cells))
+    interval = _sum(terms, _critical_value(per_row, by_cluster)).scaled(1, per_row(counts) - centre)
+    cell_costs = (costs.tp, costs.fp, costs.fn, costs.tn)
+    return interval.within(min(cell_costs), max(cell_costs))

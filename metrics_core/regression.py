@@ -39,16 +39,21 @@ def regression_errors(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: Array
     >>> errors.mae, errors.mbe, errors.mape_percent
     (2.25, 1.25, Undefined('zero_truth'))
     """
-    truth, predicted = np.asarray(y_true, dtype=np.float64), np.asarray(y_pred, dtype=np.float64)
+    truth = np.asarray(y_true, dtype=np.float64)
+    predicted = np.asarray(y_pred, dtype=np.float64)
     require_same_shape(truth, predicted)
     weights = as_weights(sample_weight, len(truth))
     if weights is not None:
-        truth, predicted, weights = truth[weights > 0], predicted[weights > 0], weights[weights > 0]
+        has_weight = weights > 0
+        truth = truth[has_weight]
+        predicted = predicted[has_weight]
+        weights = weights[has_weight]
     if not (np.isfinite(truth).all() and np.isfinite(predicted).all()):
         raise InputError("not_finite", "regression needs finite values")
 
     errors = predicted - truth
-    mae, rmse = _mean(np.abs(errors), weights), _root_mean_square(errors, weights)
+    mae = _mean(np.abs(errors), weights)
+    rmse = _root_mean_square(errors, weights)
     deviations = _deviations(truth, weights)
     spread = _root_mean_square(deviations, weights)
     relative = ratio(rmse, spread, "constant_truth")
@@ -92,10 +97,12 @@ def mean_interval(
     if rows < 2:
         return Interval.undefined("too_few_rows")
     deviations = _deviations(values, weights)
-    spread, z = _root_mean_square(deviations, weights), Z_95
+    spread = _root_mean_square(deviations, weights)
+    z = Z_95
     if clusters is not None:
-        standard = deviations / (spread or 1) * (1 if weights is None else weights)
-        z = reach(totals(clusters, standard), rows, totals(clusters, weights))
+        standardised = deviations / spread if spread else deviations
+        weighted = standardised if weights is None else standardised * weights
+        z = reach(totals(clusters, weighted), rows, totals(clusters, weights))
     return Interval.normal(_mean(values, weights), derived((spread * z / Z_95) ** 2 / (rows - 1), z), least)
 
 
@@ -108,7 +115,8 @@ def quantiles(values: Floats, shares: Floats, weights: Floats | None = None) -> 
     order = values.argsort()
     ends = weights[order].cumsum()
     position = shares * (ends[-1] - 1)
-    below, above = (values[order[np.searchsorted(ends, at, "right")]] for at in (np.floor(position), np.ceil(position)))
+    below = values[order[np.searchsorted(ends, np.floor(position), "right")]]
+    above = values[order[np.searchsorted(ends, np.ceil(position), "right")]]
     return np.asarray(below + (above - below) * (position % 1))
 
 

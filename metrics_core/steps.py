@@ -54,7 +54,8 @@ class Steps:
 
     def pairs(self) -> tuple[float, float]:
         """Positive-negative pairs in the wrong order, and tied ones."""
-        inverted = tied = 0.0
+        inverted = 0.0
+        tied = 0.0
         for now, before in self._blocks():
             rise = self.tp[now] - self.tp[before]
             inverted += float((rise * self.fp_above[now]).sum())
@@ -62,8 +63,9 @@ class Steps:
         return inverted, tied
 
     def largest_gap(self, negatives: float) -> float:
-        """TPR leads most at the top of a step, and FPR at its foot."""
-        gap, positives = 0.0, self.tp[-1]
+        """The Kolmogorov-Smirnov statistic, max |TPR - FPR|. TPR leads most at a step's top, and FPR at its foot."""
+        gap = 0.0
+        positives = self.tp[-1]
         for now, before in self._blocks():
             ahead = self.tp[now] / positives - self.fp[now] / negatives
             behind = self.fp_above[now] / negatives - self.tp[before] / positives
@@ -81,9 +83,13 @@ class Steps:
     def placement_squares(self, auc: float, negatives: float) -> tuple[float, float]:
         """DeLong's sums of squared deviations of the positives' and the negatives' placement values."""
         positives = float(self.tp[-1])
-        of_positives, of_negatives = 0.0, float(negatives - self.fp[-1]) * (1 - auc) ** 2
+        of_positives = 0.0
+        of_negatives = float(negatives - self.fp[-1]) * (1 - auc) ** 2
         for now, before in self._blocks():
-            tp, earlier_tp, fp, fp_above = self.tp[now], self.tp[before], self.fp[now], self.fp_above[now]
+            tp = self.tp[now]
+            earlier_tp = self.tp[before]
+            fp = self.fp[now]
+            fp_above = self.fp_above[now]
             outranked = (negatives - (fp + fp_above) / 2) / negatives
             of_positives += float(((tp - earlier_tp) * (outranked - auc) ** 2).sum())
             of_negatives += float(((fp_above - self.fp[before]) * (earlier_tp / positives - auc) ** 2).sum())
@@ -109,14 +115,15 @@ class Steps:
         return [self._block_area(now, before, self.fp[now.stop - 1]) for now, before in self._blocks()]
 
     def _block_area(self, now: slice, before: slice, fp_limit: float) -> float:
-        start, width = self.fp_above[now], self.fp[now] - self.fp_above[now]
+        start = self.fp_above[now]
+        width = self.fp[now] - start
         on_slope = np.clip(fp_limit - start, 0, width)
         under_slope = on_slope**2 / (2 * np.where(width > 0, width, 1))
         return float(((self.tp[now] - self.tp[before]) * (under_slope + np.maximum(fp_limit - start - width, 0))).sum())
 
     def hits_among(self, flagged: float) -> float:
         """The positives among this many top rows, interpolated linearly through a tie."""
-        step = bisect_left(range(len(self.tp)), flagged, key=lambda each: self.tp[each] + self.fp[each])
+        step = bisect_left(range(len(self.tp)), flagged, key=lambda index: self.tp[index] + self.fp[index])
         earlier_tp = self.tp[step - 1]
         ends = [earlier_tp + self.fp_above[step], self.tp[step] + self.fp[step]]
         return float(np.interp(flagged, ends, [earlier_tp, self.tp[step]]))

@@ -41,10 +41,15 @@ def sweep(y_true: ArrayLike, y_score: ArrayLike, sample_weight: ArrayLike | None
     >>> curve.cheapest(Costs(fn=5, fp=1)).threshold
     0.4
     """
-    truth, scores = as_flags(y_true, "y_true"), as_scores(y_score, "y_score")
+    truth = as_flags(y_true, "y_true")
+    scores = as_scores(y_score, "y_score")
     require_same_shape(truth, scores)
     weights = as_weights(sample_weight, len(truth))
-    positive, negative = (truth, ~truth) if weights is None else (truth & (weights > 0), ~truth & (weights > 0))
+    positive = truth
+    negative = ~truth
+    if weights is not None:
+        positive = positive & (weights > 0)
+        negative = negative & (weights > 0)
     ranked = both(
         lambda: Ranked.of(scores, positive, weights), lambda: Ranked.of(scores, negative, weights), len(truth)
     )
@@ -60,12 +65,16 @@ class Sweep:
     counted: bool = True
     """False with fractional weights, for which intervals and tests are withheld."""
 
+    @property
+    def _classes(self) -> tuple[Ranked, Ranked]:
+        return self.positives, self.negatives
+
     def __repr__(self) -> str:
         return f"Sweep(positives={self.positives.total:g}, negatives={self.negatives.total:g}, auc={self.auc!r})"
 
     @cached_property
     def score_range(self) -> tuple[float, float]:
-        ends = np.concatenate([each.scores[[0, -1]] for each in (self.positives, self.negatives) if len(each.scores)])
+        ends = np.concatenate([ranked.scores[[0, -1]] for ranked in self._classes if len(ranked.scores)])
         return shown_value(ends.min()), shown_value(ends.max())
 
     @property
@@ -106,7 +115,7 @@ class Sweep:
         With more than `limit` of them, about `limit` are kept: the hull's vertices, and others spread along
         the curve and denser near the top scores.
         """
-        scores = np.concatenate([self._sample(each, limit) for each in (self.positives, self.negatives)])
+        scores = np.concatenate([self._sample(ranked, limit) for ranked in self._classes])
         if limit is not None and not self.has_at_most(limit):
             scores = np.concatenate([scores, self.hull.thresholds[1:]])
         return self.points_at(np.concatenate([self.steps.thresholds[:1], np.unique(scores)[::-1]]))
@@ -119,8 +128,8 @@ class Sweep:
             return float(ranked.scores[at - 1]) if at else -math.inf
 
         total = self.positives.total + self.negatives.total
-        found = (max(highest(each, share * total) for each in (self.positives, self.negatives)) for share in shares)
-        return list(dict.fromkeys(found))
+        thresholds = [max(highest(ranked, share * total) for ranked in self._classes) for share in shares]
+        return list(dict.fromkeys(thresholds))
 
     def has_at_most(self, limit: int) -> bool:
         """Whether there are no more distinct scores than this."""
@@ -129,13 +138,12 @@ class Sweep:
     @cached_property
     def _distinct_scores(self) -> int | None:
         """None when either class alone has more than a table or a chart could hold."""
-        both_classes = self.positives, self.negatives
-        if any(np.count_nonzero(each.scores[1:] != each.scores[:-1]) > 100_000 for each in both_classes):
+        if any(np.count_nonzero(ranked.scores[1:] != ranked.scores[:-1]) > 100_000 for ranked in self._classes):
             return None
-        starts = [each.run_starts() for each in both_classes]
-        return len(np.union1d(self.positives.scores[starts[0]], self.negatives.scores[starts[1]]))
+        return len(np.union1d(*(ranked.scores[ranked.run_starts()] for ranked in self._classes)))
 
     def _sample(self, ranked: Ranked, limit: int | None) -> Scores:
+        """One class's distinct scores, or if there are too many its quantiles, denser near the top."""
         if limit is None or self.has_at_most(limit):
             return ranked.scores[ranked.run_starts()]
         spare = max(limit - len(self.hull), limit // 2)
@@ -153,8 +161,9 @@ class Sweep:
 
     def roc(self) -> tuple[Floats, Floats]:
         """FPR and TPR at the vertices of the ROC curve. Tied scores make one diagonal step."""
-        steps, size = self.steps, 2 * len(self.steps.tp)
-        fpr, tpr = np.empty(size), np.empty(size)
+        steps = self.steps
+        fpr = np.empty(2 * len(steps.tp))
+        tpr = np.empty(2 * len(steps.tp))
         with np.errstate(invalid="ignore"):
             np.divide(steps.fp, self.negatives.total, out=fpr[::2])
             np.divide(steps.fp_above[1:], self.negatives.total, out=fpr[1:-1:2])
@@ -243,7 +252,9 @@ class Sweep:
         return Interval.normal(self.auc, self.delong_variance(*squares), 0.0, 1.0)
 
     def delong_variance(self, positive_squares: float, negative_squares: float) -> float:
-        m, n = self.positives.total, self.negatives.total
+        """DeLong's variance of an AUC, from the sums of squared deviations of each class's placement values."""
+        m = self.positives.total
+        n = self.negatives.total
         variance = positive_squares / (m * (m - 1)) + negative_squares / (n * (n - 1))
         return variance if variance > 1e-30 else Undefined("zero_variance")
 
@@ -298,13 +309,13 @@ class Sweep:
         return stable_cost_ratios(rivals, self.points_at([threshold]), prevalence, constraints)
 
     def next_score_below(self, thresholds: Scores) -> Floats:
-        """The highest score that each threshold leaves unflagged, or NaN."""
-        found = np.full(len(thresholds), np.nan)
-        for each in (self.positives, self.negatives):
-            if len(each.scores):
-                index = each.search(thresholds.astype(each.scores.dtype))
-                found = np.fmax(found, np.where(index > 0, each.scores[index - 1], np.nan))
-        return found
+        """The highest score that ranked threshold leaves unflagged, or NaN."""
+        highest = np.full(len(thresholds), np.nan)
+        for ranked in self._classes:
+            if len(ranked.scores):
+                index = ranked.search(thresholds.astype(ranked.scores.dtype))
+                highest = np.fmax(highest, np.where(index > 0, ranked.scores[index - 1], np.nan))
+        return highest
 
 
 def require_max_fpr(max_fpr: float | None) -> None:

@@ -64,4 +64,7 @@ def ratio(numerator: float, denominator: float, reason: Reason) -> float:
 
 def derived(value: float, *inputs: float) -> float:
     """`value`, unless an input is undefined: arithmetic on NaN would drop its reason."""
-    return next((each for each in inputs if isinstance(each, Undefined)), float(value))
+    for given in inputs:
+        if isinstance(given, Undefined):
+            return given
+    return float(value)
