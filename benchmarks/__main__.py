@@ -77,7 +77,10 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
 def _processor() -> str:
     description = Path("/proc/cpuinfo")
     lines = description.read_text().splitlines() if description.exists() else []
-    return next((each.partition(": ")[2] for each in lines if each.startswith("model name")), platform.processor())
+    for line in lines:
+        if line.startswith("model name"):
+            return line.partition(": ")[2]
+    return platform.processor()
 
 
 if __name__ == "__main__":

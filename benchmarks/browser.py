@@ -28,4 +28,4 @@ async def new_page(browser: Browser) -> Page:
 async def shown_counts(page: Frame) -> list[int]:
     """The explorer's tp, fp, fn and tn, once it is drawn."""
     cells = [page.locator(f"[data-testid={name}]:not(:empty)") for name in ("tp", "fp", "fn", "tn")]
-    return [int((await each.inner_text()).replace(",", "")) for each in cells]
+    return [int((await cell.inner_text()).replace(",", "")) for cell in cells]

@@ -29,16 +29,18 @@ def run_classroom(visitors: int, folder: Path, port: int) -> None:
         early, *room = (connections.enter_context(visiting(url)) for _ in uploads)
         early.upload(first)  # so that imports do not count as the visitors' memory
         early.explorer_counts()
-        before, start = server.memory_info().rss, time.perf_counter()
+        before = server.memory_info().rss
+        start = time.perf_counter()
         with ThreadPoolExecutor(visitors) as pool:
             # All upload at once, and nobody reads before the last has finished.
             list(pool.map(Visitor.upload, room, others))
             counts = list(pool.map(Visitor.explorer_counts, room))
-        seconds, loaded = time.perf_counter() - start, server.memory_info().rss
+        seconds = time.perf_counter() - start
+        loaded = server.memory_info().rss
         # The tabs stay open. The server looks for idle data four times in each idle period.
         time.sleep(1.25 * idle_seconds + 1)
         after = server.memory_info().rss
-    right = sum(found == uploads[path] for path, found in zip(others, counts, strict=True))
+    right = sum(shown == uploads[path] for path, shown in zip(others, counts, strict=True))
     heading("Classroom", "Visitors", "Rows each", "Own counts", "Time", "Server before", "Loaded", "After expiry")
     row(visitors, ROWS, right, duration(seconds), *map(megabytes, (before, loaded, after)))
     require(right == visitors, "a visitor read counts that were not their own")
@@ -56,7 +58,8 @@ def measure_neighbour(rows: int, folder: Path, port: int) -> None:
             large.open_report()
 
         alone, _ = timed(small.explorer_counts)
-        working, beside = pool.submit(work), list[float]()
+        working = pool.submit(work)
+        beside: list[float] = []
         while not working.done():
             beside.append(timed(small.explorer_counts, 1)[0])
             time.sleep(0.05)
@@ -69,6 +72,7 @@ def _upload(folder: Path, number: int) -> tuple[Path, list[int]]:
     """A file and its tp, fp, fn and tn. All have one name and length, which is what a careless cache would go by."""
     truth, scores = data.binary(ROWS, prevalence=0.3, seed=number)
     flagged: Bools = scores >= 0.5
-    (own_folder := folder / f"visitor_{number}").mkdir(exist_ok=True)
+    visitor_folder = folder / f"visitor_{number}"
+    visitor_folder.mkdir(exist_ok=True)
     counts = [int((actual & called).sum()) for called in (flagged, ~flagged) for actual in (truth, ~truth)]
-    return data.write_csv(own_folder / "predictions.csv", truth, scores), counts
+    return data.write_csv(visitor_folder / "predictions.csv", truth, scores), counts

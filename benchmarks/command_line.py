@@ -33,13 +33,15 @@ def compare_command_line(sizes: Sequence[int], folder: Path) -> None:
         commands["cutline evaluate"] = CUTLINE, "evaluate", path
         commands |= {name: (sys.executable, "-c", script, path) for name, script in _PEERS.items()}
         # In turns, so that a slow minute slows all alike.
-        turns = [[run_process(*each) for each in commands.values()] for _ in range(_RUNS)]
-        ours, *_, peer = found = [
-            sorted(runs, key=lambda each: each.seconds)[_RUNS // 2] for runs in zip(*turns, strict=True)
-        ]
-        require(math.isclose(_auc(ours), float(peer.output)), "the AUC differs from scikit-learn's")
-        for name, each in zip(commands, found, strict=True):
-            row(rows, name, duration(each.seconds), megabytes(each.peak_bytes), times(ours.seconds, each.seconds))
+        runs: dict[str, list[Finished]] = {name: [] for name in commands}
+        for _ in range(_RUNS):
+            for name, command in commands.items():
+                runs[name].append(run_process(*command))
+        medians = {name: sorted(runs[name], key=lambda run: run.seconds)[_RUNS // 2] for name in commands}
+        ours, *_, scikit_learn = medians.values()
+        require(math.isclose(_auc(ours), float(scikit_learn.output)), "the AUC differs from scikit-learn's")
+        for name, run in medians.items():
+            row(rows, name, duration(run.seconds), megabytes(run.peak_bytes), times(ours.seconds, run.seconds))
 
 
 def _auc(evaluation: Finished) -> float:

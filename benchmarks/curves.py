@@ -24,16 +24,18 @@ def compare_curves(sizes: Sequence[int]) -> None:
     for rows, weighted, prevalence, tied in itertools.product(sizes, (False, True), (0.5, 0.01), (False, True)):
         truth, scores = data.binary(rows, prevalence)
         weights = np.random.default_rng(1).uniform(0.5, 2, rows) if weighted else None
-        (ours, found), (theirs, expected), (our_auc, auc), (their_auc, peer_auc) = (
-            timed(partial(work, truth, scores.round(3) if tied else scores, weights))
-            for work in (_our_curves, _their_curves, _our_auc, _their_auc)
-        )
-        require(np.allclose(found, expected, rtol=1e-9), f"Cutline has {found}, and scikit-learn {expected}")
+        if tied:
+            scores = scores.round(3)
+        our_seconds, figures = timed(partial(_our_curves, truth, scores, weights))
+        their_seconds, expected = timed(partial(_their_curves, truth, scores, weights))
+        our_auc_seconds, auc = timed(partial(_our_auc, truth, scores, weights))
+        their_auc_seconds, peer_auc = timed(partial(_their_auc, truth, scores, weights))
+        require(np.allclose(figures, expected, rtol=1e-9), f"Cutline has {figures}, and scikit-learn {expected}")
         require(np.allclose(auc, peer_auc, rtol=1e-9), f"Cutline has {auc}, and rapidstats {peer_auc}")
         row(
             *(rows, f"{prevalence:.0%}", "yes" if tied else "no", "yes" if weighted else "no"),
-            *(duration(ours), duration(theirs), times(theirs, ours)),
-            *(duration(our_auc), duration(their_auc), times(their_auc, our_auc)),
+            *(duration(our_seconds), duration(their_seconds), times(their_seconds, our_seconds)),
+            *(duration(our_auc_seconds), duration(their_auc_seconds), times(their_auc_seconds, our_auc_seconds)),
         )
 
 

@@ -50,12 +50,12 @@ def _columns(task: Task, rows: int) -> dict[str, NDArray[Any]]:
         return {"y_true": amount, "y_pred": amount + random.normal(0, 5, rows), "region": region}
     if task == "multilabel":
         labels = {name: random.random(rows) < 0.3 for name in CLASSES}
-        scores = {f"score_{name}": _probabilities(each, random) for name, each in labels.items()}
-        return {f"true_{name}": each for name, each in labels.items()} | scores
+        scores = {f"score_{name}": _probabilities(truth, random) for name, truth in labels.items()}
+        return {f"true_{name}": truth for name, truth in labels.items()} | scores
     classes = random.integers(0, len(CLASSES), rows, dtype=np.int8)
     raw = [_probabilities(classes == index, random) for index in range(len(CLASSES))]
     total = sum(raw)
-    return {"y_true": classes} | {f"prob_{index}": each / total for index, each in enumerate(raw)}
+    return {"y_true": classes} | {f"prob_{index}": score / total for index, score in enumerate(raw)}
 
 
 def _probabilities(truth: Bools, random: np.random.Generator) -> Floats:

@@ -41,7 +41,8 @@ async def measure_dragging(sizes: Sequence[int], folder: Path, port: int) -> Non
     heading("Dragging, in frames a second", "Rows", "Where", "CPU slowed", *SLIDERS, "Slowest drag")
     async with chromium() as browser:
         for rows in sizes:
-            path, report = data.two_column_csv(folder, rows), folder / "page.html"
+            path = data.two_column_csv(folder, rows)
+            report = folder / "page.html"
             with serving(port, path) as (url, _):
                 for slowed in (1, 2):
                     row(rows, "app", f"{slowed}x", *await _drag_all(browser, url, rows, slowed))
@@ -70,12 +71,15 @@ async def _drag_all(browser: Browser, url: str, rows: int, slowed: int) -> list[
 
 
 async def _frame_rate(frame: Frame, name: str) -> float:
-    page, slider = frame.page, frame.get_by_test_id(name)
+    page = frame.page
+    slider = frame.get_by_test_id(name)
     await slider.evaluate("slider => slider.scrollIntoView({block: 'start'})")
     await asyncio.sleep(_SETTLE_SECONDS)
     box = await slider.bounding_box()
     assert box is not None
-    left, length, y = box["x"] + 0.15 * box["width"], 0.7 * box["width"], box["y"] + box["height"] / 2
+    left = box["x"] + 0.15 * box["width"]
+    length = 0.7 * box["width"]
+    y = box["y"] + box["height"] / 2
     await page.mouse.move(left, y)
     await page.mouse.down()
     await slider.evaluate(_COUNT_FRAMES)

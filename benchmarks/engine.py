@@ -27,7 +27,8 @@ def count_parquet(rows: int, folder: Path) -> None:
     require(counted == rows and abs(auc - 5 / 6) < 3 / rows**0.5, f"{counted} rows have an AUC of {auc}")
     title = f"DuckDB, limited to {MEMORY_LIMIT}, at {DECIMALS} decimals"
     heading(title, "Rows", "File", "Table rows", "Largest AUC error", "Time", "Peak memory")
-    size, peak = megabytes(path.stat().st_size), megabytes(finished.peak_bytes)
+    size = megabytes(path.stat().st_size)
+    peak = megabytes(finished.peak_bytes)
     row(rows, size, table_rows, f"{error:.1e}", duration(finished.seconds), peak)
 
 

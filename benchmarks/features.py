@@ -26,18 +26,28 @@ _FEATURES: dict[str, dict[str, Any]] = {
 
 
 def measure_features(large: int) -> None:
-    sizes = large // 10, large
-    heading("Features", "Feature", *(f"{each:,} rows" for each in sizes), "Growth", "Peak memory", "Growth")
+    small = large // 10
+    heading("Features", "Feature", f"{small:,} rows", f"{large:,} rows", "Growth", "Peak memory", "Growth")
     for name in _FEATURES:
-        small, own = (run_process(sys.executable, "-m", __name__, name, rows) for rows in sizes)
-        before, after = json.loads(small.output), json.loads(own.output)
-        memory = megabytes(own.peak_bytes), times(own.peak_bytes, small.peak_bytes)
-        row(name, duration(before), duration(after), times(after, before), *memory)
+        small_run = run_process(sys.executable, "-m", __name__, name, small)
+        large_run = run_process(sys.executable, "-m", __name__, name, large)
+        small_seconds = json.loads(small_run.output)
+        large_seconds = json.loads(large_run.output)
+        row(
+            name,
+            duration(small_seconds),
+            duration(large_seconds),
+            times(large_seconds, small_seconds),
+            megabytes(large_run.peak_bytes),
+            times(large_run.peak_bytes, small_run.peak_bytes),
+        )
 
 
 def _seconds(name: str, rows: int) -> float:
     """From a table in memory to the whole JSON, with the cheapest rule chosen."""
-    (truth, scores), random, options = data.binary(rows, 0.1), np.random.default_rng(1), _FEATURES[name]
+    truth, scores = data.binary(rows, 0.1)
+    random = np.random.default_rng(1)
+    options = _FEATURES[name]
     columns: dict[str, Callable[[], Any]] = {
         "cases": lambda: random.integers(1, 4, rows),
         "amount": lambda: random.lognormal(3, 1, rows),

@@ -62,13 +62,16 @@ def _measure(path: Path) -> dict[str, Any]:
         workspace.settings = replace(start, **change)
         _run(page)
 
-    first, again = {"load": load_seconds}, {}
+    first = {"load": load_seconds}
+    again = {}
     for name, settings in steps.items():
         page = AppTest.from_file(ROOT / "pages" / f"{name}.py", default_timeout=600)
         page.session_state["owner"] = workspace.owner
         workspace.settings = start
         first[name], _ = timed(partial(_run, page), 1)
-        actions = {name: partial(_run, page)} | {f"{name}: {each}": partial(commit, page, each) for each in settings}
+        actions = {name: partial(_run, page)}
+        for setting in settings:
+            actions[f"{name}: {setting}"] = partial(commit, page, setting)
         for label, action in actions.items():
             action()  # the first costs have every model sorted, to find the cheapest
             again[label] = (timed(action, _RUNS)[0], _longest_sort(action))
@@ -84,7 +87,8 @@ def _run(page: AppTest) -> None:
 
 def _first_panel(action: Callable[[], None]) -> float:
     """The seconds until the page sends something to draw."""
-    sent, start = list[float](), time.perf_counter()
+    sent: list[float] = []
+    start = time.perf_counter()
     with mock.patch.object(panels, "_COMPONENT", side_effect=lambda **_: sent.append(time.perf_counter())):
         action()
     return sent[0] - start

@@ -15,21 +15,22 @@ SMALL = 10_000
 
 def measure_pages(large: int, folder: Path) -> None:
     medium = large // 10
-    found = {(task, rows): _run_pages(task, rows, folder) for task in TASKS for rows in {SMALL, medium, large}}
+    results = {(task, rows): _run_pages(task, rows, folder) for task in TASKS for rows in {SMALL, medium, large}}
 
     heading("Once loaded", "Task", "Page or setting", f"{SMALL:,} rows", f"{large:,} rows", "Ratio", "Longest sort")
     for task in TASKS:
-        for step, (seconds, longest_sort) in found[task, large]["again"].items():
-            base, _ = found[task, SMALL]["again"][step]
+        for step, (seconds, longest_sort) in results[task, large]["again"].items():
+            base, _ = results[task, SMALL]["again"][step]
             row(task, step, duration(base), duration(seconds), times(seconds, base), longest_sort)
 
     heading("Growth", "Task", "First run of", f"{medium:,} rows", f"{large:,} rows", "Ratio")
     for task in TASKS:
-        before, after = found[task, medium], found[task, large]
+        before = results[task, medium]
+        after = results[task, large]
         for step, seconds in after["first"].items():
             row(task, step, duration(before["first"][step]), duration(seconds), times(seconds, before["first"][step]))
-        peaks = before["peak"], after["peak"]
-        row(task, "peak memory", *map(megabytes, peaks), times(*reversed(peaks)))
+        growth = times(after["peak"], before["peak"])
+        row(task, "peak memory", megabytes(before["peak"]), megabytes(after["peak"]), growth)
 
 
 def _run_pages(task: Task, rows: int, folder: Path) -> dict[str, Any]:

@@ -17,7 +17,7 @@ WAIT_SECONDS = 120
 def serving(port: int, *arguments: object, **environment: str) -> Iterator[tuple[str, int]]:
     """The server's URL and process id."""
     _require_free(port)
-    command = [str(each) for each in (CUTLINE, "serve", *arguments, "--port", port, "--no-browser")]
+    command = [str(word) for word in (CUTLINE, "serve", *arguments, "--port", port, "--no-browser")]
     with subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL) as server:
         try:
             deadline = time.monotonic() + WAIT_SECONDS

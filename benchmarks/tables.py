@@ -8,16 +8,24 @@ def heading(title: str, *columns: str) -> None:
 
 
 def row(*cells: object) -> None:
-    print("|", " | ".join(f"{each:,}" if isinstance(each, int) else str(each) for each in cells), "|", flush=True)
+    print("|", " | ".join(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells), "|", flush=True)
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.{0 if seconds >= 0.01 else 1}f} ms"
+    if seconds >= 1:
+        return f"{seconds:.2f} s"
+    decimals = 0 if seconds >= 0.01 else 1
+    return f"{seconds * 1000:.{decimals}f} ms"
 
 
 def megabytes(size: float) -> str:
     return f"{size / 1e6:,.0f} MB"
 
 
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
 def times(larger: float, smaller: float) -> str:
-    return f"{larger / smaller:.{2 if larger < 2 * smaller else 1}f}x"
+    decimals = 2 if larger < 2 * smaller else 1
+    return f"{larger / smaller:.{decimals}f}x"

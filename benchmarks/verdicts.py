@@ -7,11 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.claims import evaluated
-from benchmarks.tables import heading, row
-from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.settings import Settings
-from cutline.intake.predictions import Roles
+from benchmarks.claims import evaluated, means
+from benchmarks.tables import heading, percent, row
 
 Fault = Callable[[pd.DataFrame, np.random.Generator], pd.DataFrame]
 _POPULATION = 400_000
@@ -26,7 +23,9 @@ def calibrated(random: np.random.Generator, rows: int) -> pd.DataFrame:
 
 
 def _moved(rows: "pd.Series[bool]", share: float, to: float, frame: pd.DataFrame, random: np.random.Generator) -> Any:
-    return frame.assign(score=frame.score.mask(rows & (frame.group == 0) & (random.random(len(frame)) < share), to))
+    """The frame with this share of the first group's `rows` given the score `to`."""
+    is_moved = rows & (frame.group == 0) & (random.random(len(frame)) < share)
+    return frame.assign(score=frame.score.mask(is_moved, to))
 
 
 # The faults in one group are about the smallest that matter.
@@ -42,42 +41,50 @@ CASES: dict[tuple[str, str], Fault] = {
 
 
 def verdict_shares(kind: str, case: str, rows: int, samples: int) -> dict[str, float]:
-    random, found = np.random.default_rng(3), Counter[str]()
+    """The share of the samples that get each verdict."""
+    random = np.random.default_rng(3)
+    counts = Counter[str]()
     for _ in range(samples):
         result = evaluated(CASES[kind, case](calibrated(random, rows), random), group="group").leading
-        found[getattr(result, kind).verdict] += 1
-    return {verdict: found[verdict] / samples for verdict in ("good", "unproven", "poor")}
+        counts[getattr(result, kind).verdict] += 1
+    return {verdict: counts[verdict] / samples for verdict in ("good", "unproven", "poor")}
 
 
 def false_claims(rows: int, samples: int) -> dict[str, float]:
     """How often a requirement that is only just false passes, an interval misses, or an equal model is cheaper."""
-    random, found = np.random.default_rng(4), defaultdict(list)
+    random = np.random.default_rng(4)
+    errors: dict[str, list[Any]] = defaultdict(list)
     priced: dict[str, Any] = {"cost_fn_column": "amount", "cost_fp": 10}
     true = evaluated(calibrated(random, _POPULATION), **priced).leading.measured.metrics
     rules = tuple(f"{key}{'<=' if key == 'brier' else '>='}{true[key]}" for key in _REQUIRED)
-    twins = Roles(task="binary", truth=("truth",), score=("a", "b"))
     for _ in range(samples):
         frame = calibrated(random, rows)
-        own = evaluated(frame, require=rules, **priced)
-        for each in own.requirements:
-            found[f"{each.metric} passes at its true value"].append(each.verdict == "pass")
-        found["cost interval misses"].append(true["cost_per_row"] not in own.leading.measured.intervals["cost_per_row"])
-        line = own.leading.calibration.line
-        found["slope interval misses"].append(1 not in line["calibration_slope"].interval)
-        found["offset interval misses"].append(0 not in line["calibration_in_the_large"].interval)
-        both = evaluated(frame.assign(**{name: frame.score + random.normal(0, 0.1, rows) for name in "ab"}), twins)
-        [pair] = Evaluation(both.rows, Settings(choose="cost", cost_fn=4)).pairs
-        found["one of two equal models is called cheaper"].append(pair.cheaper is not None)
-    return {name: float(np.mean(hits)) for name, hits in found.items()}
+        evaluation = evaluated(frame, require=rules, **priced)
+        for requirement in evaluation.requirements:
+            errors[f"{requirement.metric} passes at its true value"].append(requirement.verdict == "pass")
+        errors["cost interval misses"].append(
+            true["cost_per_row"] not in evaluation.leading.measured.intervals["cost_per_row"]
+        )
+        line = evaluation.leading.calibration.line
+        errors["slope interval misses"].append(1 not in line["calibration_slope"].interval)
+        errors["offset interval misses"].append(0 not in line["calibration_in_the_large"].interval)
+        twins = frame.assign(a=frame.score + random.normal(0, 0.1, rows), b=frame.score + random.normal(0, 0.1, rows))
+        [pair] = evaluated(twins, ("a", "b"), choose="cost", cost_fn=4).pairs
+        errors["one of two equal models is called cheaper"].append(pair.cheaper is not None)
+    return means(errors)
 
 
 def check_verdicts(samples: int) -> None:
-    sizes = 300, 2_000, 20_000
-    heading("Verdicts: good / cannot tell / poor", "Of", "Model", *(f"{each:,} rows" for each in sizes))
+    sizes = (300, 2_000, 20_000)
+    columns = [f"{rows:,} rows" for rows in sizes]
+    heading("Verdicts: good / cannot tell / poor", "Of", "Model", *columns)
     for kind, case in CASES:
-        shares = (verdict_shares(kind, case, rows, samples).values() for rows in sizes)
-        row(kind, case, *(" / ".join(f"{100 * each:.0f}" for each in own) for own in shares))
-    heading("False claims", "Claim", *(f"{each:,} rows" for each in sizes[:2]))
+        cells = []
+        for rows in sizes:
+            shares = verdict_shares(kind, case, rows, samples)
+            cells.append(" / ".join(f"{100 * share:.0f}" for share in shares.values()))
+        row(kind, case, *cells)
+    heading("False claims", "Claim", *columns[:2])
     runs = [false_claims(rows, samples) for rows in sizes[:2]]
     for name in runs[0]:
-        row(name, *(f"{each[name]:.1%}" for each in runs))
+        row(name, *(percent(run[name]) for run in runs))

@@ -16,11 +16,15 @@ from benchmarks.server import WAIT_SECONDS
 
 class Visitor:
     def __init__(self, url: str, http: requests.Session, stream: ClientConnection) -> None:
-        self._url, self._http, self._stream = url, http, stream
+        self._url = url
+        self._http = http
+        self._stream = stream
         self._data = ""
 
     def upload(self, file: Path) -> None:
-        [connection] = [each["content"]["connection"] for each in self._panels("data") if each["module"] == "app/frame"]
+        [connection] = [
+            panel["content"]["connection"] for panel in self._panels("data") if panel["module"] == "app/frame"
+        ]
         content = file.read_bytes()
         response = self._http.post(
             f"{self._url}/{connection['address']}/{connection['data']}/upload",
@@ -33,9 +37,11 @@ class Visitor:
 
     def explorer_counts(self) -> list[int]:
         """The tp, fp, fn and tn that the explorer is given."""
-        [view] = next(each["content"]["views"] for each in self._panels("") if each["module"] == "explorer/explorer")
-        points, index = view["points"], view["state"]["index"]
-        tp, fp = points["tp"][index], points["fp"][index]
+        [view] = next(panel["content"]["views"] for panel in self._panels("") if panel["module"] == "explorer/explorer")
+        points = view["points"]
+        index = view["state"]["index"]
+        tp = points["tp"][index]
+        fp = points["fp"][index]
         return [tp, fp, points["positives"] - tp, points["negatives"] - fp]
 
     def open_report(self) -> None:
@@ -43,11 +49,13 @@ class Visitor:
 
     def _panels(self, page: str) -> list[dict[str, Any]]:
         request = BackMsg()
-        request.rerun_script.page_name, request.rerun_script.query_string = page, f"data={self._data}"
+        request.rerun_script.page_name = page
+        request.rerun_script.query_string = f"data={self._data}"
         self._stream.send(request.SerializeToString())
         panels = []
         for message in self._messages():
-            if (element := message.delta.new_element).HasField("bidi_component"):
+            element = message.delta.new_element
+            if element.HasField("bidi_component"):
                 panels.append(json.loads(element.bidi_component.json))
             if message.HasField("script_finished") and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 break

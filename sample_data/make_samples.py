@@ -101,7 +101,7 @@ def diabetes() -> pd.DataFrame:
 def digits() -> pd.DataFrame:
     pixels, digit = datasets.load_digits(return_X_y=True, as_frame=True)
     probabilities = _out_of_fold(LogisticRegression(C=0.01, max_iter=1000), pixels, digit)
-    return pd.DataFrame({"label": digit, **{f"prob_{each}": probabilities[:, each] for each in range(10)}})
+    return pd.DataFrame({"label": digit, **{f"prob_{index}": probabilities[:, index] for index in range(10)}})
 
 
 def topics(rows: int = 2_000) -> pd.DataFrame:
@@ -114,12 +114,13 @@ def topics(rows: int = 2_000) -> pd.DataFrame:
         "science": (0.1, 2.0),
         "travel": (0.03, 1.6),
     }
-    truth, scores = {}, {}
+    truth = {}
+    scores = {}
     for topic, (share, shift) in shares_and_shifts.items():
-        truth[f"true_{topic}"] = has_topic = (random.random(rows) < share).astype(int)
-        scores[f"score_{topic}"] = _sigmoid(
-            np.log(share / (1 - share)) + shift * random.normal(shift * has_topic) - shift**2 / 2
-        )
+        has_topic = (random.random(rows) < share).astype(int)
+        evidence = random.normal(shift * has_topic)
+        truth[f"true_{topic}"] = has_topic
+        scores[f"score_{topic}"] = _sigmoid(np.log(share / (1 - share)) + shift * evidence - shift**2 / 2)
     return pd.DataFrame(truth | scores)
 
 
