@@ -13,15 +13,17 @@ from cutline.intake.numbers import DecimalMark
 from cutline.intake.read.formats import read_bytes
 from cutline.intake.read.join import join
 from cutline.intake.read.tidy import distinct_names, numbered, tidy
-from cutline.intake.table import Source, Table
+from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, Note, QuestionError, distinct
 
 _PART = re.compile(r"part[-_.]?\d.*\.parquet")
+# Spark keeps the columns that it partitions by in the folders' names, as in `year=2024/`.
+_PARTITION = re.compile(r"([^/=]+)=([^/]*)/")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """What a file may leave open."""
+    """The user's choices of how to read a file. What is not chosen is detected."""
 
     sheet: str | None = None
     decimal: DecimalMark | None = None
@@ -32,51 +34,78 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class File:
+    """A named input, which remembers the last table that was read from it."""
+
     name: str
     content: "bytes | pd.DataFrame | tuple[File, ...]"
     """Several files are the parts of one table."""
     notes: tuple[Note, ...] = ()
     is_hashed: bool = True
-    """Only a report needs that."""
+    """Whether to compute the SHA-256 digest, which only a report needs."""
     _last_read: dict[Reading, Table] = field(default_factory=dict)
 
     @classmethod
     def at(cls, path: Path) -> "File":
         """A file, or a folder of Parquet parts."""
         try:
-            paths = [each for each in sorted(path.rglob("*.parquet")) if each.name[0] not in "._" and each.is_file()]
-            limits.require_bytes(sum(each.stat().st_size for each in paths or [path]), "file_too_large")
-            parts = tuple(cls(each.relative_to(path).as_posix(), each.read_bytes()) for each in paths)
-            return cls(path.name.encode(errors="replace").decode(), parts or path.read_bytes())
+            part_paths = [
+                part for part in sorted(path.rglob("*.parquet")) if part.name[0] not in "._" and part.is_file()
+            ]
+            name = path.name.encode(errors="replace").decode()
+            if not part_paths:
+                limits.require_bytes(path.stat().st_size, "file_too_large")
+                return cls(name, path.read_bytes())
+            limits.require_bytes(sum(part.stat().st_size for part in part_paths), "file_too_large")
+            return cls(name, tuple(cls(part.relative_to(path).as_posix(), part.read_bytes()) for part in part_paths))
         except OSError as error:
             raise CutlineError("cannot_open", file=str(path), reason=error.strerror) from None
 
     def table(self, reading: Reading) -> Table:
-        own = replace(reading, truth_sheet=None, join_on=())
-        if (found := self._last_read.get(own)) is None:
-            found, digest = self._read(own)
-            source = replace(found.sources[0], name=self.name, sha256=digest)
-            self._last_read.clear()
-            found = replace(found, sources=(source,), decimal=own.decimal or found.decimal, given_decimal=own.decimal)
-            self._last_read[own] = found = tidy(replace(found, notes=(*self.notes, *found.notes)))
-        return found
+        """The tidied table. The choices that concern a truth file play no part."""
+        reading = replace(reading, truth_sheet=None, join_on=())
+        table = self._last_read.get(reading)
+        if table is not None:
+            return table
+        table, digest = self._read(reading)
+        self._last_read.clear()
+        table = replace(
+            table,
+            sources=(replace(table.sources[0], name=self.name, sha256=digest),),
+            notes=(*self.notes, *table.notes),
+            decimal=reading.decimal or table.decimal,
+            given_decimal=reading.decimal,
+        )
+        table = tidy(table)
+        self._last_read[reading] = table
+        return table
 
     def _read(self, reading: Reading) -> tuple[Table, str | None]:
+        """The table as it stands in the file, and the file's SHA-256 digest if it has one."""
         if isinstance(self.content, bytes):
             table = read_bytes(self.content, self.name, reading.sheet, reading.decimal, reading.encoding)
-            return table, hashlib.sha256(self.content).hexdigest() if self.is_hashed else None
+            digest = hashlib.sha256(self.content).hexdigest() if self.is_hashed else None
+            return table, digest
         if isinstance(self.content, pd.DataFrame):
             frame = self.content
-            return numbered(frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame), None
+            if any(frame.index.names):
+                frame = frame.reset_index(allow_duplicates=True)
+            return numbered(frame), None
+        return self._read_parts(self.content, reading)
+
+    @staticmethod
+    def _read_parts(parts: Sequence["File"], reading: Reading) -> tuple[Table, str]:
+        """The parts one under the other, and the digest of their digests."""
         frames = []
-        for part in self.content:
-            # Spark keeps the columns that it partitions by in the folders' names.
-            frames.append(part._read(reading)[0].frame.assign(**dict(re.findall(r"([^/=]+)=([^/]*)/", part.name))))
-            limits.require_shape(sum(map(len, frames)), frames[-1].shape[1])
-            if set(frames[-1].columns) != set(frames[0].columns):
+        for part in parts:
+            table, _ = part._read(reading)
+            partition_columns = dict(_PARTITION.findall(part.name))
+            frame = table.frame.assign(**partition_columns)
+            frames.append(frame)
+            limits.require_shape(sum(map(len, frames)), frame.shape[1])
+            if set(frame.columns) != set(frames[0].columns):
                 raise CutlineError("parts_differ", file=part.name)
-        hashes = b"".join(hashlib.sha256(each.content).digest() for each in self.content if type(each.content) is bytes)
-        return numbered(pd.concat(frames)), hashlib.sha256(hashes).hexdigest()
+        digests = b"".join(hashlib.sha256(part.content).digest() for part in parts if isinstance(part.content, bytes))
+        return numbered(pd.concat(frames)), hashlib.sha256(digests).hexdigest()
 
     @property
     def last_table(self) -> Table | None:
@@ -84,19 +113,24 @@ class File:
 
     @property
     def size(self) -> int:
-        """In memory, with the table that was read from it."""
-        own = sum(each.size for each in self.content) if isinstance(self.content, tuple) else len(self.content)
-        return own + sum(each.size for each in self._last_read.values())
+        """The bytes that it takes in memory, with the table that was read from it."""
+        table_size = sum(table.size for table in self._last_read.values())
+        if isinstance(self.content, tuple):
+            return table_size + sum(part.size for part in self.content)
+        return table_size + len(self.content)
 
 
 def read_files(files: Sequence[File], truth: File | None = None, reading: Reading | None = None) -> Table:
-    """Several files are one model each, unless they are named as the parts of one table."""
+    """The files as one table, joined to the file of true values if there is one.
+
+    Several files are one model each, unless they are named as the parts of one table.
+    """
     reading = reading or Reading()
-    if len(files) > 1 and all(_PART.fullmatch(each.name) for each in files):
+    if len(files) > 1 and all(_PART.fullmatch(file.name) for file in files):
         files = [File(files[0].name, tuple(files))]
     if len(files) > limits.MODELS:
         raise CutlineError("too_many_models", count=len(files), limit=limits.MODELS)
-    tables = [each.table(reading) for each in files]
+    tables = [file.table(reading) for file in files]
     table = tables[0] if len(tables) == 1 else _stacked(tables, reading.join_on[:1])
     if truth is None:
         return table
@@ -109,22 +143,22 @@ def read_files(files: Sequence[File], truth: File | None = None, reading: Readin
 
 
 def _stacked(tables: Sequence[Table], join_on: tuple[str, ...]) -> Table:
-    """One under the other, with a column that names each row's file."""
-    sources: list[Source] = [each.sources[0] for each in tables]
-    stems = distinct_names([PurePath(each.name.removesuffix(".gz")).stem for each in sources])
-    *_, column = distinct_names([*{name for each in tables for name in each.columns}, "file"])
-    frames = [each.frame.assign(**{column: stem}) for each, stem in zip(tables, stems, strict=True)]
-    limits.require_shape(sum(map(len, frames)), len({name for each in frames for name in each.columns}))
-    return tidy(
-        replace(
-            tables[0],
-            frame=pd.concat(frames),
-            sources=tuple(sources),
-            notes=tuple(distinct([found for each in tables for found in each.notes])),
-            decimal=tables[0].decimal if len({each.decimal for each in tables}) == 1 else None,
-            rows_dropped=sum(each.rows_dropped for each in tables),
-            file_column=column,
-            join_on=join_on,
-        ),
-        has_stray_rows=False,
+    """The tables one under the other, with a column that names each row's file."""
+    sources = tuple(table.sources[0] for table in tables)
+    stems = distinct_names([PurePath(source.name.removesuffix(".gz")).stem for source in sources])
+    taken_names = {name for table in tables for name in table.columns}
+    file_column = distinct_names([*taken_names, "file"])[-1]
+    frames = [table.frame.assign(**{file_column: stem}) for table, stem in zip(tables, stems, strict=True)]
+    limits.require_shape(sum(map(len, frames)), len(taken_names) + 1)
+    decimal_marks = {table.decimal for table in tables}
+    stacked = replace(
+        tables[0],
+        frame=pd.concat(frames),
+        sources=sources,
+        notes=tuple(distinct([note for table in tables for note in table.notes])),
+        decimal=tables[0].decimal if len(decimal_marks) == 1 else None,
+        rows_dropped=sum(table.rows_dropped for table in tables),
+        file_column=file_column,
+        join_on=join_on,
     )
+    return tidy(stacked, has_stray_rows=False)

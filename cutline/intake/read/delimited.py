@@ -25,16 +25,17 @@ _HEAD_BYTES = 4 * limits.MEGABYTE
 _PLAIN_NUMBER = re.compile(r"[+-]?(?!0\d|\d{16,}$)(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|[+-]?[iI]nf")
 _GROUPED = re.compile(r"-?(0|[1-9]\d{0,2}(\.\d{3})*)")
 _HEAD_CELLS = 20_000
+_FEWEST_HEAD_LINES = 12
 _NO_NUMBER = {*MISSING_NUMBERS, *vocabulary.MISSING}
 
 
 def read_delimited(data: bytes, decimal: DecimalMark | None) -> Table:
-    """`data` is UTF-8."""
+    """The table in UTF-8 `data`. Its first lines decide the separator, the header and the columns' types."""
     lines = _first_lines(data)
-    separator = max(_SEPARATORS, key=lambda each: _fit(lines, each))
+    separator = max(_SEPARATORS, key=lambda candidate: _separator_fit(lines, candidate))
     head = _split(lines, separator)
     layout = find_layout(head)
-    body = [row for row in head[layout.first_row :] if any(cell.strip() for cell in row)]
+    body = _without_blank_rows(head[layout.first_row :])
     if not body:
         raise CutlineError("no_rows")
     if separator == " " and layout.header and layout.header[0] == "#" and len(layout.header) > len(body[0]):
@@ -43,26 +44,34 @@ def read_delimited(data: bytes, decimal: DecimalMark | None) -> Table:
     line_ends = max(count_byte(data, end) if end in data else 0 for end in (b"\n", b"\r"))
     limits.require_shape(line_ends - layout.first_row, width)
 
-    decimal = decimal or parse_numbers([cell for row in body for cell in row]).mark
-    # Quoted decimal commas make 1.234 a thousand, which the parser cannot know.
-    numeric = set() if decimal == "," == separator else _plain_numbers(body, data, separator, decimal)
+    if decimal is None:
+        decimal = parse_numbers([cell for row in body for cell in row]).mark
+    numeric = _plain_number_columns(body, data, separator, decimal)
     mark = "," if decimal == "," and separator != "," else "."
     fractions = {index for index in numeric if any(mark in row[index] for row in body if index < len(row))}
-    frame = parse_rows(
-        data, Dialect(separator, mark, layout.first_row, width, any(' "' in line for line in lines)), numeric, fractions
-    )
+    has_space_before_quotes = any(' "' in line for line in lines)
+    dialect = Dialect(separator, mark, layout.first_row, width, has_space_before_quotes)
+    frame = parse_rows(data, dialect, numeric, fractions)
     frame.index = pd.RangeIndex(layout.first_row + 1, layout.first_row + 1 + len(frame))
-    frame.columns = pd.Index(_names(frame, layout, body))
+    frame.columns = pd.Index(_column_names(frame, layout, body))
     return Table(frame, notes=layout.notes, decimal=decimal, has_header=layout.header is not None)
 
 
 def _first_lines(data: bytes) -> list[str]:
+    """The complete lines at the start of the file; fewer of them where they are wide."""
     # The cut may fall inside a character; the full parse still reports a real encoding fault.
     text = io.StringIO(data[:_HEAD_BYTES].decode(errors="ignore"), newline="")
     lines = list(islice(text, HEAD_ROWS + 1))
-    cells = max(sum(map(line.count, _SEPARATORS[:4])) for line in lines or [""])
-    is_whole = len(data) <= _HEAD_BYTES and len(lines) <= HEAD_ROWS
-    return (lines if is_whole or len(lines) == 1 else lines[:-1])[: max(_HEAD_CELLS // (cells + 1), 12)]
+    separators = [separator for separator in _SEPARATORS if separator != " "]
+    most_cells = 1 + max((sum(map(line.count, separators)) for line in lines), default=0)
+    is_whole_file = len(data) <= _HEAD_BYTES and len(lines) <= HEAD_ROWS
+    if not is_whole_file and len(lines) > 1:
+        lines.pop()  # it may be cut short
+    return lines[: max(_HEAD_CELLS // most_cells, _FEWEST_HEAD_LINES)]
+
+
+def _without_blank_rows(rows: list[list[str]]) -> list[list[str]]:
+    return [row for row in rows if any(cell.strip() for cell in row)]
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:
@@ -75,47 +84,71 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
         raise CutlineError("open_quote") from None
 
 
-def _fit(lines: list[str], separator: str) -> float:
+def _separator_fit(lines: list[str], separator: str) -> float:
     """The share of lines that this separator splits into the usual number of cells, if that is two or more."""
     try:
-        rows = [row for row in _split(lines, separator) if any(cell.strip() for cell in row)]
+        rows = _without_blank_rows(_split(lines, separator))
     except CutlineError:
         return -1.0
     widths = Counter(len(row) for row in rows if sum(bool(cell.strip()) for cell in row) > 1)
     if not widths:
         return 0.01 if separator == "," else 0.0
-    usual = widths.most_common(1)[0][0]
-    share = (sum(len(row) == usual for row in rows) + 0.9 * (widths[usual - 1] > 0)) / len(rows)
-    # Spaces stand in titles and after other separators, so they count only when nothing else fits.
-    return min(share, 0.3) if separator == " " else share + (0.05 if separator != "," else 0)
+    usual_width = widths.most_common(1)[0][0]
+    fitting_rows: float = sum(len(row) == usual_width for row in rows)
+    if widths[usual_width - 1] > 0:
+        fitting_rows += 0.9  # a header may lack the heading of the row names
+    share = fitting_rows / len(rows)
+    if separator == " ":
+        # Spaces stand in titles and after other separators, so they count only when nothing else fits.
+        return min(share, 0.3)
+    # Commas also stand in numbers and in text, so the others get a small lead.
+    return share if separator == "," else share + 0.05
 
 
-def _plain_numbers(body: list[list[str]], data: bytes, separator: str, decimal: DecimalMark | None) -> set[int]:
+def _plain_number_columns(body: list[list[str]], data: bytes, separator: str, decimal: DecimalMark | None) -> set[int]:
     """The columns that the parser can read as numbers without losing anything. The others stay text."""
-    cells = ({cell.strip() for cell in column} - _NO_NUMBER for column in zip_longest(*body, fillvalue=""))
-    columns = {index: own for index, own in enumerate(cells) if own and all(map(_PLAIN_NUMBER.fullmatch, own))}
-    whole = {
-        index for index, own in columns.items() if len(own) > 2 and all(each.lstrip("+-").isdigit() for each in own)
-    }
+    if decimal == "," and separator == ",":
+        # Quoted decimal commas make 1.234 a thousand, which the parser cannot know.
+        return set()
+    columns: dict[int, set[str]] = {}
+    for index, cells in enumerate(zip_longest(*body, fillvalue="")):
+        values = {cell.strip() for cell in cells} - _NO_NUMBER
+        if values and all(map(_PLAIN_NUMBER.fullmatch, values)):
+            columns[index] = values
+    numeric = set(columns)
+    varied = {index: values for index, values in columns.items() if len(values) > 2}
+    integers = {index for index, values in varied.items() if all(value.lstrip("+-").isdigit() for value in values)}
     # Ids may get their leading zeros far down the file.
-    is_padded = rf"[{separator}\r\n][ \"]*(0\d+|\d{{16,}})[ \"]*[{separator}\r\n]"
-    text = pa.Array.from_buffers(
-        pa.large_binary(), 1, [None, pa.array([0, len(data)]).buffers()[1], pa.py_buffer(data)]
-    )
-    doubtful = whole if whole and pc.match_substring_regex(text, is_padded)[0].as_py() else set()
-    for index, own in columns.items() if decimal is None else ():
-        # 1.300 is a thousand where semicolons hint at decimal commas, or beside a bare 830.
-        is_mixed = any("." not in each for each in own) and any("." in each and each[-1] == "0" for each in own)
-        if len(own) > 2 and (separator == ";" or is_mixed) and all(map(_GROUPED.fullmatch, own)):
-            doubtful.add(index)
-    return columns.keys() - doubtful
+    if integers and _has_padded_or_long_integer(data, separator):
+        numeric -= integers
+    if decimal is None:
+        numeric -= {index for index, values in varied.items() if _may_group_thousands(values, separator)}
+    return numeric
 
 
-def _names(frame: pd.DataFrame, layout: Layout, body: list[list[str]]) -> list[str]:
+def _has_padded_or_long_integer(data: bytes, separator: str) -> bool:
+    """Whether any cell in the whole file is an integer with leading zeros, or with 16 digits or more."""
+    pattern = rf"[{separator}\r\n][ \"]*(0\d+|\d{{16,}})[ \"]*[{separator}\r\n]"
+    # The file as an Arrow array of one value, without a copy.
+    offsets = pa.array([0, len(data)]).buffers()[1]
+    text = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(data)])
+    return bool(pc.match_substring_regex(text, pattern)[0].as_py())
+
+
+def _may_group_thousands(values: set[str], separator: str) -> bool:
+    """1.300 is a thousand and three hundred where semicolons hint at decimal commas, or beside a bare 830."""
+    has_bare_integer = any("." not in value for value in values)
+    has_trailing_zero = any("." in value and value.endswith("0") for value in values)
+    has_hint = separator == ";" or (has_bare_integer and has_trailing_zero)
+    return has_hint and all(map(_GROUPED.fullmatch, values))
+
+
+def _column_names(frame: pd.DataFrame, layout: Layout, body: list[list[str]]) -> list[str]:
+    """A heading for each column, empty where there is none. A row with more cells than the header is an error."""
     width = frame.shape[1]
     if layout.header is None:
-        usual = Counter(map(len, body)).most_common(1)[0][0]
-        header = [""] * usual
+        usual_width = Counter(map(len, body)).most_common(1)[0][0]
+        header = [""] * usual_width
     else:
         header = layout.header
     overflow = frame.iloc[:, len(header) :].notna().any(axis=1)

@@ -17,17 +17,21 @@ from cutline.intake.read.workbook import read_workbook
 from cutline.intake.table import Source, Table
 from cutline.text.messages import CutlineError, note
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_UTF8 = ("ascii", "utf-8", "utf-8-sig")
+_UNICODE = (*_UTF8, "utf-16", "utf-16-le", "utf-16-be")
 # With Big5 among them, short GBK files are taken for it.
 _ENCODINGS = [*_UNICODE, "gb18030", "cp1252"]
+_GZIP_SIGNATURE = b"\x1f\x8b"
 _SIGNATURES = {b"PAR1": "Parquet", b"PK\x03\x04": "Excel", b"\xd0\xcf\x11\xe0": "Excel"}
 _EXTENSIONS = {".parquet": "Parquet", ".xlsx": "Excel", ".xlsm": "Excel", ".xls": "Excel"}
 _TEXT_EXTENSIONS = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 
 
 def read_bytes(data: bytes, name: str, sheet: str | None, decimal: DecimalMark | None, encoding: str | None) -> Table:
+    """The table in a file of any supported format, with a note if the file's extension names another format."""
     limits.require_bytes(len(data), "file_too_large")
-    data = _unpacked(data) if data.startswith(b"\x1f\x8b") else data
+    if data.startswith(_GZIP_SIGNATURE):
+        data = _unpacked(data)
     if not data or data.isspace():
         raise CutlineError("empty_file")
     extension = PurePath(name.lower().removesuffix(".gz")).suffix
@@ -37,17 +41,19 @@ def read_bytes(data: bytes, name: str, sheet: str | None, decimal: DecimalMark |
             raise CutlineError("misnamed", extension=extension, kind=_EXTENSIONS[extension])
         return _read_text(data, decimal, encoding)
     table = read_parquet(data) if kind == "Parquet" else read_workbook(data, sheet)
-    is_misnamed = extension in _TEXT_EXTENSIONS or _EXTENSIONS.get(extension, kind) != kind
-    return replace(table, notes=(*[note("misnamed", extension=extension, kind=kind)] * is_misnamed, *table.notes))
+    if extension in _TEXT_EXTENSIONS or _EXTENSIONS.get(extension, kind) != kind:
+        return replace(table, notes=(note("misnamed", extension=extension, kind=kind), *table.notes))
+    return table
 
 
-def _read_text(data: bytes, decimal: DecimalMark | None, given: str | None) -> Table:
-    encoding = given or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=16 * limits.MEGABYTE)["encoding"]
-    if encoding is None:
-        raise CutlineError("binary_file")
+def _read_text(data: bytes, decimal: DecimalMark | None, given_encoding: str | None) -> Table:
+    """The table in JSON or delimited text, with a note if its encoding had to be guessed."""
+    encoding = given_encoding or _detected_encoding(data)
     try:
         codec = codecs.lookup(encoding).name
-        data = (data if codec in _UNICODE[:3] else data.decode(codec).encode()).removeprefix(codecs.BOM_UTF8)
+        if codec not in _UTF8:
+            data = data.decode(codec).encode()
+        data = data.removeprefix(codecs.BOM_UTF8)
         start = data[:1024].decode(errors="ignore").lstrip()
         if start.startswith(("%PDF", "<!", "<html", "<?xml")):
             raise CutlineError("not_a_table")
@@ -56,21 +62,31 @@ def _read_text(data: bytes, decimal: DecimalMark | None, given: str | None) -> T
         raise CutlineError("bad_encoding", encoding=encoding) from None
     except LookupError:
         raise CutlineError("unknown_encoding", encoding=encoding) from None
-    guessed = [note("encoding_guessed", encoding=codec)] * (not given and codec not in _UNICODE)
-    return replace(
-        table,
-        sources=(Source(encoding=None if codec in _UNICODE and not given else codec),),
-        notes=(*guessed, *table.notes),
-    )
+    if given_encoding:
+        return replace(table, sources=(Source(encoding=codec),))
+    if codec in _UNICODE:
+        return table
+    notes = (note("encoding_guessed", encoding=codec), *table.notes)
+    return replace(table, sources=(Source(encoding=codec),), notes=notes)
+
+
+def _detected_encoding(data: bytes) -> str:
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=16 * limits.MEGABYTE)["encoding"]
+    if encoding is None:
+        raise CutlineError("binary_file")
+    return encoding
 
 
 def _unpacked(data: bytes) -> bytes:
-    size = lines = 0
+    """The content of a gzip file."""
+    size = 0
+    lines = 0
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
             # A first pass keeps nothing, so an oversized file is refused in constant memory.
             while chunk := stream.read(limits.MEGABYTE):
-                size, lines = size + len(chunk), lines + max(chunk.count(b"\n"), chunk.count(b"\r"))
+                size += len(chunk)
+                lines += max(chunk.count(b"\n"), chunk.count(b"\r"))
                 limits.require_bytes(size, "unpacked_too_large")
                 limits.require_shape(lines - 1, 1)
         return gzip.decompress(data)

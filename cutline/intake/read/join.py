@@ -11,81 +11,121 @@ from cutline.intake.column import OUTPUTS, Column
 from cutline.intake.pandas_versions import TEXT
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, Note, QuestionError, note
-from metrics_core.inputs import Ints
+from metrics_core.inputs import Bools, Ints
+
+_MISSING_ID = 0
 
 
 def join(predictions: Table, truth: Table, on: Sequence[str] = ()) -> Table:
-    """Keep the rows whose id stands once in each file. `on` is one name, or one for each file."""
+    """The rows whose id stands once in each file, with both files' columns. `on` is one name, or one for each file."""
     names = on or [_shared_id(predictions, truth)]
-    ids = predictions.column(names[0]), truth.column(names[-1])
-    codes, size = _coded(*ids)
-    uses = [np.bincount(each, minlength=size) for each in codes]
+    prediction_ids = predictions.column(names[0])
+    truth_ids = truth.column(names[-1])
+    prediction_codes, truth_codes, code_count = _id_codes(prediction_ids, truth_ids)
+    # How many rows have each id.
+    prediction_counts = np.bincount(prediction_codes, minlength=code_count)
+    truth_counts = np.bincount(truth_codes, minlength=code_count)
+    prediction_counts[_MISSING_ID] = 0
+    truth_counts[_MISSING_ID] = 0
     # Most ids repeat in a file with a row for each case and model.
-    if np.count_nonzero(uses[0][1:] > 1) > np.count_nonzero(uses[0][1:] == 1):
-        uses[0] = np.minimum(uses[0], 1)
-    uses[0][0] = uses[1][0] = 0
+    if np.count_nonzero(prediction_counts > 1) > np.count_nonzero(prediction_counts == 1):
+        prediction_counts = np.minimum(prediction_counts, 1)
+
+    has_no_truth = truth_counts[prediction_codes] == 0
     notes = [*predictions.notes, *truth.notes]
-    for side, table in enumerate((predictions, truth)):
-        problems = {"duplicate_ids": uses[side][codes[side]] > 1, "unmatched_ids": uses[1 - side][codes[side]] == 0}
-        for code, rows in problems.items():
-            examples = ids[side].ids[rows].head(100).dropna().astype(TEXT).str.removesuffix(".0").unique()[:5]
-            notes += [note(code, count=int(rows.sum()), file=table.name, ids=(*examples,))] if rows.any() else []
-    is_matched = ((uses[0] == 1) & (uses[1] == 1))[codes[0]]
+    notes += _id_notes("duplicate_ids", predictions, prediction_ids, prediction_counts[prediction_codes] > 1)
+    notes += _id_notes("unmatched_ids", predictions, prediction_ids, has_no_truth)
+    notes += _id_notes("duplicate_ids", truth, truth_ids, truth_counts[truth_codes] > 1)
+    notes += _id_notes("unmatched_ids", truth, truth_ids, prediction_counts[truth_codes] == 0)
+
+    is_matched = ((prediction_counts == 1) & (truth_counts == 1))[prediction_codes]
     if not is_matched.any():
-        raise CutlineError("no_matching_ids", column=ids[0].name)
-    position = np.zeros(size, dtype=np.intp)
-    position[codes[1]] = np.arange(len(codes[1]))
+        raise CutlineError("no_matching_ids", column=prediction_ids.name)
+    truth_row_of_code = np.zeros(code_count, dtype=np.intp)
+    truth_row_of_code[truth_codes] = np.arange(len(truth_codes))
+    truth_rows = truth_row_of_code[prediction_codes[is_matched]]
     frame = predictions.frame[is_matched]
-    added = truth.frame.drop(columns=ids[1].name).iloc[position[codes[0][is_matched]]].set_axis(frame.index)
+    truth_frame = truth.frame.drop(columns=truth_ids.name).iloc[truth_rows].set_axis(frame.index)
+    frame, clash_notes = _without_name_clashes(frame, truth_frame, predictions)
     return replace(
         predictions,
-        frame=pd.concat([_without_twins(frame, added, predictions, notes), added], axis=1),
-        notes=tuple(notes),
-        decimal=predictions.decimal if predictions.decimal == (truth.decimal or predictions.decimal) else None,
+        frame=pd.concat([frame, truth_frame], axis=1),
+        notes=(*notes, *clash_notes),
+        decimal=predictions.decimal if truth.decimal in (None, predictions.decimal) else None,
         rows_dropped=predictions.rows_dropped + len(is_matched) - len(frame),
-        unmatched=predictions.frame[uses[1][codes[0]] == 0],
+        unmatched=predictions.frame[has_no_truth],
         truth_source=truth.sources[0],
-        truth_columns=tuple(added.columns),
-        join_on=(ids[0].name, ids[1].name),
+        truth_columns=tuple(truth_frame.columns),
+        join_on=(prediction_ids.name, truth_ids.name),
     )
 
 
-def _coded(left: Column, right: Column) -> tuple[list[Ints], int]:
-    """Equal ids get equal codes, from 1; a missing id gets 0."""
+def _id_notes(code: str, table: Table, ids: Column, is_affected: Bools) -> list[Note]:
+    """A note that counts the affected rows and quotes some of their ids, or none if no row is affected."""
+    if not is_affected.any():
+        return []
+    examples = ids.ids[is_affected].head(100).dropna().astype(TEXT).str.removesuffix(".0").unique()[:5]
+    return [note(code, count=int(is_affected.sum()), file=table.name, ids=tuple(examples))]
+
+
+def _id_codes(left: Column, right: Column) -> tuple[Ints, Ints, int]:
+    """Each column's ids as codes, and the number of codes. Equal ids get equal codes, from 1; a missing id gets 0."""
     sides = [left.ids, right.ids]
     if left.cells.dtype.kind != right.cells.dtype.kind:
         # Where one file holds numbers, 007 and 7.0 can only be 7.
-        sides = [each.astype(TEXT).str.replace(r"^0*(\d+)(\.0*)?$", r"\1", regex=True) for each in sides]
+        sides = [ids.astype(TEXT).str.replace(r"^0*(\d+)(\.0*)?$", r"\1", regex=True) for ids in sides]
     codes, distinct = pd.factorize(pd.concat(sides))
-    return np.split(codes + 1, [len(left.cells)]), len(distinct) + 1
+    left_codes, right_codes = np.split(codes + 1, [len(left.cells)])
+    return left_codes, right_codes, len(distinct) + 1
 
 
-def _without_twins(frame: pd.DataFrame, added: pd.DataFrame, predictions: Table, notes: list[Note]) -> pd.DataFrame:
-    """A column named as in the truth file is a copy, an older truth, or a submission's prediction."""
-    true_names = {vocabulary.fold(name): name for name in added.columns}
-    has_outputs = any(each.named in OUTPUTS and each.name not in added for each in predictions.columns.values())
+def _without_name_clashes(
+    frame: pd.DataFrame, truth_frame: pd.DataFrame, predictions: Table
+) -> tuple[pd.DataFrame, list[Note]]:
+    """`frame` with no column named as in the truth file, and a note for each column whose values were lost.
+
+    Such a column is a copy or an older truth, which is dropped, or a submission's prediction, which is renamed.
+    """
+    truth_names = {vocabulary.fold(name): name for name in truth_frame.columns}
+    has_other_outputs = any(
+        column.named in OUTPUTS and column.name not in truth_frame for column in predictions.columns.values()
+    )
+    notes = []
     for name in frame.columns:
-        if twin := name if name in added.columns else true_names.get(vocabulary.fold(name)):
-            is_copy = frame[name].equals(added[twin])
-            if is_copy or (has_outputs and not predictions.columns[name].is_score_like):
-                frame = frame.drop(columns=name)
-                notes += [note("column_replaced", column=name)] * (not is_copy)
-                continue
-            while twin in frame.columns or twin in added.columns:
-                twin = f"predicted_{twin}"
-            frame = frame.rename(columns={name: twin})
-    return frame
+        truth_name = name if name in truth_frame.columns else truth_names.get(vocabulary.fold(name))
+        if not truth_name:
+            continue
+        if frame[name].equals(truth_frame[truth_name]):
+            frame = frame.drop(columns=name)
+        elif has_other_outputs and not predictions.columns[name].is_score_like:
+            frame = frame.drop(columns=name)
+            notes.append(note("column_replaced", column=name))
+        else:
+            new_name = truth_name
+            while new_name in frame.columns or new_name in truth_frame.columns:
+                new_name = f"predicted_{new_name}"
+            frame = frame.rename(columns={name: new_name})
+    return frame, notes
 
 
 def _shared_id(predictions: Table, truth: Table) -> str:
-    others = {vocabulary.fold(name): each for name, each in truth.columns.items()}
-    pairs = [(each, others.get(vocabulary.fold(name))) for name, each in predictions.columns.items()]
-    shared = [own for own, other in pairs if other and not (own.is_row_number or other.is_row_number)]
-    named = [each for each in shared if each.words & vocabulary.IDENTIFIER]
-    varied = [
-        each for each in shared if not each.is_continuous and each.sample.cells.nunique() > len(each.sample.cells) / 2
-    ]
-    for candidates in (named, [each for each in named if each in varied], varied):
+    """The name of the one column in both files that looks like an id. Without exactly one, the user is asked."""
+    truth_columns = {vocabulary.fold(name): column for name, column in truth.columns.items()}
+    shared = []
+    for name, column in predictions.columns.items():
+        counterpart = truth_columns.get(vocabulary.fold(name))
+        if counterpart is not None and not column.is_row_number and not counterpart.is_row_number:
+            shared.append(column)
+    named_as_id = [column for column in shared if column.words & vocabulary.IDENTIFIER]
+    mostly_unique = [column for column in shared if _is_mostly_unique(column)]
+    both = [column for column in named_as_id if column in mostly_unique]
+    for candidates in (named_as_id, both, mostly_unique):
         if len(candidates) == 1:
             return candidates[0].name
-    raise QuestionError("which_id", "join_on", [each.name for each in shared] or list(predictions.columns))
+    choices = [column.name for column in shared] if shared else list(predictions.columns)
+    raise QuestionError("which_id", "join_on", choices)
+
+
+def _is_mostly_unique(column: Column) -> bool:
+    """Whether it holds text or whole numbers that seldom repeat."""
+    return not column.is_continuous and column.sample.cells.nunique() > len(column.sample.cells) / 2

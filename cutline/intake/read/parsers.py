@@ -16,7 +16,7 @@ from cutline.intake.pandas_versions import EXACT_FLOATS, TEXT
 from cutline.text.messages import CutlineError
 
 MISSING_NUMBERS = ["", "?", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"]
-_LINE = re.compile(rb"[^\r\n]*\Z")
+_SINGLE_LINE = re.compile(rb"[^\r\n]*\Z")
 
 
 @dataclass(frozen=True)
@@ -29,35 +29,48 @@ class Dialect:
 
 
 def count_byte(data: bytes, byte: bytes, end: int | None = None) -> int:
-    """As `bytes.count`, at several times its speed."""
-    values, step = np.frombuffer(data, np.uint8)[:end], limits.MEGABYTE // 4
-    return sum(int(np.count_nonzero(values[at : at + step] == ord(byte))) for at in range(0, len(values), step))
+    """How often `byte` occurs before `end`: as `bytes.count`, at several times its speed."""
+    values = np.frombuffer(data, np.uint8)[:end]
+    step = limits.MEGABYTE // 4
+    blocks = (values[start : start + step] for start in range(0, len(values), step))
+    return sum(int(np.count_nonzero(block == ord(byte))) for block in blocks)
 
 
 def parse_rows(data: bytes, dialect: Dialect, numeric: set[int], fractions: set[int]) -> pd.DataFrame:
-    """Blank lines are kept, so that row numbers in messages are the file's. Columns that are not `numeric` are text."""
-    last_quote = data.rfind(b'"') + 1
-    quotes = count_byte(data, b'"', last_quote)
+    """The rows below the header. Blank lines are kept, so that row numbers in messages are the file's.
+
+    `numeric` holds the positions of the columns of numbers, and `fractions` those of them that are known not to be
+    whole. All other columns are text.
+    """
+    quotes_end = data.rfind(b'"') + 1
+    quotes = count_byte(data, b'"', quotes_end)
     if dialect.separator != " " and not dialect.has_space_before_quotes and quotes % 2 == 0:
         # Arrow is much faster where no value can span lines, and often only the header is quoted.
-        has_quotes = bool(quotes) and not (dialect.first_row and _LINE.match(data, 0, last_quote))
-        # Told each type, Arrow needs half the memory. Whole numbers may have a fraction far down.
-        for whole in dict.fromkeys((frozenset(numeric - fractions), frozenset())):
+        is_only_header_quoted = dialect.first_row > 0 and _SINGLE_LINE.match(data, 0, quotes_end) is not None
+        has_quotes = quotes > 0 and not is_only_header_quoted
+        # Told each type, Arrow needs half the memory.
+        integers = numeric - fractions
+        with suppress(pa.ArrowInvalid):
+            return _parse_with_arrow(data, dialect, numeric, fractions, integers, has_quotes)
+        if integers:  # they may have a fraction far down
             with suppress(pa.ArrowInvalid):
-                return _regular(data, dialect, numeric, fractions, whole, has_quotes)
-    frame = _uneven(data, dialect, numeric)
+                return _parse_with_arrow(data, dialect, numeric, fractions, set(), has_quotes)
+    frame = _parse_with_pandas(data, dialect, numeric)
     # A stray word far down leaves a column part numbers and part text: read it again as it was typed.
-    if mixed := [index for index in numeric if frame[index].dtype == object]:
-        frame[mixed] = _uneven(data, dialect, numeric - set(mixed))[mixed]
+    mixed = [index for index in numeric if frame[index].dtype == object]
+    if mixed:
+        frame[mixed] = _parse_with_pandas(data, dialect, numeric - set(mixed))[mixed]
     return frame
 
 
-def _regular(
-    data: bytes, dialect: Dialect, numeric: set[int], fractions: set[int], whole: frozenset[int], has_quotes: bool
+def _parse_with_arrow(
+    data: bytes, dialect: Dialect, numeric: set[int], fractions: set[int], integers: set[int], has_quotes: bool
 ) -> pd.DataFrame:
+    """The rows of a regular file. Raises `ArrowInvalid` if rows differ in length or a cell is not of its type."""
     text = [index for index in range(dialect.width) if index not in numeric]
-    types = dict.fromkeys(map(str, fractions), pa.float64()) | dict.fromkeys(map(str, text), pa.string())
-    types |= dict.fromkeys(map(str, whole), pa.int64())
+    types = {str(index): pa.string() for index in text}
+    types |= {str(index): pa.float64() for index in fractions}
+    types |= {str(index): pa.int64() for index in integers}
     block = max(2 * limits.MEGABYTE, 8_192 * dialect.width)
     names = list(map(str, range(dialect.width)))
     table = pyarrow.csv.read_csv(
@@ -76,7 +89,8 @@ def _regular(
     return frame
 
 
-def _uneven(data: bytes, dialect: Dialect, numeric: set[int]) -> pd.DataFrame:
+def _parse_with_pandas(data: bytes, dialect: Dialect, numeric: set[int]) -> pd.DataFrame:
+    """The rows of any file, with short rows filled up with missing values."""
     names = range(dialect.width)
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -96,6 +110,7 @@ def _uneven(data: bytes, dialect: Dialect, numeric: set[int]) -> pd.DataFrame:
                 **EXACT_FLOATS,
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning, pd.errors.EmptyDataError, IndexError) as error:
-        if found := re.search(r"Expected (\d+) fields in line (\d+)", str(error)):
-            raise CutlineError("ragged_row", row=found[2], columns=int(found[1])) from None
+        ragged = re.search(r"Expected (?P<columns>\d+) fields in line (?P<row>\d+)", str(error))
+        if ragged:
+            raise CutlineError("ragged_row", row=ragged["row"], columns=int(ragged["columns"])) from None
         raise CutlineError("open_quote" if "EOF inside string" in str(error) else "not_a_table") from None

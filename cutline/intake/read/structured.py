@@ -25,7 +25,7 @@ def read_parquet(data: bytes) -> Table:
         metadata = file.metadata
         limits.require_shape(metadata.num_rows, metadata.num_columns)
         groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
-        if sum(each.total_byte_size for each in groups) > limits.PARQUET_BYTES:
+        if sum(group.total_byte_size for group in groups) > limits.PARQUET_BYTES:
             raise CutlineError("unpacked_too_large", limit=limits.PARQUET_BYTES // limits.MEGABYTE)
         # Damaged column metadata raises an error here, in constant memory. Asked for directly, it ends the process.
         file.scan_contents()
@@ -34,8 +34,8 @@ def read_parquet(data: bytes) -> Table:
         if values > limits.CELLS:
             raise CutlineError("too_many_cells", limit=limits.CELLS)
         # Repeated text stays a dictionary, so a small file cannot unpack into a huge one.
-        text = [each.name for each in file.schema_arrow if each.type in (pa.string(), pa.large_string())]
-        arrow = pq.ParquetFile(pa.BufferReader(data), read_dictionary=text).read().flatten()
+        text_columns = [field.name for field in file.schema_arrow if field.type in (pa.string(), pa.large_string())]
+        arrow = pq.ParquetFile(pa.BufferReader(data), read_dictionary=text_columns).read().flatten()
         frame = arrow.to_pandas(ignore_metadata=True, integer_object_nulls=True)
     except CutlineError:
         raise
@@ -49,17 +49,20 @@ def read_parquet(data: bytes) -> Table:
 
 
 def is_json(start: str) -> bool:
-    """By the first characters of a text. A table may start with a vector such as [0.8, 0.2]."""
+    """Whether a text that starts so is JSON. A bracket is not enough: a CSV file may start with [0.8, 0.2]."""
     return re.match(r"\s*(\{|\[\s*([{\[\]]|$))", _WRAPPING.sub("", start)) is not None
 
 
 def read_json(data: bytes) -> Table:
     limits.require_bytes(len(data), "json_too_large")
-    text, decoder, documents, at = _WRAPPING.sub("", data.decode()), json.JSONDecoder(), [], 0
+    text = _WRAPPING.sub("", data.decode())
+    decoder = json.JSONDecoder()
+    documents = []
+    position = 0
     try:
         # One document is JSON, and several are JSON Lines.
-        while start := _VISIBLE.search(text, at):
-            document, at = decoder.raw_decode(text, start.start())
+        while start := _VISIBLE.search(text, position):
+            document, position = decoder.raw_decode(text, start.start())
             documents.append(document)
     except json.JSONDecodeError as error:
         raise CutlineError("bad_json", row=str(error.lineno)) from None
@@ -74,12 +77,12 @@ def read_json(data: bytes) -> Table:
 
 
 def _frame(document: Any) -> pd.DataFrame:
+    """The table in a list of records, in pandas' "split" form, in an object's one list of records, or in columns."""
     if isinstance(document, list):
         if not all(isinstance(record, dict) for record in document):
             raise CutlineError("json_shape")
-        limits.require_shape(
-            len(document), len({path for record in document for path in _paths(record)}), limits.SHEET_CELLS
-        )
+        columns = {path for record in document for path in _paths(record)}
+        limits.require_shape(len(document), len(columns), limits.SHEET_CELLS)
         return pd.json_normalize(document)
     if {"columns", "data"} <= document.keys():
         return pd.DataFrame(document["data"], columns=document["columns"])
@@ -91,7 +94,10 @@ def _frame(document: Any) -> pd.DataFrame:
     return pd.DataFrame(document)
 
 
-def _paths(record: dict[str, Any], above: str = "") -> Iterator[str]:
-    """The columns that a nested record becomes."""
+def _paths(record: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    """The names of the columns that a nested record becomes."""
     for key, value in record.items():
-        yield from _paths(value, f"{above}{key}.") if isinstance(value, dict) else [above + key]
+        if isinstance(value, dict):
+            yield from _paths(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key

@@ -22,11 +22,13 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
 
 
 def numbered(frame: pd.DataFrame) -> Table:
+    """The frame as a table whose rows are numbered from 1."""
     limits.require_shape(*frame.shape)
     return Table(frame.set_axis(pd.RangeIndex(1, len(frame) + 1)))
 
 
 def tidy(table: Table, has_stray_rows: bool = True) -> Table:
+    """The table with distinct column names and one value a cell, without empty rows and rows that are not data."""
     columns: dict[str, pd.Series[Any]] = {}
     for name, (heading, cells) in zip(distinct_names(table.frame.columns), table.frame.items(), strict=True):
         if str(heading).strip() or cells.notna().any():
@@ -36,7 +38,8 @@ def tidy(table: Table, has_stray_rows: bool = True) -> Table:
     if frame.shape[1] and frame.iloc[:, 0].isna().any():
         frame = frame.dropna(how="all")
     dropped = stray_rows(frame, table) if has_stray_rows and not frame.empty else {}
-    frame = frame.drop(index=list(dropped)) if dropped else frame
+    if dropped:
+        frame = frame.drop(index=list(dropped))
     if frame.empty:
         raise CutlineError("no_rows")
     notes = (*table.notes, *list(dropped.values())[:_ROWS_NAMED])
@@ -44,10 +47,14 @@ def tidy(table: Table, has_stray_rows: bool = True) -> Table:
 
 
 def distinct_names(headings: Iterable[Any]) -> list[str]:
+    """A name for each heading: "column_3" for an empty one, and "score (2)" for a repeated one."""
     names: dict[str, None] = {}
     for position, heading in enumerate(headings, 1):
         text = " ".join(map(str, heading)) if isinstance(heading, tuple) else str(heading)
-        base = name = _valid(text).translate(_INVISIBLE).strip() or f"column_{position}"
+        base = _valid(text).translate(_INVISIBLE).strip()
+        if not base:
+            base = f"column_{position}"
+        name = base
         copies = 1
         while name in names:
             copies += 1
@@ -57,7 +64,7 @@ def distinct_names(headings: Iterable[Any]) -> list[str]:
 
 
 def _valid(text: str) -> str:
-    """JSON can hold half of a surrogate pair, which nothing can show."""
+    """The text with "?" for half of a surrogate pair, which JSON can hold and nothing can show."""
     return text.encode(errors="replace").decode()
 
 
@@ -83,6 +90,7 @@ def _holds_vectors(cells: "pd.Series[Any]") -> bool:
 
 
 def _spread(cells: "pd.Series[Any]") -> pd.DataFrame:
+    """A column for each position in the cells' vectors."""
     with suppress(ValueError):  # vectors that differ in length go by way of text
         if cells.dtype == object and not isinstance(cells.iloc[0], str):
             matrix = np.array(cells.tolist())
@@ -103,8 +111,6 @@ def _as_text(value: object) -> str:
     if isinstance(value, list | tuple | np.ndarray):
         return f"[{_valid(','.join(map(str, value)))}]"
     # A real number must not be taken for grouped digits among text such as "0,5".
-    return (
-        f"{value}0"
-        if isinstance(value, float) and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", str(value))
-        else _valid(str(value))
-    )
+    if isinstance(value, float) and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", str(value)):
+        return f"{value}0"
+    return _valid(str(value))

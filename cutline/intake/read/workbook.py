@@ -29,13 +29,14 @@ _SCAN_BYTES = 4 * limits.MEGABYTE
 
 
 def read_workbook(data: bytes, sheet: str | None) -> Table:
+    """The table on the named sheet, or on the only one that plausibly holds predictions."""
     try:
         if data.startswith(b"PK"):
             _require_bounded(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {each.name: each.visible for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet}
+        sheets = {entry.name: entry.visible for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet}
         shown = [name for name, visible in sheets.items() if visible == SheetVisibleEnum.Visible]
-        chosen = _only_plausible(book, shown) if sheet is None else sheet
+        chosen = _only_plausible_sheet(book, shown) if sheet is None else sheet
         if chosen not in sheets:
             raise QuestionError("unknown_sheet", "sheet", list(sheets), sheet=chosen)
         rows = _unmerged(book.get_sheet_by_name(chosen))
@@ -47,16 +48,18 @@ def read_workbook(data: bytes, sheet: str | None) -> Table:
         raise CutlineError("bad_workbook") from None
 
     layout = find_layout(_as_text(rows[:HEAD_ROWS]))
-    body = {at + 1: row for at, row in enumerate(rows) if at >= layout.first_row and row.count("") < len(row)}
+    numbered_rows = enumerate(rows[layout.first_row :], start=layout.first_row + 1)
+    body = {number: row for number, row in numbered_rows if row.count("") < len(row)}
     frame = pd.DataFrame(list(body.values()), index=list(body), dtype=object)
     if frame.empty:
         raise CutlineError("no_rows")
     frame = frame.mask(frame == "").infer_objects()
     frame.columns = pd.Index(layout.header or [""] * frame.shape[1])
-    notes = (note("sheet_chosen", sheet=chosen, count=len(sheets)),) if sheet is None and len(sheets) > 1 else ()
-    return Table(
-        frame, (Source(sheet=chosen, sheets=tuple(sheets)),), notes + layout.notes, has_header=layout.header is not None
-    )
+    notes = layout.notes
+    if sheet is None and len(sheets) > 1:
+        notes = (note("sheet_chosen", sheet=chosen, count=len(sheets)), *notes)
+    source = Source(sheet=chosen, sheets=tuple(sheets))
+    return Table(frame, (source,), notes, has_header=layout.header is not None)
 
 
 def _as_text(rows: Sequence[Sequence[object]]) -> list[list[str]]:
@@ -64,39 +67,47 @@ def _as_text(rows: Sequence[Sequence[object]]) -> list[list[str]]:
 
 
 def _unmerged(sheet: CalamineSheet) -> list[list[Any]]:
-    """A cell that is merged down holds for each of its rows. Titles are merged across, and stay one cell."""
+    """The sheet's rows, with a cell that is merged down repeated in each. Titles, merged across, stay one cell."""
     rows = sheet.to_python(skip_empty_area=False)
+    width = len(rows[0]) if rows else 0
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for row in rows[top + 1 : bottom + 1] if rows and left < len(rows[0]) else ():
-            row[left] = rows[top][left]
+        if left < width:
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
     return rows
 
 
-def _only_plausible(book: CalamineWorkbook, names: list[str]) -> str:
+def _only_plausible_sheet(book: CalamineWorkbook, names: list[str]) -> str:
     """The one sheet that holds a table, or the one whose header names predictions if no other is longer."""
     if len(names) == 1:
         return names[0]
     heads = {name: _as_text(book.get_sheet_by_name(name).to_python(nrows=HEAD_ROWS)) for name in names}
     longest = max(map(len, heads.values()), default=0)
-    heads = {name: head for name, head in heads.items() if len(head) > max(1, min(_SUMMARY_ROWS, longest / 5))}
-    headers = {name: find_layout(head).header or [] for name, head in heads.items() if len(head[0]) > 1}
-    telling = [
-        name for name, header in headers.items() if sum(named(each) in (*TRUTHS, *OUTPUTS) for each in header) > 1
-    ]
-    length = max((len(heads[name]) for name in telling), default=0)
-    plausible = [name for name in headers if name in telling or len(heads[name]) > length]
-    if len(plausible) != 1:
-        raise QuestionError("which_sheet", "sheet", plausible) if plausible else CutlineError("no_rows")
+    summary_rows = max(1, min(_SUMMARY_ROWS, longest / 5))
+    tables = [name for name, head in heads.items() if len(head) > summary_rows and len(head[0]) > 1]
+    with_predictions = [name for name in tables if _names_predictions(heads[name])]
+    prediction_rows = max((len(heads[name]) for name in with_predictions), default=0)
+    plausible = [name for name in tables if name in with_predictions or len(heads[name]) > prediction_rows]
+    if not plausible:
+        raise CutlineError("no_rows")
+    if len(plausible) > 1:
+        raise QuestionError("which_sheet", "sheet", plausible)
     return plausible[0]
 
 
+def _names_predictions(head: list[list[str]]) -> bool:
+    """Whether two or more headings name a truth or a model's output."""
+    header = find_layout(head).header or []
+    return sum(named(heading) in (*TRUTHS, *OUTPUTS) for heading in header) > 1
+
+
 def _require_bounded(data: bytes) -> None:
-    """A sheet is held as a full rectangle, so one stray cell far out can ask for gigabytes."""
+    """Refuse a workbook that is too large. A sheet is held as a full rectangle, so one far cell can take gigabytes."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
-        limits.require_bytes(sum(each.file_size for each in members), "unpacked_too_large")
+        limits.require_bytes(sum(member.file_size for member in members), "unpacked_too_large")
         # The same check cannot be made on .xlsb or .ods.
-        if not any(each.filename.endswith("workbook.xml") for each in members):
+        if not any(member.filename.endswith("workbook.xml") for member in members):
             raise CutlineError("not_xlsx")
         for member in members:
             if member.filename.endswith(".xml"):
@@ -105,14 +116,21 @@ def _require_bounded(data: bytes) -> None:
 
 
 def _require_small_sheet(stream: IO[bytes]) -> None:
-    rows, columns, chunk = 0, 0, b""
+    rows = 0
+    columns = 0
+    chunk = b""
     while more := stream.read(_SCAN_BYTES):
         chunk = chunk[-256:] + more  # a tag may span two reads
-        if cells := _FILLED_CELL.findall(chunk):
+        cells = _FILLED_CELL.findall(chunk)
+        if cells:
             rows = max(rows, *map(int, {digits for _, digits in cells}))
             columns = max(columns, *map(_column_number, {letters.upper() for letters, _ in cells}))
             limits.require_shape(rows, columns, limits.SHEET_CELLS)
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    """1 for A, and 27 for AA."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + (letter - ord("A") + 1)
+    return number
