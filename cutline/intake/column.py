@@ -24,10 +24,13 @@ TRUTHS: tuple[Named, ...] = ("truth", "label", "outcome")
 OUTPUTS: tuple[Named, ...] = ("predicted", "score", "model")
 
 _SAMPLE_ROWS = 4_000
+_INDEX_NAME = re.compile(r"column_1|unnamed: 0|index|level_0|x|\.\.\.1")
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """One column of a table. What is worked out about it is worked out once, and only when it is asked for."""
+
     name: str
     cells: "pd.Series[Any]"
     """Indexed by row number in the file."""
@@ -40,8 +43,14 @@ class Column:
             return self
         return Column(self.name, self.cells.iloc[_sample_rows(len(self.cells))], self.decimal)
 
+    @property
+    def _sample_then_all(self) -> tuple["Column", ...]:
+        """Where to look for a kind of value: the sample mostly shows it, which spares a pass over all rows."""
+        return (self,) if self.sample is self else (self.sample, self)
+
     @cached_property
     def is_typed_number(self) -> bool:
+        """Whether the cells are stored as numbers or booleans, and not as text."""
         return self.cells.dtype.kind in "iufb"
 
     @cached_property
@@ -62,7 +71,7 @@ class Column:
         return self._parsed.values
 
     def checked_numbers(self) -> Floats:
-        """The numbers of a column that the results depend on."""
+        """The numbers, or an error if the column holds none or its decimal mark is in doubt."""
         if not self.is_numeric:
             words = np.flatnonzero(np.isnan(self.numbers) & ~self.is_missing())
             if not len(words):
@@ -79,7 +88,9 @@ class Column:
     @property
     def ids(self) -> "pd.Series[Any]":
         """The cells as they identify something: without outer spaces, and null where empty."""
-        return self.cells if self.is_typed_number else self.cells.astype(TEXT).str.strip().replace("", None)
+        if self.is_typed_number:
+            return self.cells
+        return self.cells.astype(TEXT).str.strip().replace("", None)
 
     def is_missing(self) -> Bools:
         """Empty cells, and those with a word for "no value"."""
@@ -96,7 +107,7 @@ class Column:
         # Several spellings may merge into one class.
         if len(distinct) > 4 * limits.CLASSES:
             return None
-        labels = Labels.of(codes, [str(each) for each in distinct])
+        labels = Labels.of(codes, [str(value) for value in distinct])
         return labels if len(labels.keys) <= limits.CLASSES else None
 
     @property
@@ -114,8 +125,8 @@ class Column:
     def is_numeric(self) -> bool:
         """Numbers, but for missing values and the odd stray word."""
         if self.is_typed_number:
-            return any(not np.isnan(each.numbers).all() for each in (self.sample, self))
-        sample = self.sample if not self.sample.is_missing().all() else self
+            return any(not np.isnan(column.numbers).all() for column in self._sample_then_all)
+        sample = self if self.sample.is_missing().all() else self.sample
         return bool(np.count_nonzero(~np.isnan(sample.numbers)) > 0.6 * np.count_nonzero(~sample.is_missing()))
 
     @cached_property
@@ -123,7 +134,7 @@ class Column:
         """Numbers that are not all whole."""
         if self.cells.dtype.kind in "iub" or not self.is_numeric:
             return False
-        return any(bool((np.floor(each.numbers) < each.numbers).any()) for each in (self.sample, self))
+        return any((np.floor(column.numbers) < column.numbers).any() for column in self._sample_then_all)
 
     @property
     def is_discrete(self) -> bool:
@@ -139,13 +150,13 @@ class Column:
         """From 0 to 1 throughout."""
         if self.cells.dtype.kind in "iub":  # spares a copy of a long column as floats
             return self.is_numeric and bool(self.cells.min() >= 0 and self.cells.max() <= 1)
-        return self.is_numeric and not any(
-            (each.numbers < 0).any() or (each.numbers > 1).any() for each in dict.fromkeys((self.sample, self))
-        )
+        if not self.is_numeric:
+            return False
+        return not any((column.numbers < 0).any() or (column.numbers > 1).any() for column in self._sample_then_all)
 
     @cached_property
     def rough_mean(self) -> float:
-        """Of a numeric column's sample."""
+        """The mean of a numeric column's sample."""
         known = self.sample.numbers[~np.isnan(self.sample.numbers)]
         return float(known.mean()) if len(known) else 0.0
 
@@ -155,27 +166,36 @@ class Column:
 
     @cached_property
     def sample_values(self) -> Floats:
-        """Of a two-valued column: 0 for its first class, 1 for its second, and NaN for anything else."""
+        """A two-valued column's sample as 0 for its first class, 1 for its second, and NaN for anything else."""
         codes = self.sample.labels.indices_in(self.labels.classes())
         return np.where(codes < 0, np.nan, codes)
 
     @cached_property
     def marker(self) -> int | None:
-        """A value such as -100 that stands apart from the others, as markers for "no label" do."""
+        """A sentinel value for "no label", such as -100, if one stands apart from the other values."""
         if not self.is_numeric or self.is_two_valued:
             return None
-        ends = (np.nanmin(self.numbers), np.nanmax(self.numbers))
-        for marker in (each for each in vocabulary.MARKERS if each in ends):
+        extremes = (np.nanmin(self.numbers), np.nanmax(self.numbers))
+        for marker in vocabulary.MARKERS:
+            if marker not in extremes:
+                continue
             rest = self.numbers[self.numbers != marker]
-            low, high = np.nanmin(rest, initial=np.inf), np.nanmax(rest, initial=-np.inf)
-            is_far = max(low - marker, marker - high) > 3 * (high - low) > 0
-            if is_far or (marker < 0 == low and self.is_discrete and high < 2 * len(self.labels.keys)):
+            low = np.nanmin(rest, initial=np.inf)
+            high = np.nanmax(rest, initial=-np.inf)
+            distance = max(low - marker, marker - high)
+            if high > low and distance > 3 * (high - low):
+                return marker
+            # Below classes that are numbered from 0, even -1 is a marker.
+            if marker < 0 and low == 0 and self.is_discrete and high < 2 * len(self.labels.keys):
                 return marker
         return None
 
     @cached_property
     def unmarked(self) -> "Column":
-        return self if self.marker is None else replace(self, cells=self.cells.mask(self.numbers == self.marker))
+        """The column with its `marker` as a missing value."""
+        if self.marker is None:
+            return self
+        return replace(self, cells=self.cells.mask(self.numbers == self.marker))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -195,32 +215,35 @@ class Column:
     @property
     def is_plain_group(self) -> bool:
         """The name says nothing but "model" or "target": `model_name`, but not `car_model`."""
-        own = self.words - vocabulary.FILLER - vocabulary.IDENTIFIER - {"type"}
-        return bool(own) and own <= vocabulary.MODEL_COLUMN | vocabulary.TARGET_COLUMN
+        words = self.words - vocabulary.FILLER - vocabulary.IDENTIFIER - {"type"}
+        return bool(words) and words <= vocabulary.MODEL_COLUMN | vocabulary.TARGET_COLUMN
 
     @cached_property
     def named(self) -> Named:
-        """What the name says, unless the values rule that out."""
-        found, words = named(self.name), self.words
-        if not self.is_typed_number and found in (*TRUTHS, *OUTPUTS) and self._holds_lists:
+        """The role that the name suggests, unless the values rule that out."""
+        role = named(self.name)
+        words = self.words
+        if not self.is_typed_number and role in (*TRUTHS, *OUTPUTS) and self._holds_lists:
             return "lists"
-        if words - {"sample", "case", "样本"} and words <= vocabulary.WEIGHT | vocabulary.COUNT and self.is_numeric:
+        says_weight = words <= vocabulary.WEIGHT | vocabulary.COUNT and not words <= {"sample", "case", "样本"}
+        if says_weight and self.is_numeric:
             return "weight"
-        if words & vocabulary.IDENTIFIER and not (found in OUTPUTS and self.is_continuous):
+        if words & vocabulary.IDENTIFIER and not (role in OUTPUTS and self.is_continuous):
             # `label_id` holds classes, and `prediction_id` does not.
-            is_few = self.is_discrete and len(self.labels.keys) < 0.8 * len(self.cells)
-            return found if is_few and (found != "unknown" or self.is_two_valued) else "id"
-        if found == "truth" and words & vocabulary.SCORE and self.is_score_like:
+            has_few_values = self.is_discrete and len(self.labels.keys) < 0.8 * len(self.cells)
+            if has_few_values and (role != "unknown" or self.is_two_valued):
+                return role
+            return "id"
+        if role == "truth" and words & vocabulary.SCORE and self.is_score_like:
             return "score"  # the probability of the class "true"
-        return "id" if found == "unknown" and self._counts_the_rows else found
+        if role == "unknown" and self._counts_the_rows:
+            return "id"
+        return role
 
     @property
     def is_row_number(self) -> bool:
-        """As `to_csv` writes it, which says nothing about which case a row is."""
-        return (
-            bool(re.fullmatch(r"column_1|unnamed: 0|index|level_0|x|\.\.\.1", self.name.lower()))
-            and self._counts_the_rows
-        )
+        """Whether it is an index as `to_csv` writes it, which says nothing about which case a row is."""
+        return _INDEX_NAME.fullmatch(self.name.lower()) is not None and self._counts_the_rows
 
     @property
     def _counts_the_rows(self) -> bool:
@@ -235,16 +258,20 @@ class Column:
 
     def share_labelled(self, keys: Collection[str]) -> float:
         """The share of the filled cells that hold one of these labels."""
-        counts = self.labels.counts if self.is_discrete else {"": 1}
+        if not self.is_discrete:
+            return 0.0
+        counts = self.labels.counts
         return sum(counts[key] for key in counts.keys() & keys) / sum(counts.values())
 
 
 def _factorized(cells: "pd.Series[Any]") -> tuple[np.ndarray, Sequence[Any]]:
-    """Long columns are mostly of 0 and 1, which are their own codes."""
-    if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "ib" and len(values := cells.to_numpy()):
-        ends = values.min(), values.max()
-        if ends == (0, 1):
-            return values.astype(np.int8), ends
+    """A code for each cell, and the distinct values up to the first that is one too many for classes."""
+    if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "ib" and len(cells):
+        # Long columns are mostly of 0 and 1, which serve as codes as they are.
+        values = cells.to_numpy()
+        extremes = (values.min(), values.max())
+        if extremes == (0, 1):
+            return values.astype(np.int8), extremes
     codes, distinct = pd.factorize(cells)
     return codes, list(distinct[: 4 * limits.CLASSES + 1])
 
@@ -255,25 +282,31 @@ def _sample_rows(rows: int) -> Ints:
 
 
 def named(name: str) -> Named:
-    """
+    """The role that a column's name suggests.
+
     >>> [named(name) for name in ("y_true", "pred_label", "p1", "Log-loss", "marital_status", "XGBoost")]
     ['truth', 'predicted', 'score', 'derived', 'unknown', 'model']
     """
     words = frozenset(vocabulary.words(name))
+    if words in ({"p", "value"}, {"p", "val"}):
+        return "unknown"
     all_known = all(word in vocabulary.KNOWN or word.isdigit() for word in words)
-    rules: tuple[tuple[object, Named], ...] = (
-        (words & vocabulary.DERIVED, "derived"),
-        (words & vocabulary.TRUTH and not words & vocabulary.PREDICTED, "truth"),
-        (words & vocabulary.SCORE, "score"),
-        (words & vocabulary.PREDICTED, "predicted"),
-        ((all_known and words & vocabulary.SHORT_SCORE) or re.match(r"[pP]_\w\w", name), "score"),
-        (words & vocabulary.CONTEXT, "context"),
-        (words & vocabulary.MODEL, "model"),
-        (words & vocabulary.LABEL, "label"),
-        (all_known and words & vocabulary.OUTCOME, "outcome"),
-    )
-    return (
-        "unknown"
-        if words in ({"p", "value"}, {"p", "val"})
-        else next((each for applies, each in rules if applies), "unknown")
-    )
+    if words & vocabulary.DERIVED:
+        return "derived"
+    if words & vocabulary.TRUTH and not words & vocabulary.PREDICTED:
+        return "truth"
+    if words & vocabulary.SCORE:
+        return "score"
+    if words & vocabulary.PREDICTED:
+        return "predicted"
+    if (all_known and words & vocabulary.SHORT_SCORE) or re.match(r"[pP]_\w\w", name):
+        return "score"
+    if words & vocabulary.CONTEXT:
+        return "context"
+    if words & vocabulary.MODEL:
+        return "model"
+    if words & vocabulary.LABEL:
+        return "label"
+    if all_known and words & vocabulary.OUTCOME:
+        return "outcome"
+    return "unknown"

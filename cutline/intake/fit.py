@@ -8,15 +8,19 @@ import numpy as np
 from cutline.intake.column import Column
 from cutline.intake.labels import usual_positive
 from metrics_core import class_matrix
+from metrics_core.inputs import Floats
 
 # In fewer rows, chance could hide any relation.
 ENOUGH_TO_RELATE = 30
 FEW_CLASSES = 20
+# In standard errors of a correlation between unrelated columns.
 _BEYOND_CHANCE = 2.5
 
 
 @dataclass(frozen=True)
 class Fit:
+    """How well a column would do as a prediction of the truth."""
+
     kind: Literal["labels", "on_scale", "numbers", "none"] = "none"
     """It holds the truth's labels; probabilities for two classes, or amounts of the truth's size; or other numbers."""
     skill: float = 0.0
@@ -30,68 +34,94 @@ class Fit:
 
 
 def fit(column: Column, truth: Column) -> Fit:
+    """The column's fit to the truth on a sample of the rows: as labels if it shares them, or else as numbers."""
     if truth.is_discrete and column.is_discrete and _shares_labels(column, truth):
-        found = _as_labels(column, truth)
+        as_labels = _as_labels(column, truth)
         # Whole amounts, such as ages, share many values by chance.
-        if found.skill > 0 or not (truth.is_numeric and len(truth.labels.keys) > FEW_CLASSES):
-            return found
-    if not column.is_numeric or not (truth.is_numeric or truth.is_two_valued):
-        return Fit()
-    actual, values = truth.sample_values if truth.is_two_valued else truth.sample.numbers, column.sample.numbers
-    both = np.isfinite(actual + values)
-    actual, values = actual[both], values[both]
+        is_amount = truth.is_numeric and len(truth.labels.keys) > FEW_CLASSES
+        if as_labels.skill > 0 or not is_amount:
+            return as_labels
+    if column.is_numeric and (truth.is_numeric or truth.is_two_valued):
+        return _as_numbers(column, truth)
+    return Fit()
+
+
+def _as_numbers(column: Column, truth: Column) -> Fit:
+    """The skill is R², and the correlation is Pearson's."""
+    actual = truth.sample_values if truth.is_two_valued else truth.sample.numbers
+    values = column.sample.numbers
+    is_known = np.isfinite(actual + values)
+    actual = actual[is_known]
+    values = values[is_known]
     if not len(actual):
         return Fit("numbers")
     with np.errstate(all="ignore"):
-        gap, actual, values = values.mean() - actual.mean(), actual - (mean := actual.mean()), values - values.mean()
-        variance, own, shared = (
-            actual @ actual / len(actual),
-            values @ values / len(actual),
-            actual @ values / len(actual),
-        )
-        is_on_scale = gap**2 <= variance and own <= 9 * variance
-        if truth.is_two_valued:  # either class may be the one that it is the probability of
-            gap, shared, is_on_scale = gap + (2 * mean - 1) * (shared < 0), abs(shared), column.is_score_like
-        correlation = float(shared / (variance * own) ** 0.5) if variance * own > 0 else 0.0
-        skill = float((2 * shared - own - gap**2) / variance) if variance > 0 else -1.0
-    return Fit("on_scale" if is_on_scale else "numbers", skill, correlation, len(actual))
+        bias = values.mean() - actual.mean()
+        truth_variance = _covariance(actual, actual)
+        column_variance = _covariance(values, values)
+        covariance = _covariance(actual, values)
+        if truth.is_two_valued:
+            is_on_scale = column.is_score_like
+            if covariance < 0:  # it is the probability of the other class
+                bias += 2 * actual.mean() - 1
+                covariance = -covariance
+        else:
+            is_on_scale = bool(bias**2 <= truth_variance and column_variance <= 9 * truth_variance)
+        variance_product = truth_variance * column_variance
+        correlation = covariance / variance_product**0.5 if variance_product > 0 else 0.0
+        skill = (2 * covariance - column_variance - bias**2) / truth_variance if truth_variance > 0 else -1.0
+    return Fit("on_scale" if is_on_scale else "numbers", float(skill), float(correlation), len(actual))
+
+
+def _covariance(first: Floats, second: Floats) -> np.float64:
+    return np.float64((first - first.mean()) @ (second - second.mean()) / len(first))
 
 
 def _shares_labels(column: Column, truth: Column) -> bool:
     if truth.is_two_valued and column.is_numeric and len(column.labels.classes()) > 4:
         return False  # whole-number scores, such as votes, share labels with a 0/1 truth too
-    is_yes_or_no = column.named == "predicted" and truth.is_two_valued and usual_positive(column.labels.classes())
-    return bool(is_yes_or_no) or column.share_labelled(truth.labels.keys) > 0.5
+    if column.named == "predicted" and truth.is_two_valued and usual_positive(column.labels.classes()):
+        return True  # such as "yes" and "no" for a truth of two other words
+    return column.share_labelled(truth.labels.keys) > 0.5
 
 
 def _as_labels(column: Column, truth: Column) -> Fit:
+    """Both skill and correlation are Cohen's kappa, but a kappa that chance could give is no skill."""
     keys = truth.labels.keys
-    actual, own = truth.sample.labels.indices_in(keys), column.sample.labels.indices_in(keys)
-    known = (actual >= 0) & ~column.sample.is_missing()
-    if not known.any():
+    actual = truth.sample.labels.indices_in(keys)
+    predicted = column.sample.labels.indices_in(keys)
+    is_known = (actual >= 0) & ~column.sample.is_missing()
+    if not is_known.any():
         return Fit("labels")
-    kappa = float(np.nan_to_num(class_matrix(actual[known] + 1, own[known] + 1, len(keys) + 1).kappa))
-    rows = int(known.sum())
-    return Fit("labels", kappa * (rows < ENOUGH_TO_RELATE or kappa * rows**0.5 > _BEYOND_CHANCE), kappa, rows)
+    # A label that the truth lacks has the index -1, and becomes class 0.
+    matrix = class_matrix(actual[is_known] + 1, predicted[is_known] + 1, len(keys) + 1)
+    kappa = float(np.nan_to_num(matrix.kappa))
+    rows = int(is_known.sum())
+    is_credible = rows < ENOUGH_TO_RELATE or kappa * rows**0.5 > _BEYOND_CHANCE
+    return Fit("labels", kappa if is_credible else 0.0, kappa, rows)
 
 
 def is_same_information(first: Column, second: Column) -> bool:
-    """Such as a class's number and its name."""
+    """Whether the columns are equal, or their labels match one to one, as a class's number and its name do."""
     if not (first.is_discrete and second.is_discrete):
         return first.cells.equals(second.cells)
-    # All rows count, because a sample may hold none of a rare class.
-    pairs = np.flatnonzero(
-        np.bincount((first.labels.codes + 1) * (len(second.labels.keys) + 1) + second.labels.codes + 1)
-    )
-    own, other = np.divmod(pairs, len(second.labels.keys) + 1)
-    return len(own) == len(set(own)) == len(set(other))
+    # All rows count, because a sample may hold none of a rare class. Adding 1 makes "missing" a code too.
+    base = len(second.labels.keys) + 1
+    pair_counts = np.bincount((first.labels.codes + 1) * base + second.labels.codes + 1)
+    pairs = np.flatnonzero(pair_counts)
+    first_codes, second_codes = np.divmod(pairs, base)
+    return len(pairs) == len(set(first_codes)) == len(set(second_codes))
 
 
 def ranks_alike(first: Column, second: Column) -> bool:
-    """Whether one is the other on another scale, as a logit is its probability, or its opposite."""
-    values = np.column_stack([first.sample.numbers, second.sample.numbers])
-    values = values[np.isfinite(values).all(axis=1)]
-    return any(
-        bool((np.diff(sign * values[np.lexsort((sign * values[:, 1], values[:, 0])), 1]) >= 0).all())
-        for sign in (1, -1)
-    )
+    """Whether one is a monotonic function of the other, as a logit is of its probability, or of its opposite."""
+    is_known = np.isfinite(first.sample.numbers) & np.isfinite(second.sample.numbers)
+    x = first.sample.numbers[is_known]
+    y = second.sample.numbers[is_known]
+    return _never_falls(x, y) or _never_falls(x, -y)
+
+
+def _never_falls(x: Floats, y: Floats) -> bool:
+    """Whether `y` never falls as `x` rises."""
+    order = np.lexsort((y, x))
+    return bool((np.diff(y[order]) >= 0).all())

@@ -28,6 +28,7 @@ def label_name(text: str) -> str:
 
 
 def label_key(text: str) -> str:
+    """The form in which labels are compared, or "" for a missing value."""
     key = re.sub(r"^(-?)0+(\d+)$", r"\1\2", vocabulary.fold(label_name(text)))
     return "" if key in vocabulary.MISSING else _SYNONYMS.get(key, key)
 
@@ -38,12 +39,13 @@ def is_whole(key: str) -> bool:
 
 def in_natural_order(keys: Iterable[str]) -> list[str]:
     """Numbers by value, then text with its digits read as numbers."""
-    return sorted(
-        keys,
-        key=lambda key: (
-            (0, int(key), "") if is_whole(key) else (1, 0, re.sub(r"\d+", lambda run: run[0].zfill(20), key))
-        ),
-    )
+    return sorted(keys, key=_natural_sort_key)
+
+
+def _natural_sort_key(key: str) -> tuple[int, int, str]:
+    if is_whole(key):
+        return 0, int(key), ""
+    return 1, 0, re.sub(r"\d+", lambda digits: digits[0].zfill(20), key)
 
 
 def polarity(key: str) -> int:
@@ -80,26 +82,28 @@ class Labels:
 
     @classmethod
     def of(cls, codes: NDArray[np.intp], spellings: Sequence[str]) -> "Labels":
-        """Merge the spellings of each label, under the commonest."""
+        """The labels of a factorised column. The spellings of each label are merged under the commonest."""
+        spelled_names = [label_name(spelling) for spelling in spellings]
         spelled_keys = [label_key(spelling) for spelling in spellings]
         # 07 is 7, unless the column holds both.
-        paddings = Counter(label_key(name) for name in {*map(label_name, spellings)} if name.isdigit())
-        spelled_keys = [
-            name if paddings[key] > 1 and name.isdigit() else key
-            for key, name in zip(spelled_keys, map(label_name, spellings), strict=True)
-        ]
+        paddings = Counter(label_key(name) for name in set(spelled_names) if name.isdigit())
+        for index, name in enumerate(spelled_names):
+            if name.isdigit() and paddings[spelled_keys[index]] > 1:
+                spelled_keys[index] = name
         # Counting the spellings, not the merged codes, spares two copies of a long column.
-        rows = np.bincount(codes if codes.min(initial=0) >= 0 else codes[codes >= 0], minlength=len(spellings))
-        uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for key, spelling, count in zip(spelled_keys, spellings, rows.tolist(), strict=True):
+        known_codes = codes if codes.min(initial=0) >= 0 else codes[codes >= 0]
+        rows = np.bincount(known_codes, minlength=len(spellings))
+        name_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for key, name, count in zip(spelled_keys, spelled_names, rows.tolist(), strict=True):
             if key:
-                uses[key][label_name(spelling)] += count
-        keys = tuple(in_natural_order(uses))
-        names = {key: each.most_common(1)[0][0] for key, each in uses.items()}
-        return cls(_lookup(spelled_keys, keys)[codes], keys, names, {key: uses[key].total() for key in keys})
+                name_counts[key][name] += count
+        keys = tuple(in_natural_order(name_counts))
+        names = {key: counter.most_common(1)[0][0] for key, counter in name_counts.items()}
+        counts = {key: name_counts[key].total() for key in keys}
+        return cls(_lookup(spelled_keys, keys)[codes], keys, names, counts)
 
     def names_outside(self, classes: Sequence[str]) -> tuple[str, ...]:
-        """Its own classes that are not among `classes`, as they are written."""
+        """The column's classes that are not among `classes`, as they are written."""
         return tuple(self.names[key] for key in self.classes(classes) if key not in classes)
 
     def indices_in(self, classes: Sequence[str]) -> Codes:

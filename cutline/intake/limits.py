@@ -24,14 +24,21 @@ AMOUNT = 1e100
 
 
 def require_bytes(size: int, code: str) -> None:
+    """Raise the error `code` if `size` is past the limit that it speaks of."""
     limit = {"file_too_large": FILE_BYTES, "json_too_large": JSON_BYTES}.get(code, UNPACKED_BYTES)
     if size > limit:
         raise CutlineError(code, limit=limit // MEGABYTE)
 
 
 def require_shape(rows: int, columns: int, cells: int | None = None) -> None:
-    """The sizes may be those of a first part, so the message names only the limit."""
-    sizes = {"rows": (rows, ROWS), "columns": (columns, COLUMNS), "cells": (rows * columns, cells or CELLS)}
-    for what, (size, limit) in sizes.items():
-        if size > limit:
-            raise CutlineError(f"too_many_{what}", limit=limit)
+    """Refuse a table that is too large. `cells` is a limit to use in place of `CELLS`.
+
+    The sizes may be those of a first part, so the message names only the limit.
+    """
+    most_cells = cells or CELLS
+    if rows > ROWS:
+        raise CutlineError("too_many_rows", limit=ROWS)
+    if columns > COLUMNS:
+        raise CutlineError("too_many_columns", limit=COLUMNS)
+    if rows * columns > most_cells:
+        raise CutlineError("too_many_cells", limit=most_cells)

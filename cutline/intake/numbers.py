@@ -17,7 +17,8 @@ _RESPELLINGS = (
     (r"[−–]", "-"),
     (r"^[*']|[$€£¥]\s*|\s*[$€£¥]|^\+", ""),  # Weka stars the largest probability
     (r"^\[\s*([^,\s]+)\s*\]$", r"\1"),  # an array of one
-    (r"^\((.*)\)$|^(.*\d)-$", r"-\1\2"),
+    (r"^\((.*)\)$|^(.*\d)-$", r"-\1\2"),  # an accountant's negative: (5) or 5-
+    # Twice, because neighbouring groups of digits overlap as matches.
     (r"(\d)[ '](\d{3})", r"\1\2"),
     (r"(\d)[ '](\d{3})", r"\1\2"),
     (r"∞|infinity", "inf"),
@@ -40,24 +41,43 @@ class Parsed:
 
 
 def parse_numbers(texts: "Sequence[str] | pd.Index[str]", mark: DecimalMark | None = None) -> Parsed:
-    """Read one column. `mark` settles values that can be read both ways, unless the column shows its own.
+    """One column's numbers. `mark` settles values that can be read both ways, unless the column shows its mark.
 
     >>> parse_numbers(["7%", "1.234,5", "2.500", "oops"]).values.tolist()
     [0.07, 1234.5, 2500.0, nan]
     """
     text = pa.chunked_array([pa.array(texts, pa.large_string())]).combine_chunks()
     # Most cells are plain, and respelling is slow.
-    unusual = pa.array(~_matches(text, _PLAIN))
-    text = _without_shared_unit(pc.replace_with_mask(text, unusual, _respelled(text.filter(unusual))))
-    point, comma = _matches(text, _WITH_POINT), _matches(text, _WITH_COMMA)
-    shows_point, shows_comma = (point & ~comma).any(), (comma & ~point).any()
-    shown: DecimalMark | None = None if shows_point == shows_comma else "." if shows_point else ","
-    unsettled = np.flatnonzero(point & comma & _matches(text, "[,.]")) if not (shown or mark) else np.empty(0)
+    is_unusual = pa.array(~_matches(text, _PLAIN))
+    text = pc.replace_with_mask(text, is_unusual, _respelled(text.filter(is_unusual)))
+    text = _without_shared_unit(text)
 
-    from_comma = pc.replace_substring(pc.replace_substring(text, ".", ""), ",", ".")
-    plain = pc.if_else(comma & (~point | ((shown or mark) == ",")), from_comma, pc.replace_substring(text, ",", ""))
-    values = pc.if_else(point | comma, plain, None).cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return Parsed(values, shown, texts[int(unsettled[0])] if len(unsettled) else None)
+    fits_point = _matches(text, _WITH_POINT)
+    fits_comma = _matches(text, _WITH_COMMA)
+    shown_mark = _shown_mark(fits_point, fits_comma)
+    if shown_mark is not None:
+        mark = shown_mark
+    ambiguous = None
+    if mark is None:
+        is_ambiguous = fits_point & fits_comma & _matches(text, "[,.]")
+        if is_ambiguous.any():
+            ambiguous = texts[int(is_ambiguous.argmax())]
+
+    uses_comma = fits_comma if mark == "," else fits_comma & ~fits_point
+    read_with_comma = pc.replace_substring(pc.replace_substring(text, ".", ""), ",", ".")
+    read_with_point = pc.replace_substring(text, ",", "")
+    plain = pc.if_else(uses_comma, read_with_comma, read_with_point)
+    values = pc.if_else(fits_point | fits_comma, plain, None).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return Parsed(values, shown_mark, ambiguous)
+
+
+def _shown_mark(fits_point: Bools, fits_comma: Bools) -> DecimalMark | None:
+    """The decimal mark that some value needs, or None if none does or the values disagree."""
+    needs_point = (fits_point & ~fits_comma).any()
+    needs_comma = (fits_comma & ~fits_point).any()
+    if needs_point == needs_comma:
+        return None
+    return "." if needs_point else ","
 
 
 def _respelled(text: pa.Array) -> pa.Array:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_VERSION = tuple(int(each) for each in pd.__version__.split(".")[:2])
+_VERSION = tuple(int(part) for part in pd.__version__.split(".")[:2])
 
 # Text in Arrow's memory, whose missing values stay NaN instead of becoming the word "nan".
 TEXT: Any = (

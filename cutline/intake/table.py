@@ -13,6 +13,8 @@ from metrics_core.caching import cached_property
 
 @dataclass(frozen=True)
 class Source:
+    """The file that a table came from."""
+
     name: str = ""
     sha256: str | None = None
     sheet: str | None = None
@@ -42,7 +44,7 @@ class Table:
 
     @property
     def name(self) -> str:
-        return ", ".join(each.name for each in self.sources)
+        return ", ".join(source.name for source in self.sources)
 
     @cached_property
     def size(self) -> int:
@@ -53,13 +55,17 @@ class Table:
         return {str(name): Column(str(name), cells, self.decimal) for name, cells in self.frame.items()}
 
     def has(self, name: str) -> bool:
-        return name in self.columns or any(vocabulary.fold(each) == vocabulary.fold(name) for each in self.columns)
+        return name in self.columns or bool(self._columns_like(name))
 
     def column(self, name: str) -> Column:
-        """By exact name, or else regardless of case and spaces."""
+        """The column of exactly this name, or else the only one that has it regardless of case and spaces."""
         if name in self.columns:
             return self.columns[name]
-        alike = [each for each in self.columns.values() if vocabulary.fold(each.name) == vocabulary.fold(name)]
+        alike = self._columns_like(name)
         if len(alike) != 1:
             raise CutlineError("unknown_column", column=name, columns=tuple(self.columns))
         return alike[0]
+
+    def _columns_like(self, name: str) -> list[Column]:
+        folded = vocabulary.fold(name)
+        return [column for column in self.columns.values() if vocabulary.fold(column.name) == folded]

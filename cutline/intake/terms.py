@@ -33,9 +33,9 @@ class Term:
 
     @property
     def columns(self) -> list[str]:
-        """The names that it reads."""
-        reads = (each.slice for each in ast.walk(ast.parse(self.python)) if isinstance(each, ast.Subscript))
-        names = (each.value for each in reads if isinstance(each, ast.Constant))
+        """The names of the columns that it reads."""
+        subscripts = (node.slice for node in ast.walk(ast.parse(self.python)) if isinstance(node, ast.Subscript))
+        names = (node.value for node in subscripts if isinstance(node, ast.Constant))
         return list(dict.fromkeys(name for name in names if isinstance(name, str)))
 
     def on(self, table: Table) -> np.ndarray:
@@ -45,10 +45,15 @@ class Term:
 
     @property
     def enclosed(self) -> "Term":
+        """The term in parentheses, if it needs them inside another."""
         return Term(f"({self.sql})", f"({self.python})", self.compute) if self.is_compound else self
 
     def by(self, symbol: str, other: "Term | float") -> "Term":
-        left, right = self.enclosed, (other if isinstance(other, Term) else constant(other)).enclosed
+        """The term `self symbol other`, for an arithmetic operator or a comparison."""
+        if not isinstance(other, Term):
+            other = constant(other)
+        left = self.enclosed
+        right = other.enclosed
         return Term(
             f"{left.sql} {symbol} {right.sql}",
             f"{left.python} {symbol} {right.python}",
@@ -58,6 +63,7 @@ class Term:
 
 
 def identifier(name: str) -> str:
+    """A column's name, quoted for SQL."""
     return '"' + name.replace('"', '""') + '"'
 
 
@@ -69,21 +75,28 @@ def constant(value: float | str) -> Term:
     if isinstance(value, str):
         return Term("'" + value.replace("'", "''") + "'", repr(value), lambda _: np.array(value, dtype=object))
     if math.isinf(value):
-        return Term("-" * (value < 0) + "9e999", "-" * (value < 0) + "9e999", lambda _: value, value < 0)
+        infinity = "-9e999" if value < 0 else "9e999"
+        return Term(infinity, infinity, lambda _: value, is_compound=value < 0)
     written = repr(value if isinstance(value, int) else float(value))
-    # Without an exponent, a database takes this for a decimal, and rounds a long one twice.
-    sql = f"{written}e0" if len(written) > 12 and "e" not in written and "." in written else written
-    return Term(sql.upper() if isinstance(value, bool) else sql, written, lambda _: value, value < 0)
+    if isinstance(value, bool):
+        sql = written.upper()
+    elif len(written) > 12 and "e" not in written and "." in written:
+        # Without an exponent, a database takes this for a decimal, and rounds a long one twice.
+        sql = f"{written}e0"
+    else:
+        sql = written
+    return Term(sql, written, lambda _: value, is_compound=value < 0)
 
 
 def is_among(name: str, cells: Sequence[float | str]) -> Term:
-    """NaN where the cell is empty."""
+    """Whether the column holds one of `cells`. It computes to NaN where the column is empty."""
     if not cells:
         return Term("1 = 0", "False", lambda _: 0.0, is_compound=True)
-    own, listed = column(name), [constant(each) for each in cells]
+    subject = column(name)
+    choices = [constant(cell) for cell in cells]
     return Term(
-        f"{own.sql} IN ({', '.join(each.sql for each in listed)})",
-        f"{own.python} in [{', '.join(each.python for each in listed)}]",
+        f"{subject.sql} IN ({', '.join(choice.sql for choice in choices)})",
+        f"{subject.python} in [{', '.join(choice.python for choice in choices)}]",
         lambda table: np.where(table.column(name).is_missing(), np.nan, table.column(name).cells.isin(cells)),
         is_compound=True,
     )
@@ -97,7 +110,8 @@ def case(branches: Sequence[tuple[Term, Term]], otherwise: Term) -> Term:
     python = "".join(f"{then.enclosed.python} if {when.python} else " for when, then in branches)
 
     def compute(table: Table) -> Any:
-        conditions, choices = [when.on(table) == 1 for when, _ in branches], [then.on(table) for _, then in branches]
+        conditions = [when.on(table) == 1 for when, _ in branches]
+        choices = [then.on(table) for _, then in branches]
         return np.select(conditions, choices, otherwise.on(table))
 
     return Term(f"CASE {sql}ELSE {otherwise.sql} END", python + otherwise.python, compute, is_compound=True)
@@ -120,27 +134,33 @@ def power(base: Term, exponent: Term) -> Term:
 
 
 def total(terms: Sequence[Term]) -> Term:
-    """Added from the left."""
-    if len(terms) < 2:
-        return terms[0] if terms else constant(0.0)
+    """The sum of the terms, added from the left."""
+    if not terms:
+        return constant(0.0)
+    if len(terms) == 1:
+        return terms[0]
     return Term(
-        " + ".join(each.sql for each in terms),
-        " + ".join(each.python for each in terms),
-        lambda table: sum(each.compute(table) for each in terms),
+        " + ".join(term.sql for term in terms),
+        " + ".join(term.python for term in terms),
+        lambda table: sum(term.compute(table) for term in terms),
         is_compound=True,
     )
 
 
 def extreme(terms: dict[str, Term], is_largest: bool) -> Term:
     """The name of the largest or the least term; the first among equals."""
-    names = {name: constant(name) for name in terms}
-    sql = f"{'GREATEST' if is_largest else 'LEAST'}({', '.join(each.sql for each in terms.values())})"
-    whens = " ".join(f"WHEN {each.sql} THEN {names[name].sql}" for name, each in terms.items())
-    pairs = ", ".join(f"({names[name].python}, {each.python})" for name, each in terms.items())
+    sql_function = "GREATEST" if is_largest else "LEAST"
+    arguments = ", ".join(term.sql for term in terms.values())
+    whens = " ".join(f"WHEN {term.sql} THEN {constant(name).sql}" for name, term in terms.items())
+    sql = f"CASE {sql_function}({arguments}) {whens} END"
+
+    python_function = "max" if is_largest else "min"
+    pairs = ", ".join(f"({constant(name).python}, {term.python})" for name, term in terms.items())
+    python = f"{python_function}([{pairs}], key=lambda pair: pair[1])[0]"
 
     def compute(table: Table) -> Any:
-        values = np.stack([each.on(table) for each in terms.values()])
-        return np.array(list(terms), dtype=object)[values.argmax(axis=0) if is_largest else values.argmin(axis=0)]
+        values = np.stack([term.on(table) for term in terms.values()])
+        positions = values.argmax(axis=0) if is_largest else values.argmin(axis=0)
+        return np.array(list(terms), dtype=object)[positions]
 
-    python = f"{'max' if is_largest else 'min'}([{pairs}], key=lambda pair: pair[1])[0]"
-    return Term(f"CASE {sql} {whens} END", python, compute)
+    return Term(sql, python, compute)

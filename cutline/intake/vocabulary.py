@@ -117,7 +117,8 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def words(name: str) -> tuple[str, ...]:
-    """
+    """The words of a name, in lower case.
+
     >>> words("yPred_RF2"), words("预测SOC")
     (('y', 'pred', 'rf', '2'), ('预测', 'soc'))
     """
@@ -131,16 +132,24 @@ def stem(name: str) -> str:
     ('1dAVb', 'price', '', '<18', 'C++')
     """
     parts = list(WORD.finditer(name))
-    is_own = [part[0].lower() not in ROLE_WORDS for part in parts]
-    if sum(is_own) > 1 and re.match(r"[tpsP][_. ]", name):
-        is_own[0] = False
-    if not any(is_own):
+    kept = [index for index, part in enumerate(parts) if part[0].lower() not in ROLE_WORDS]
+    # A first letter can stand for a role, as in `p_cat`.
+    if len(kept) > 1 and re.match(r"[tpsP][_. ]", name):
+        kept = [index for index in kept if index > 0]
+    if not kept:
         return ""
-    first, last = is_own.index(True), len(parts) - 1 - is_own[::-1].index(True)
-    before = name[parts[first - 1].end() if first else 0 : parts[first].start()]
-    after = name[parts[last].end() : parts[last + 1].start() if last + 1 < len(parts) else None]
+    first = kept[0]
+    last = kept[-1]
+    start = parts[first].start()
+    end = parts[last].end()
     # One separator belongs to the role word; any other sign is part of the name.
-    before = re.sub(r"^[ _.:=-]?[ (\[]*", "", before) if first else before
-    after = re.sub(r"[ (\[]*[ _.:=(-]$", "", after) if last + 1 < len(parts) else after
-    own = before + name[parts[first].start() : parts[last].end()] + after
-    return own.rstrip(")]") if not {"(", "["} & set(own) else own
+    before = name[:start]
+    if first > 0:
+        before = re.sub(r"^[ _.:=-]?[ (\[]*", "", name[parts[first - 1].end() : start])
+    after = name[end:]
+    if last + 1 < len(parts):
+        after = re.sub(r"[ (\[]*[ _.:=(-]$", "", name[end : parts[last + 1].start()])
+    subject = before + name[start:end] + after
+    if "(" in subject or "[" in subject:
+        return subject
+    return subject.rstrip(")]")

@@ -22,14 +22,17 @@ def language_for(locale: str | None) -> Language:
 
 
 def printable(text: str) -> str:
-    """Control characters in a user's names would steer a terminal."""
+    """The text with spaces for its control characters, which would steer a terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 @cache
 def catalogue(language: Language) -> dict[str, str]:
-    files = sorted((Path(__file__).parent / language).glob("*.toml"))
-    return dict(entry for file in files for entry in flatten(tomllib.loads(file.read_text(encoding="utf-8"))))
+    """Every entry of the language, by its dotted key."""
+    entries: dict[str, str] = {}
+    for file in sorted((Path(__file__).parent / language).glob("*.toml")):
+        entries.update(flatten(tomllib.loads(file.read_text(encoding="utf-8"))))
+    return entries
 
 
 def flatten(tables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -53,21 +56,26 @@ class Phrase:
 class Translator:
     language: Language
     has_costs: bool = True
-    """Without them, an entry gives way to its twin under `mistakes`, which speaks of no money."""
+    """If false, an entry with the same key under `mistakes` is preferred: it speaks of no money."""
 
     def for_costs(self, has_costs: bool) -> "Translator":
         return Translator(self.language, has_costs)
 
     def __call__(self, key: str, /, **values: object) -> str:
-        """Numbers are written as counts, and a tuple as a list whose names are quoted."""
+        """The entry, filled in. Numbers are written as counts, and a tuple as a list whose names are quoted."""
 
         def fill(match: re.Match[str]) -> str:
-            name, one, other = match.groups()
+            name, singular, plural = match.groups()
             written = self.write(values[name])
-            return written if one is None else one if written == "1" else other
+            if singular is None:
+                return written
+            return singular if written == "1" else plural
 
         entries = catalogue(self.language)
-        return PLACEHOLDER.sub(fill, entries[key] if self.has_costs else entries.get(f"mistakes.{key}", entries[key]))
+        template = entries[key]
+        if not self.has_costs:
+            template = entries.get(f"mistakes.{key}", template)
+        return PLACEHOLDER.sub(fill, template)
 
     def section(self, prefix: str) -> dict[str, str]:
         """Unfilled entries, for JavaScript to fill."""
@@ -75,20 +83,26 @@ class Translator:
         return {key.removeprefix(f"{prefix}."): text for key, text in entries if key.startswith(f"{prefix}.")}
 
     def sentences(self, *parts: str) -> str:
+        """The parts that are not empty, joined as the language joins sentences."""
         return self("format.sentence_gap").join(filter(None, parts))
 
     def write(self, value: object) -> str:
+        """A value as it stands in a sentence."""
         if isinstance(value, Phrase):
             return self(value.key, **value.values)
         if isinstance(value, tuple):
-            shown = [
-                self.write(each) if isinstance(each, Phrase) else self("format.quoted", name=each)
-                for each in value[:_MOST_LISTED]
-            ]
-            listed = self("format.list_gap").join(shown)
-            return (
-                listed
-                if len(value) <= _MOST_LISTED
-                else self("format.and_more", listed=listed, more=len(value) - _MOST_LISTED)
-            )
-        return count(value) if isinstance(value, int | float) else str(value)
+            return self._write_list(value)
+        if isinstance(value, int | float):
+            return count(value)
+        return str(value)
+
+    def _write_list(self, items: tuple[object, ...]) -> str:
+        """The first items, with names quoted, and how many more there are."""
+        shown = [
+            self.write(item) if isinstance(item, Phrase) else self("format.quoted", name=item)
+            for item in items[:_MOST_LISTED]
+        ]
+        listed = self("format.list_gap").join(shown)
+        if len(items) <= _MOST_LISTED:
+            return listed
+        return self("format.and_more", listed=listed, more=len(items) - _MOST_LISTED)

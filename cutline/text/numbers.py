@@ -8,36 +8,49 @@ DASH = "—"
 NO_THRESHOLD = "none"
 
 
-def _special(value: float) -> str | None:
-    return DASH if math.isnan(value) else None if math.isfinite(value) else "∞" if value > 0 else "-∞"
+def _not_finite(value: float) -> str:
+    """How NaN and the infinities are written."""
+    if math.isnan(value):
+        return DASH
+    return "∞" if value > 0 else "-∞"
 
 
 def count(value: float) -> str:
     """Whole numbers in full, weighted counts to two decimals."""
-    return _special(value) or (
-        f"{value:,.0f}" if value % 1 == 0 else f"{value:,.2f}" if abs(value) >= 1 else amount(value)
-    )
+    if not math.isfinite(value):
+        return _not_finite(value)
+    if value % 1 == 0:
+        return f"{value:,.0f}"
+    if abs(value) >= 1:
+        return f"{value:,.2f}"
+    return amount(value)
 
 
 def rate(value: float, decimals: int = 3) -> str:
-    """More decimals where a rate would otherwise keep a single digit, or look like 1."""
-    if special := _special(value):
-        return special
+    """A rate, with more decimals where it would otherwise keep a single digit, or look like 1."""
+    if not math.isfinite(value):
+        return _not_finite(value)
     if 0 < abs(value) < 0.01:
         return amount(value, decimals - 1)
     return f"{value:.{_decimals_below_one(value, decimals)}f}"
 
 
 def percent(value: float) -> str:
-    if special := _special(value):
-        return special
+    """A share as a percentage, with the digits that `rate` would give it."""
+    if not math.isfinite(value):
+        return _not_finite(value)
     if 0 < abs(value) < 0.01:
         return f"{amount(100 * value, 2)}%"
-    return f"{100 * value:,.{_decimals_below_one(value, 3) - 2}f}".removesuffix(".0") + "%"
+    decimals = _decimals_below_one(value, 3) - 2
+    return f"{100 * value:,.{decimals}f}".removesuffix(".0") + "%"
 
 
 def _decimals_below_one(value: float, least: int) -> int:
-    return next((digits for digits in range(least, 10) if value >= 1 or round(value, digits) < 1), least)
+    """The fewest decimals, from `least`, at which a value below 1 does not round to 1."""
+    for decimals in range(least, 10):
+        if value >= 1 or round(value, decimals) < 1:
+            return decimals
+    return least
 
 
 def amount(value: float, digits: int = 3) -> str:
@@ -46,26 +59,29 @@ def amount(value: float, digits: int = 3) -> str:
     >>> amount(0.012345), amount(12345.6), amount(2.5), amount(3e-9)
     ('0.0123', '12,346', '2.5', '3e-9')
     """
-    if special := _special(value):
-        return special
-    if not value:
+    if not math.isfinite(value):
+        return _not_finite(value)
+    if value == 0:
         return "0"
     if not 1e-6 <= abs(value) < 1e15:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
         return f"{float(mantissa):g}e{int(exponent)}"
-    written = f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
+    magnitude = math.floor(math.log10(abs(value)))
+    decimals = max(digits - 1 - magnitude, 0)
+    written = f"{value:,.{decimals}f}"
     return written.rstrip("0").rstrip(".") if "." in written else written
 
 
 def supported(value: float, reach: float) -> float:
-    """Rounded to the leading digit of its interval's reach, but never to no digit at all.
+    """The value rounded to the leading digit of `reach`, its margin of error, but to one digit at least.
 
     >>> supported(693888, 61000), supported(37, 400), supported(12.3, math.nan)
     (690000.0, 40.0, 12.3)
     """
-    if not (value and 0 < reach < math.inf and math.isfinite(value)):
+    if value == 0 or not math.isfinite(value) or not 0 < reach < math.inf:
         return value
-    return float(round(value, -math.floor(math.log10(min(reach, abs(value))))))
+    magnitude = math.floor(math.log10(min(reach, abs(value))))
+    return float(round(value, -magnitude))
 
 
 def outward(low: float, high: float) -> tuple[float, float]:
@@ -77,7 +93,14 @@ def outward(low: float, high: float) -> tuple[float, float]:
     if not 1e-300 < high - low < math.inf:
         return low, high
     step = 10.0 ** (math.floor(math.log10((high - low) / 2)) - 1)
-    return math.floor(low / step) * step or low, math.ceil(high / step) * step or high
+    rounded_low = math.floor(low / step) * step
+    rounded_high = math.ceil(high / step) * step
+    # An end that rounded to 0 would hide that the interval excludes 0.
+    if rounded_low == 0:
+        rounded_low = low
+    if rounded_high == 0:
+        rounded_high = high
+    return rounded_low, rounded_high
 
 
 def p_value(value: float) -> str:
@@ -89,9 +112,9 @@ def exact(value: float) -> str:
     if math.isnan(value):
         return NO_THRESHOLD
     value = float(value)  # NumPy's own floats print their type
-    return (
-        format(Decimal(repr(value)).normalize(), "f") if 1e-7 <= abs(value) < 1e16 else repr(value).removesuffix(".0")
-    )
+    if 1e-7 <= abs(value) < 1e16:
+        return format(Decimal(repr(value)).normalize(), "f")
+    return repr(value).removesuffix(".0")
 
 
 def typeable(value: float) -> str:
@@ -100,7 +123,10 @@ def typeable(value: float) -> str:
     >>> typeable(1234567.0), typeable(100 * 0.07)
     ('1,234,567', '7')
     """
-    return f"{Decimal(f'{value:.14g}').normalize():,f}" if abs(value) >= 1e-7 else exact(value)
+    if abs(value) >= 1e-7:
+        without_float_noise = Decimal(f"{value:.14g}").normalize()
+        return f"{without_float_noise:,f}"
+    return exact(value)
 
 
 def short_threshold(threshold: float, next_score_below: float) -> float:
@@ -109,11 +135,15 @@ def short_threshold(threshold: float, next_score_below: float) -> float:
     >>> short_threshold(0.437612, 0.43752), short_threshold(0.437612, 0.12)
     (0.4376, 0.437)
     """
-    if threshold and math.isfinite(threshold):
-        full = Decimal(repr(threshold))
-        for digits in range(3, 17):
-            place = min(full.adjusted() + 1 - digits, max(full.adjusted() - 15, 0))
-            cut = float(full.quantize(Decimal(1).scaleb(place), ROUND_FLOOR))
-            if not cut <= next_score_below:
-                return cut
+    if threshold == 0 or not math.isfinite(threshold):
+        return threshold
+    full = Decimal(repr(threshold))
+    magnitude = full.adjusted()
+    # Every digit before the point is kept, as far as a float holds them.
+    coarsest_place = max(magnitude - 15, 0)
+    for digits in range(3, 17):
+        place = min(magnitude + 1 - digits, coarsest_place)
+        cut = float(full.quantize(Decimal(1).scaleb(place), ROUND_FLOOR))
+        if math.isnan(next_score_below) or cut > next_score_below:
+            return cut
     return threshold
