@@ -141,7 +141,7 @@ class Column:
         """Whole numbers or text, with few enough values to be classes."""
         return not self.is_continuous and self.has_labels and bool(self.labels.keys)
 
-    @property
+    @cached_property
     def is_two_valued(self) -> bool:
         return self.is_discrete and len(self.labels.classes()) <= 2
 
