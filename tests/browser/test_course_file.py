@@ -1,15 +1,21 @@
 """The course file as a student and a teacher use it: offline, by keyboard, on a phone and on paper."""
 
-# ruff: noqa: F811
-
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.course.reading import course_file, numbers_in, run  # noqa: F401
+from cutline.outputs.course.handout import course_html
+from tests.course.reading import numbers_in
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(scope="module")
+def course_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("course") / "course.html"
+    path.write_text(course_html("en"), encoding="utf-8")
+    return path.as_uri()
 
 
 @pytest.fixture(scope="module")
@@ -139,30 +145,6 @@ def test_reset_stops_a_play(page, course_file):
     page.get_by_role("button", name="Reset").click()
     expect(page.get_by_test_id("step")).to_have_value("3")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
-
-
-def test_what_a_link_gets_wrong_is_said(run):
-    faults = {
-        "cases=p1": "at least one positive and one negative",
-        "cases=p1,n": "Case 2 has no score",
-        "cases=p1,x2,n0": "Case 2, “x2”, is marked neither",
-        "cases=pnan,n1": "“nan”, is not a number",
-        "cases=p0x1,n1": "“0x1”, is not a number",
-        "cases=p1e9,n1": "within ±9999",
-        "cases=p0.12345,n1": "at most 4 decimals",
-        f"cases={'p1,' * 20}n0": "There are 21 cases",
-        "step=10": "“10” for “step”",
-        "step=inf": "“inf” for “step”",
-        "seed=a b": "“a b” for “seed”",
-        "view=answers": "“answers” for “view”",
-        "lessons=roc,rock": "“roc,rock” for “lessons”",
-    }
-    warnings = "(m, t, queries) => queries.map((query) => new m.Place(new URLSearchParams(query), t).warnings)"
-    good, unknown, *found = run(
-        "course/place", warnings, ["lesson=roc&cases=n0.25,p-3,p1e1", "lesson=x", *map("lesson=roc&".__add__, faults)]
-    )
-    assert (good, len(unknown)) == ([], 1)
-    assert [words for words, [warning] in zip(faults.values(), found, strict=True) if words not in warning] == []
 
 
 def test_a_malformed_table_is_shown_as_text_to_be_corrected(page, course_file):

@@ -1,14 +1,11 @@
 """Reads the course as a student does: its numbers, and the arithmetic between them."""
 
-import json
 import math
 import re
 from functools import cache
 from itertools import pairwise
 
 import pytest
-
-from cutline.outputs.course.handout import course_html
 
 _IN_PYTHON = [
     (r"(?<=\d),(?=\d{3})", ""),
@@ -54,29 +51,3 @@ def shown(expected):
     if isinstance(expected, list):
         return [shown(each) for each in expected]
     return expected and pytest.approx(expected, abs=5.1e-4, rel=5e-3 * (abs(expected) > 1))
-
-
-@pytest.fixture(scope="module")
-def course_file(tmp_path_factory):
-    path = tmp_path_factory.mktemp("course") / "course.html"
-    path.write_text(course_html("en"), encoding="utf-8")
-    return path.as_uri()
-
-
-@pytest.fixture(scope="module")
-def run(browser, course_file):
-    """Runs a function of (m, t, argument) in the course file, where `m` holds the named modules' exports."""
-    page = browser.new_page()
-    page.goto(course_file)
-
-    def call(modules, function, argument=None, language="en"):
-        script = f"""async ([modules, text, language]) => {{
-            const loaded = await Promise.all(modules.map((name) => import(`cutline/${{name}}.js`)));
-            const m = Object.assign({{}}, ...loaded);
-            const t = m.translator(JSON.parse(document.querySelector("#contents").textContent)[language].words);
-            return JSON.stringify(({function})(m, t, JSON.parse(text)));
-        }}"""
-        return json.loads(page.evaluate(script, [["course/markup", *modules.split()], json.dumps(argument), language]))
-
-    yield call
-    page.close()

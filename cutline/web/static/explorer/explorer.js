@@ -3,15 +3,18 @@
 import { LiveChart } from "../charts/live_chart.js";
 import { amount, fill, parseTyped, typeable } from "../shared/format.js";
 import { isCurrent, SENDING, send } from "../shared/server.js";
+import { thresholdWords } from "./claims.js";
 import { VIEWS } from "./marks.js";
-import { costFault, Model, nearest } from "./model.js";
+import { CELLS, costFault, Model, nearest } from "./model.js";
 import { Places } from "./places.js";
-import { part, showReadout, thresholdWords } from "./readout.js";
+import { part, showReadout } from "./readout.js";
 
 /** @typedef {import("./model.js").State} State */
 
 /** The sliders of the threshold, and of a band's low end. */
 const HANDLES = ["threshold", "review-from"];
+const HIGH = 0;
+const LOW = 1;
 // A held arrow key changes a slider many times a second; only the last is worth a trip to the server.
 const QUIET_MS = 200;
 /** @type {Record<string, number>} */
@@ -76,8 +79,8 @@ export class Panel {
     const { threshold, low, costs, prevalence } = this.state;
     this.view = view;
     this.open({ costs, prevalence });
-    if (threshold !== this.state.threshold) this.typeThreshold(0, threshold);
-    if (low && low.threshold !== this.state.low.threshold) this.typeThreshold(1, low.threshold);
+    if (threshold !== this.state.threshold) this.typeThreshold(HIGH, threshold);
+    if (low && low.threshold !== this.state.low.threshold) this.typeThreshold(LOW, low.threshold);
     this.unsent.clear();
     this.root.querySelector(`[data-view="${view}"]`).focus();
   }
@@ -99,15 +102,11 @@ export class Panel {
       );
     }
     if (this.data.hasScores) this.bindThreshold();
-    for (const cell of ["fn", "fp", "tp", "tn"]) {
-      const setCost = (/** @type {number} */ cost) => this.setCost(cell, cost);
+    for (const cell of CELLS) {
       this.bind(
         `cost-${cell}`,
-        (position) => setCost(twoDigits(10 ** position)),
-        (text) =>
-          Number.isNaN(parseTyped(text))
-            ? this.refuse(fill(this.data.errors.not_a_number, { text }))
-            : setCost(parseTyped(text)),
+        (position) => this.setCost(cell, twoDigits(10 ** position)),
+        (text) => this.typeCost(cell, text),
       );
     }
     this.bind(
@@ -133,7 +132,8 @@ export class Panel {
 
   /** @param {string} name @param {(position: number) => void} onSlide @param {(text: string) => void} onType */
   bind(name, onSlide, onType) {
-    const [slider, box] = [this.input(name), this.input(`${name}-value`)];
+    const slider = this.input(name);
+    const box = this.input(`${name}-value`);
     slider?.addEventListener("input", () => onSlide(slider.valueAsNumber));
     slider?.addEventListener("change", () => this.commitSoon());
     for (const event of ["pointerup", "blur"]) slider?.addEventListener(event, () => this.commit());
@@ -174,21 +174,26 @@ export class Panel {
   /** @returns {Partial<State>} Empty if nothing is within the limits. */
   cheapest() {
     const [high, low] = this.model().best.map((index) => this.places.at(index));
-    return high ? { ...high, low: this.state.low && low } : {};
+    if (!high) return {};
+    return { ...high, low: this.state.low ? low : null };
   }
 
   /** A drag on a chart keeps the end that it started nearer to. @param {number} index */
   drag(index) {
     const [high, low] = this.model().ends.map((end) => this.places.stops[end]);
-    this.dragged ??= Number(Boolean(this.state.low) && this.places.stops[index] < (high + low) / 2);
+    const isNearerLow = this.state.low && this.places.stops[index] < (high + low) / 2;
+    this.dragged ??= isNearerLow ? LOW : HIGH;
     this.place(this.dragged, this.places.at(index));
   }
 
-  /** One end of a band pushes the other along. @param {number} end @param {import("./model.js").Place} own */
+  /** One end of a band pushes the other along. @param {number} end @param {import("./model.js").Place} place */
   place(end, { index, threshold, x }) {
-    const [own, { low }] = [{ index, threshold, x }, this.state];
-    const crosses = low && (end ? index < this.state.index : index > low.index);
-    this.change("threshold", { ...((!end || crosses) && own), ...((end || crosses) && { low: own }) });
+    const place = { index, threshold, x };
+    const { low } = this.state;
+    const crosses = end === LOW ? index < this.state.index : low && index > low.index;
+    if (crosses) this.change("threshold", { ...place, low: place });
+    else if (end === LOW) this.change("threshold", { low: place });
+    else this.change("threshold", place);
   }
 
   /** @param {number} end @param {string} text */
@@ -200,6 +205,13 @@ export class Panel {
     const nearby = this.places.at(typed.index);
     this.place(end, nearby);
     this.say(fill(this.data.text.snapped, { typed: typed.threshold, threshold: nearby.threshold }));
+  }
+
+  /** @param {string} cell @param {string} text */
+  typeCost(cell, text) {
+    const cost = parseTyped(text);
+    if (Number.isNaN(cost)) this.refuse(fill(this.data.errors.not_a_number, { text }));
+    else this.setCost(cell, cost);
   }
 
   /** @param {string} cell @param {number} cost */
@@ -221,7 +233,7 @@ export class Panel {
   change(setting, change) {
     Object.assign(this.state, change);
     this.unsent.add(setting);
-    this.follows &&= setting !== "threshold";
+    if (setting === "threshold") this.follows = false;
     if (this.follows) Object.assign(this.state, this.cheapest());
     this.say("");
     this.render();
@@ -247,16 +259,23 @@ export class Panel {
   /** Only what has moved is sent, so that this tab never undoes another's work. */
   commit() {
     clearTimeout(this.timer);
+    if (this.isInApp) this.tellUnsent();
+    this.unsent.clear();
+  }
+
+  tellUnsent() {
     const { threshold, low, costs, prevalence } = this.state;
-    for (const setting of this.isInApp ? this.unsent : []) {
+    for (const setting of this.unsent) {
       if (setting === "threshold") {
         this.tell("threshold", this.data.name, threshold);
         if (low) this.tell("threshold", this.data.lowName, low.threshold);
-      } else if (setting === "prevalence")
+      } else if (setting === "prevalence") {
         this.tell("set", setting, prevalence === null ? "" : typeable(100 * prevalence));
-      else this.tell("set", setting, String(costs[/** @type {keyof typeof costs} */ (setting.replace("cost_", ""))]));
+      } else {
+        const cell = /** @type {keyof typeof costs} */ (setting.replace("cost_", ""));
+        this.tell("set", setting, String(costs[cell]));
+      }
     }
-    this.unsent.clear();
   }
 
   /** @param {string} action @param {string} name @param {string} value */
@@ -275,8 +294,10 @@ export class Panel {
   render() {
     const model = this.model();
     const { low, costs, prevalence } = this.state;
-    for (const [end, { index, threshold }] of (low ? [this.state, low] : [this.state]).entries())
+    const ends = low ? [this.state, low] : [this.state];
+    for (const [end, { index, threshold }] of ends.entries()) {
       this.showControl(HANDLES[end], this.places.stops[index], thresholdWords(threshold, this.data));
+    }
     for (const [cell, cost] of Object.entries(costs))
       this.showControl(`cost-${cell}`, Math.log10(Math.max(cost, 1e-9)), typeable(cost));
     const typed = prevalence === null ? "" : String(Number((100 * prevalence).toPrecision(12)));
@@ -303,7 +324,8 @@ export class Panel {
 
   /** @param {string} name @param {number} position @param {string} text @param {string} [placeholder] */
   showControl(name, position, text, placeholder = "") {
-    const [slider, box] = [this.input(name), this.input(`${name}-value`)];
+    const slider = this.input(name);
+    const box = this.input(`${name}-value`);
     const isStale = box && (box.value !== text || box.placeholder !== placeholder);
     if (isStale && !box.classList.contains("cl-editing")) Object.assign(box, { value: text, placeholder });
     if (!slider) return;

@@ -29,8 +29,10 @@ const area = (x, y, color, opacity) => ({ kind: "area", x, y, color, opacity });
 /** @param {number[]} x @param {number[]} y @param {any} data @returns {Mark} */
 const curve = (x, y, data) => ({ kind: "line", x, y, color: data.colors.accent, size: 2.2 });
 
-/** @param {Model} model @param {number} x @returns {number} */
-const pickByScore = ({ points }, x) => (x > 1 ? 0 : nearest(points.x.length, (index) => Math.abs(points.x[index] - x)));
+/** Right of the axis, nothing is flagged. @param {Model} model @param {number} x @returns {number} */
+function pickByScore({ points }, x) {
+  return x > 1 ? 0 : nearest(points.x.length, (index) => Math.abs(points.x[index] - x));
+}
 
 /** The bars between two places on the axis, as one outline. @param {number[]} heights @param {number} from @param {number} to */
 function bars(heights, from, to) {
@@ -44,72 +46,81 @@ function shading({ points: { x, allowed }, state }, { text }, [low, high]) {
   if (state.low) return [];
   /** @type {Mark[]} */
   const marks = [];
-  for (let from = allowed.indexOf(0); from >= 0; ) {
+  let from = allowed.indexOf(0);
+  while (from >= 0) {
     const to = allowed.indexOf(1, from);
-    const [right, left] = [from ? x[from] : 1, to < 0 ? 0 : x[to]];
+    const right = from === 0 ? 1 : x[from];
+    const left = to < 0 ? 0 : x[to];
     marks.push(area([left, right, right, left], [low, low, high, high], "ink", 0.13));
-    if (right - left > 0.3)
+    if (right - left > 0.3) {
       marks.push({ ...label((left + right) / 2, high, text.outside_limits, [0, -1]), opacity: 0.8 });
+    }
     from = to < 0 ? -1 : allowed.indexOf(0, to);
   }
   return marks;
 }
 
-/** @type {View} */
+// The histogram's half height, and the width that a label needs in it.
+const TOP = 1.3;
+const LABEL_ROOM = 0.16;
+
+/** Positives point up and negatives down. @type {View} */
 const histogram = {
   draw(model, data) {
-    const [{ x }, { up, down }, { colors, text }] = [model.state, data.histogram, data];
-    const from = model.state.low?.x ?? x;
-    const parts = { fn: bars(up, 0, from), tp: bars(up, x, 1), tn: bars(down, 0, from), fp: bars(down, x, 1) };
-    const reviewed = from < x ? [bars(up, from, x), bars(down, from, x)] : [];
-    return {
-      marks: [
-        ...Object.entries(parts).map(([cell, { x, y }]) => area(x, y, colors[cell], 0.9)),
-        ...reviewed.map(({ x, y }) => area(x, y, colors.second, 0.75)),
-        ...(x - from > 0.16 ? [label((from + x) / 2, 1.3, text.reviewed, [0, -1])] : []),
-        { kind: "line", x: [from, from], y: [-1.3, 1.3], size: 2 },
-        ...shading(model, data, [-1.3, 1.3]).filter(({ kind }) => kind === "area"),
-        guide([0, 1], [0, 0], { dash: undefined, size: 1 }),
-        { kind: "line", x: [x, x], y: [-1.3, 1.3], size: 2 },
-        ...(from > 0.16
-          ? [label(from, 1.3, `← ${text.missed}`, [-1, -1]), label(from, -1.3, `← ${text.cleared}`, [-1, 1])]
-          : []),
-        ...(x < 0.84 ? [label(x, 1.3, `${text.caught} →`, [1, -1]), label(x, -1.3, `${text.alarms} →`, [1, 1])] : []),
-      ],
-    };
+    const { colors, text } = data;
+    const { up, down } = data.histogram;
+    const high = model.state.x;
+    const low = model.state.low?.x ?? high;
+    const cells = { fn: bars(up, 0, low), tp: bars(up, high, 1), tn: bars(down, 0, low), fp: bars(down, high, 1) };
+    const marks = Object.entries(cells).map(([cell, { x, y }]) => area(x, y, colors[cell], 0.9));
+    if (low < high) {
+      for (const { x, y } of [bars(up, low, high), bars(down, low, high)]) marks.push(area(x, y, colors.second, 0.75));
+    }
+    if (high - low > LABEL_ROOM) marks.push(label((low + high) / 2, TOP, text.reviewed, [0, -1]));
+    marks.push(
+      { kind: "line", x: [low, low], y: [-TOP, TOP], size: 2 },
+      ...shading(model, data, [-TOP, TOP]).filter(({ kind }) => kind === "area"),
+      guide([0, 1], [0, 0], { dash: undefined, size: 1 }),
+      { kind: "line", x: [high, high], y: [-TOP, TOP], size: 2 },
+    );
+    if (low > LABEL_ROOM) {
+      marks.push(label(low, TOP, `← ${text.missed}`, [-1, -1]), label(low, -TOP, `← ${text.cleared}`, [-1, 1]));
+    }
+    if (high < 1 - LABEL_ROOM) {
+      marks.push(label(high, TOP, `${text.caught} →`, [1, -1]), label(high, -TOP, `${text.alarms} →`, [1, 1]));
+    }
+    return { marks };
   },
   pick: pickByScore,
 };
 
+/** @param {Model} model @param {number[]} indices @returns {Record<string, number>[]} */
+const ratesAt = (model, indices) => indices.map((index) => model.rates(index));
+
 /** @type {View} */
 const roc = {
   draw(model, data) {
-    const { fpr, recall } = model.rates(model.state.index);
-    const weight = model.probabilityCost;
-    // Along this line the cost stays the same: it runs P(+) across for each 1 - P(+) up.
-    const isoCost = guide(
-      [fpr - 3 * weight, fpr + 3 * weight],
-      [recall - 3 * (1 - weight), recall + 3 * (1 - weight)],
-      {
-        color: data.colors.second,
-        dash: "dash",
-        opacity: 1,
-      },
-    );
-    const bests = model.best.map((index) => model.rates(index));
-    const key = [{ ...isoCost, x: [0.9, 1], y: [0.13, 0.13] }, label(0.9, 0.13, data.text.iso_cost, [-1, 0])];
-    const cheapest = [
-      ...bests.map((best) => diamond(best.fpr, best.recall, data)),
-      diamond(0.95, 0.04, data),
-      label(0.9, 0.04, data.text.cheapest, [-1, 0]),
-    ];
-    return {
-      marks: [
-        ...(model.isPlain ? [isoCost, ...key] : []),
-        ...(data.hasScores && bests.length ? cheapest : []),
-        ...model.ends.map((index) => model.rates(index)).map((own) => ring(own.fpr, own.recall)),
-      ],
-    };
+    /** @type {Mark[]} */
+    const marks = [];
+    if (model.isPlain) {
+      const { fpr, recall } = model.rates(model.state.index);
+      // Along this line the cost stays the same: it runs P(+) across for each 1 - P(+) up.
+      const run = 3 * model.probabilityCost;
+      const rise = 3 - run;
+      /** @type {Partial<Mark>} */
+      const style = { color: data.colors.second, dash: "dash", opacity: 1 };
+      marks.push(
+        guide([fpr - run, fpr + run], [recall - rise, recall + rise], style),
+        guide([0.9, 1], [0.13, 0.13], style),
+        label(0.9, 0.13, data.text.iso_cost, [-1, 0]),
+      );
+    }
+    if (data.hasScores && model.best.length) {
+      for (const { fpr, recall } of ratesAt(model, model.best)) marks.push(diamond(fpr, recall, data));
+      marks.push(diamond(0.95, 0.04, data), label(0.9, 0.04, data.text.cheapest, [-1, 0]));
+    }
+    for (const { fpr, recall } of ratesAt(model, model.ends)) marks.push(ring(fpr, recall));
+    return { marks };
   },
   pick({ points: { tp, fp, positives, negatives } }, x, y) {
     return nearest(tp.length, (index) => (fp[index] / negatives - x) ** 2 + (tp[index] / positives - y) ** 2);
@@ -126,21 +137,20 @@ function precisionAt({ points, positiveWeight, negativeWeight }, index) {
 const precisionRecall = {
   draw(model, data) {
     const { tp, positives } = model.points;
-    /** @type {number[][]} */
-    const [x, y] = [[], []];
+    const x = [];
+    const y = [];
     for (let index = 1; index < tp.length; index += 1) {
       if (!tp[index]) continue;
       const precision = precisionAt(model, index);
       x.push(tp[index - 1] / positives, tp[index] / positives);
       y.push(precision, precision);
     }
-    const [now, bests] = [model.ends, model.best].map((ends) => ends.map((index) => model.rates(index)));
     return {
       marks: [
         guide([0, 1], [model.prevalence, model.prevalence]),
         curve(x, y, data),
-        ...bests.map((best) => diamond(best.recall, best.precision, data)),
-        ...now.map((own) => ring(own.recall, own.precision)),
+        ...ratesAt(model, model.best).map(({ recall, precision }) => diamond(recall, precision, data)),
+        ...ratesAt(model, model.ends).map(({ recall, precision }) => ring(recall, precision)),
       ],
     };
   },
@@ -155,9 +165,10 @@ const costByThreshold = {
   draw(model, data) {
     const { points, state } = model;
     const costs = points.x.map((_, index) => model.cost(index));
-    const [cost, best] = [model.cost(...model.ends), model.cost(model.best[0], model.best[1])];
+    const cost = model.cost(...model.ends);
+    const leastCost = model.cost(model.best[0], model.best[1]);
     // A threshold's cost holds down to just above the next score.
-    const x = points.x.flatMap((own, index) => [own, points.x[index + 1] ?? 0]);
+    const x = points.x.flatMap((place, index) => [place, points.x[index + 1] ?? 0]);
     const steps = costs.flatMap((cost) => [cost, cost]);
     const low = Math.min(0, cost, ...costs);
     // The curve is that of one threshold. A band stands beside it, at its own cost.
@@ -175,7 +186,7 @@ const costByThreshold = {
         curve(x, steps, data),
         ...places.map((x) => guide([x, x], [low, high], { dash: undefined, size: 1, opacity: 0.35 })),
         guide(places, [cost, cost], { dash: undefined, size: 3, opacity: 1, color: data.colors.second }),
-        ...model.best.map((index) => diamond(points.x[index], best, data)),
+        ...model.best.map((index) => diamond(points.x[index], leastCost, data)),
         ...places.map((x) => ring(x, cost)),
       ],
     };
@@ -191,16 +202,18 @@ const costCurve = {
     const height = fpr * (1 - weight) + (1 - recall) * weight;
     const top = height > 0.5 ? 1.02 : 0.56;
     const { x, y } = data.envelope;
-    const envelope = [area(x, y, data.colors.accent, 0.16), curve(x, y, data)];
+    const envelope = data.hasScores ? [area(x, y, data.colors.accent, 0.16), curve(x, y, data)] : [];
+    // The label keeps clear of the diagonals.
+    const isLabelRight = weight < 0.28 || (weight > 0.5 && weight < 0.72);
     return {
       yRange: [0, top],
       marks: [
         guide([0, 1], [0, 1]),
         guide([0, 1], [1, 0]),
-        ...(data.hasScores ? envelope : []),
+        ...envelope,
         { kind: "line", x: [0, 1], y: [fpr, 1 - recall], size: 1.5 },
         guide([weight, weight], [0, top], { color: data.colors.second, dash: "dash", opacity: 1 }),
-        label(weight, top, `P(+) = ${rate(weight)}`, [weight < 0.28 || (weight > 0.5 && weight < 0.72) ? 1 : -1, -1]),
+        label(weight, top, `P(+) = ${rate(weight)}`, [isLabelRight ? 1 : -1, -1]),
         label(0.36, 0.36, data.text.flag_nothing, [-1, 1]),
         label(0.64, 0.36, data.text.flag_all, [1, 1]),
         ring(weight, height),
@@ -215,23 +228,21 @@ const caught = {
   draw(model, data) {
     const { tp, positives, amounts } = model.points;
     const x = tp.map((_, index) => model.flagged(index));
-    const shares = [
-      tp.map((each) => each / positives),
-      ...(amounts.fn ? [x.map((_, at) => model.amountCaught(at))] : []),
-    ];
-    const colors = [data.colors.accent, data.colors.second];
-    const names = amounts.fn ? [data.text.of_cases, data.text.of_amount] : [];
-    return {
-      marks: [
-        guide([0, 1], [0, 1]),
-        ...shares.map((y, at) => ({ ...curve(x, y, data), color: colors[at] })),
-        ...names.flatMap((name, at) => [
-          { ...curve([0.9, 1], Array(2).fill(0.06 + 0.1 * at), data), color: colors[at] },
-          label(0.9, 0.06 + 0.1 * at, name, [-1, 0]),
-        ]),
-        ...shares.flatMap((y) => model.ends.map((index) => ring(x[index], y[index]))),
-      ],
-    };
+    const lines = [{ y: tp.map((hits) => hits / positives), color: data.colors.accent, name: data.text.of_cases }];
+    if (amounts.fn) {
+      const y = tp.map((_, index) => model.amountCaught(index));
+      lines.push({ y, color: data.colors.second, name: data.text.of_amount });
+    }
+    const marks = [guide([0, 1], [0, 1])];
+    for (const { y, color } of lines) marks.push({ ...curve(x, y, data), color });
+    if (lines.length > 1) {
+      for (const [row, { color, name }] of lines.entries()) {
+        const height = 0.06 + 0.1 * row;
+        marks.push({ ...curve([0.9, 1], [height, height], data), color }, label(0.9, height, name, [-1, 0]));
+      }
+    }
+    for (const { y } of lines) marks.push(...model.ends.map((index) => ring(x[index], y[index])));
+    return { marks };
   },
   pick: (model, x) => nearest(model.points.tp.length, (index) => Math.abs(model.flagged(index) - x)),
 };

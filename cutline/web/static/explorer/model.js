@@ -24,6 +24,7 @@
 /** @typedef {{costs: Cells, prevalence: number | null, review: {cost: number, capacity: number | null} | null}} Terms */
 /** @typedef {Place & Terms & {low: Place | null}} State `low` is where a review band starts. */
 
+export const CELLS = /** @type {const} */ (["tp", "fn", "fp", "tn"]);
 const ROUNDING = 1e-13;
 
 /**
@@ -33,7 +34,8 @@ const ROUNDING = 1e-13;
 export function costFault({ fn, fp, tp, tn }, columns) {
   if (![fn, fp, tp, tn].every((cost) => Math.abs(cost) <= 1e15)) return "cost_not_finite";
   if ((columns.fn && fn < 0) || (columns.fp && fp < 0)) return "cost_negative";
-  const [miss, alarm] = [columns.fn === columns.tp ? fn - tp : 1, columns.fp === columns.tn ? fp - tn : 1];
+  const miss = columns.fn === columns.tp ? fn - tp : 1;
+  const alarm = columns.fp === columns.tn ? fp - tn : 1;
   if (miss < 0) return "cost_miss_below_hit";
   if (alarm < 0) return "cost_alarm_below_rejection";
   return miss || alarm ? undefined : "cost_no_penalty";
@@ -64,8 +66,8 @@ class Ledger {
   /** @param {number} high @param {number} [low] @returns {Cells} */
   shares(high, low = high) {
     const { tp, fp, fn, tn } = this.counts(high, low);
-    const [positive, negative] = [this.positiveWeight, this.negativeWeight];
-    return { tp: tp * positive, fn: fn * positive, fp: fp * negative, tn: tn * negative };
+    const { positiveWeight, negativeWeight } = this;
+    return { tp: tp * positiveWeight, fn: fn * positiveWeight, fp: fp * negativeWeight, tn: tn * negativeWeight };
   }
 
   /** @param {number} index @returns {number} */
@@ -73,26 +75,33 @@ class Ledger {
     return this.sums.tp[index] * this.positiveWeight + this.sums.fp[index] * this.negativeWeight;
   }
 
+  /** The share of rows between a band's ends. @param {number} high @param {number} low @returns {number} */
+  reviewed(high, low) {
+    return this.flagged(low) - this.flagged(high);
+  }
+
   /** What each cell adds to the cost per row. @param {number} high @param {number} [low] @returns {Cells} */
   charges(high, low = high) {
-    const [{ amounts }, { costs }, own] = [this.sums, this.terms, this.counts(high, low)];
+    const { amounts } = this.sums;
+    const { costs } = this.terms;
+    const counts = this.counts(high, low);
     return {
-      tp: costs.tp * (amounts.tp?.[low] ?? own.tp) * this.positiveWeight,
-      fn: costs.fn * (amounts.fn?.[low] ?? own.fn) * this.positiveWeight,
-      fp: costs.fp * (amounts.fp?.[high] ?? own.fp) * this.negativeWeight,
-      tn: costs.tn * (amounts.tn?.[high] ?? own.tn) * this.negativeWeight,
+      tp: costs.tp * (amounts.tp?.[low] ?? counts.tp) * this.positiveWeight,
+      fn: costs.fn * (amounts.fn?.[low] ?? counts.fn) * this.positiveWeight,
+      fp: costs.fp * (amounts.fp?.[high] ?? counts.fp) * this.negativeWeight,
+      tn: costs.tn * (amounts.tn?.[high] ?? counts.tn) * this.negativeWeight,
     };
   }
 
   /** @param {number} high @param {number} [low] @returns {number} */
   cost(high, low = high) {
     const { tp, fp, fn, tn } = this.charges(high, low);
-    return tp + fp + fn + tn + (this.terms.review?.cost ?? 0) * (this.flagged(low) - this.flagged(high));
+    return tp + fp + fn + tn + (this.terms.review?.cost ?? 0) * this.reviewed(high, low);
   }
 
   /** @param {number} high @param {number} low @returns {boolean} */
   isWithinCapacity(high, low) {
-    return this.flagged(low) - this.flagged(high) <= (this.terms.review?.capacity ?? 1) + ROUNDING;
+    return this.reviewed(high, low) <= (this.terms.review?.capacity ?? 1) + ROUNDING;
   }
 }
 
@@ -117,13 +126,13 @@ export class Model extends Ledger {
 
   /** @param {number} [high] @param {number} [low] @returns {Record<string, number>} NaN where a rate is undefined. */
   rates(high, low = high) {
-    const own = this.counts(high, low);
+    const counts = this.counts(high, low);
     // At the file's own prevalence the counts themselves give each ratio without rounding.
-    const { tp, fp, fn, tn } = this.state.prevalence === null ? own : this.shares(high, low);
+    const { tp, fp, fn, tn } = this.state.prevalence === null ? counts : this.shares(high, low);
     return {
-      recall: own.tp / this.points.positives,
-      fpr: own.fp / this.points.negatives,
-      specificity: own.tn / this.points.negatives,
+      recall: counts.tp / this.points.positives,
+      fpr: counts.fp / this.points.negatives,
+      specificity: counts.tn / this.points.negatives,
       precision: tp / (tp + fp),
       accuracy: (tp + tn) / (tp + fp + fn + tn),
       f1: (2 * tp) / (2 * tp + fp + fn),
@@ -136,13 +145,21 @@ export class Model extends Ledger {
     return missed ? 1 - missed[index] / missed[0] : NaN;
   }
 
-  /** At this P(+); the highest threshold among equals. @param {number} at @returns {[number, number] | []} */
-  cheapestAt(at) {
+  /**
+   * The point of least normalised expected cost (Drummond and Holte, 2006); the highest threshold among equals.
+   * @param {number} probabilityCost P(+). @returns {[number, number] | []}
+   */
+  cheapestAt(probabilityCost) {
     const { index, tp, fp, positives, negatives } = this.points.choice;
-    const loss = (/** @type {number} */ own) =>
-      (at * (positives - tp[own])) / (positives || 1) + ((1 - at) * fp[own]) / (negatives || 1);
-    const best = index[index.reduce((best, _, own) => (loss(own) * (1 + ROUNDING) < loss(best) ? own : best), 0)];
-    return best === undefined ? [] : [best, best];
+    if (!index.length) return [];
+    const loss = (/** @type {number} */ point) =>
+      (probabilityCost * (positives - tp[point])) / (positives || 1) +
+      ((1 - probabilityCost) * fp[point]) / (negatives || 1);
+    let best = 0;
+    for (let point = 1; point < index.length; point += 1) {
+      if (loss(point) * (1 + ROUNDING) < loss(best)) best = point;
+    }
+    return [index[best], index[best]];
   }
 
   /** Each low end takes the best high end in a sliding window, as in Python. @returns {[number, number] | []} */
@@ -163,7 +180,10 @@ export class Model extends Ledger {
       }
       while (highs.length && !ledger.isWithinCapacity(highs[0], low)) highs.shift();
       const cost = highs.length && allowedLow[at] ? ledger.cost(highs[0], low) : Infinity;
-      if (cost < least - slack) [least, best] = [cost, [choice.index[highs[0]], at]];
+      if (cost < least - slack) {
+        least = cost;
+        best = [choice.index[highs[0]], at];
+      }
     });
     return best;
   }
@@ -171,10 +191,14 @@ export class Model extends Ledger {
 
 /** The index in 0..length with the least distance. @param {number} length @param {(index: number) => number} distance */
 export function nearest(length, distance) {
-  let [best, least] = [0, Infinity];
+  let best = 0;
+  let least = Infinity;
   for (let index = 0; index < length; index += 1) {
-    const own = distance(index);
-    if (own < least) [best, least] = [index, own];
+    const candidate = distance(index);
+    if (candidate < least) {
+      best = index;
+      least = candidate;
+    }
   }
   return best;
 }

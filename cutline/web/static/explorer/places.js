@@ -17,8 +17,8 @@ export class Places {
     // Half by score and half along the ROC curve, so that no stretch of the slider is dead on any kind of score.
     const along = (/** @type {number} */ index) =>
       (tp[index] / (positives || 1) + fp[index] / (negatives || 1)) / (positives && negatives ? 2 : 1);
-    const raw = x.map((own, index) => own + 1 - along(index));
-    this.stops = raw.map((each) => (SLIDER_LENGTH * (each - raw.at(-1))) / (raw[0] - raw.at(-1)));
+    const raw = x.map((place, index) => place + 1 - along(index));
+    this.stops = raw.map((stop) => (SLIDER_LENGTH * (stop - raw.at(-1))) / (raw[0] - raw.at(-1)));
   }
 
   /** @param {number} index @returns {Place} */
@@ -33,7 +33,7 @@ export class Places {
    * here, the index is that of the nearest point.
    */
   typed(text) {
-    const { points, axis, sign } = this.data;
+    const { sign } = this.data;
     // Where low scores are positive, all but the file's own units are negated.
     const inFile = parseTyped(text);
     const typed = sign * inFile;
@@ -44,20 +44,33 @@ export class Places {
       this.scores.findLastIndex((score) => score >= typed),
       0,
     );
-    const next = index + 1;
-    const isKnown =
-      points.complete ||
-      next === this.scores.length ||
-      (index ? typed >= sign * parseTyped(points.shown[index]) : typed > this.scores[1]) ||
-      (points.tp[index] === points.tp[next] && points.fp[index] === points.fp[next]);
-    const [low, high, value] = [axis.low, axis.high, Math.min(Math.max(typed, axis.low), axis.high)].map(
-      axis.isLog ? Math.log : Number,
-    );
+    const isKnown = this.flagsTheSameRows(typed, index);
+    const isNextNearer = !isKnown && typed - this.scores[index + 1] <= this.scores[index] - typed;
     return {
-      index: isKnown || this.scores[index] - typed < typed - this.scores[next] ? index : next,
+      index: isNextNearer ? index + 1 : index,
       threshold: String(inFile).replace("Infinity", "∞"),
-      x: (value - low) / (high - low),
+      x: this.onAxis(typed),
       isKnown,
     };
+  }
+
+  /**
+   * Whether a threshold is sure to flag what the point above it flags. Scores between points may have been left out.
+   * @param {number} threshold @param {number} index @returns {boolean}
+   */
+  flagsTheSameRows(threshold, index) {
+    const { points, sign } = this.data;
+    const next = index + 1;
+    if (points.complete || next === this.scores.length) return true;
+    if (points.tp[index] === points.tp[next] && points.fp[index] === points.fp[next]) return true;
+    return index === 0 ? threshold > this.scores[1] : threshold >= sign * parseTyped(points.shown[index]);
+  }
+
+  /** @param {number} score @returns {number} From 0 to 1. */
+  onAxis(score) {
+    const { low, high, isLog } = this.data.axis;
+    const scaled = isLog ? Math.log : Number;
+    const inside = Math.min(Math.max(score, low), high);
+    return (scaled(inside) - scaled(low)) / (scaled(high) - scaled(low));
   }
 }

@@ -7,14 +7,16 @@ const formats = new Map();
 
 /** @param {number} value @param {number} decimals @returns {string} */
 function grouped(value, decimals) {
-  if (!formats.has(decimals)) {
-    /** @type {Intl.NumberFormatOptions} */
-    const options = { maximumFractionDigits: decimals, roundingMode: "halfEven" };
-    formats.set(decimals, new Intl.NumberFormat("en-US", options));
-  }
-  // Python rounds the binary value and an exact half to even; toFixed does the first, and Intl the second.
-  const isHalf = Number.isInteger(value * 2 ** (decimals + 1));
-  return formats.get(decimals).format(isHalf ? value : Number(value.toFixed(decimals)));
+  if (!formats.has(decimals))
+    formats.set(decimals, new Intl.NumberFormat("en-US", { maximumFractionDigits: decimals }));
+  return formats.get(decimals).format(rounded(value, decimals));
+}
+
+/** As Python rounds: the binary value, and an exact half to even. @param {number} value @param {number} decimals */
+function rounded(value, decimals) {
+  const isExactHalf = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1;
+  if (!isExactHalf) return Number(value.toFixed(decimals));
+  return (2 * Math.round((value * 10 ** decimals) / 2)) / 10 ** decimals;
 }
 
 /** @param {number} value @param {number} [digits] @returns {string} */
@@ -38,7 +40,7 @@ export function rate(value) {
   if (Number.isNaN(value)) return DASH;
   if (value && Math.abs(value) < 0.01) return amount(value, 2);
   const decimals = decimalsBelowOne(value);
-  return Number(grouped(value, decimals)).toFixed(decimals);
+  return rounded(value, decimals).toFixed(decimals);
 }
 
 /** @param {number} value @returns {string} */

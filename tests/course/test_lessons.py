@@ -1,7 +1,5 @@
 """Each lesson's numbers are those of `metrics_core`, and what it concludes is true of its data."""
 
-# ruff: noqa: F811
-
 import math
 import re
 from collections import Counter
@@ -17,7 +15,7 @@ from metrics_core.cost_curve import cost_ratio, leads
 from metrics_core.distributions import binomial_tail
 from metrics_core.multiclass import ClassMatrix
 from metrics_core.promise import Promises
-from tests.course.reading import check_arithmetic, course_file, numbers_in, run, shown, value_of  # noqa: F401
+from tests.course.reading import check_arithmetic, numbers_in, shown, value_of
 
 TABLES = ["p0.9,p0.8,n0.7,p0.6,p0.5,n0.5,n0.4,p0.3,n0.2,n0.1", "p1,n1", "p-3,n2", "n5,p5,p5,n4,n4,p4,p0"]
 LARGEST_TABLE = ",".join(f"{'pn'[index % 3 % 2]}{index // 2}" for index in range(20))

@@ -1,7 +1,5 @@
 """The explorer repeats some of Python's arithmetic and number formats in JavaScript. They must agree."""
 
-import json
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -10,24 +8,18 @@ import cutline
 from cutline.outputs.explorer.payload import explorer_payload
 from cutline.text import Translator, numbers
 from cutline.ui.session.actions import typed_number
-from cutline.web import assets
 from metrics_core import Costs, sweep
 from tests.analysis.test_costs import ROLES, priced_rows, random_terms
+from tests.web.node import running_node
 
 
-@pytest.fixture
-def call(page):
-    """Run a function of `(module, argument)` on each argument, in the browser."""
-
-    def run(module, function, arguments):
-        page.set_content(f'<script type="importmap">{json.dumps({"imports": assets.inline_modules(module)})}</script>')
-        script = f"""async (all) => {{
-            const module = await import("cutline/{module}");
-            return all.map((each) => ({function})(module, each));
-        }}"""
-        return page.evaluate(script, arguments)
-
-    return run
+@pytest.fixture(scope="module")
+def call():
+    """Runs a function of `(module, argument)` on each argument."""
+    with running_node() as evaluate:
+        yield lambda module, function, arguments: evaluate(
+            [module], f"(module, all) => all.map((argument) => ({function})(module, argument))", arguments
+        )
 
 
 def random_case(random):
@@ -68,7 +60,8 @@ def test_rates_costs_and_the_cheapest_threshold(call):
         point = curve.points()[index].at_prevalence(prevalence)
         wanted = {key: getattr(point, key) for key in ("recall", "fpr", "specificity", "precision", "accuracy", "f1")}
         wanted |= {"cost": costs.per_row(point), "weight": costs.probability_cost(point.prevalence)}
-        assert answer["found"] == approx(wanted, rel=1e-9, abs=1e-12, nan_ok=True)
+        found = {key: np.nan if value is None else value for key, value in answer["found"].items()}
+        assert found == approx(wanted, rel=1e-9, abs=1e-12, nan_ok=True)
         assert answer["shares"] == approx({cell: getattr(point, cell) / point.total for cell in answer["shares"]})
         assert curve.points()[answer["cheapest"]].threshold == curve.cheapest(costs, prevalence).threshold
 
@@ -78,7 +71,7 @@ def test_numbers_are_written_alike(call, name):
     random = np.random.default_rng(1)
     shares = [*random.random(300), *np.arange(401) / 400, *10 ** random.uniform(-9, 0, 200), 0.99996, 0.9999999]
     amounts = [*(random.normal(size=300) * 10 ** random.uniform(-8, 16, 300)), 0.5, 2.5, 1234.5]
-    values = [float(each) for each in shares + amounts * (name == "amount")]
+    values = [float(each) for each in (shares + amounts if name == "amount" else shares)]
     found = call("shared/format.js", f"(module, value) => module.{name}(value)", values)
     assert found == [getattr(numbers, name)(each) for each in values]
 

@@ -1,7 +1,5 @@
 """Each exercise is solved again by `metrics_core`, from nothing but what its statement shows."""
 
-# ruff: noqa: F811
-
 import math
 import re
 from dataclasses import replace
@@ -17,7 +15,7 @@ from metrics_core.delong import Placements
 from metrics_core.distributions import binomial_tail
 from metrics_core.multiclass import ClassMatrix
 from metrics_core.promise import Promises
-from tests.course.reading import check_arithmetic, course_file, numbers_in, run  # noqa: F401
+from tests.course.reading import check_arithmetic, numbers_in
 
 SEEDS = [*map(str, range(1, 99)), "week-3", "第三周"]
 POSE = """(m, t, seeds) => seeds.flatMap((seed) => m.LESSON_KEYS.flatMap((key) => m.pose(key, seed, t)))

@@ -1,0 +1,87 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { VIEWS } from "../../cutline/web/static/explorer/marks.js";
+import { assertClose, example, THRESHOLDS } from "./example.js";
+
+/** The first of a chart's marks that has this look. */
+function mark(chart, look, options) {
+  const { marks } = VIEWS[chart].draw(...example(options));
+  return marks.find((candidate) => Object.entries(look).every(([key, value]) => candidate[key] === value));
+}
+
+const spot = ({ x, y }) => [x[0], y[0]];
+const ring = (chart, options) => spot(mark(chart, { symbol: "ring" }, options));
+const diamond = (chart, options) => spot(mark(chart, { symbol: "diamond" }, options));
+const extent = (values) => [Math.min(...values), Math.max(...values)];
+const picked = (chart, x, y) => THRESHOLDS[VIEWS[chart].pick(example()[0], x, y)];
+// P(+) at the example's costs: 5 positives at 10 against 7 negatives at 3.
+const PROBABILITY_COST = 50 / 71;
+
+test("the histogram has each outcome in its own quarter, under its own name", () => {
+  const quarters = {
+    tp: { x: [0.4, 1], y: [0, 1], text: "caught →" },
+    fn: { x: [0, 0.4], y: [0, 1], text: "← missed" },
+    fp: { x: [0.4, 1], y: [-1, 0], text: "false alarms →" },
+    tn: { x: [0, 0.4], y: [-1, 0], text: "← cleared" },
+  };
+  for (const [color, { x, y, text }] of Object.entries(quarters)) {
+    const area = mark("histogram", { color });
+    assertClose([extent(area.x), extent(area.y)], [x, y]);
+    assert.equal(Math.sign(mark("histogram", { text }).y[0]), y[0] + y[1]);
+  }
+});
+
+test("a band's reviewed scores lie between the missed and the caught", () => {
+  const band = { threshold: 0.7, low: 0.3, review: { cost: 1, capacity: null } };
+  const spans = ["fn", "second", "tp"].map((color) => extent(mark("histogram", { color }, band).x));
+  assertClose(spans.flat(), [0, 0.3, 0.3, 0.7, 0.7, 1]);
+});
+
+test("the shade covers the thresholds that break the limits", () => {
+  assertClose(extent(mark("histogram", { color: "ink" }, { allows: (at) => at <= 0.4 }).x), [0.4, 1]);
+  assert.equal(mark("histogram", { color: "ink" }), undefined);
+});
+
+test("ROC has the false-alarm rate across and recall up, and equal cost along its dashed line", () => {
+  assertClose(ring("roc"), [2 / 7, 4 / 5]);
+  assertClose(diamond("roc"), [5 / 7, 1]);
+  const { x, y } = mark("roc", { dash: "dash" });
+  assertClose(
+    x.map((fpr, end) => 3 * 7 * fpr + 10 * 5 * (1 - y[end])),
+    [16, 16],
+  );
+});
+
+test("P-R has recall across and precision up, over the prevalence", () => {
+  assertClose(ring("precisionRecall"), [4 / 5, 4 / 6]);
+  assertClose(diamond("precisionRecall"), [1, 5 / 10]);
+  assertClose(mark("precisionRecall", { dash: "dot" }, { prevalence: 0.1 }).y, [0.1, 0.1]);
+  const { x, y } = mark("precisionRecall", { color: "accent" });
+  assertClose(x.slice(0, 8), [0, 0.2, 0.2, 0.4, 0.4, 0.4, 0.4, 0.6]);
+  assertClose(y.slice(0, 8), [1, 1, 1, 1, 2 / 3, 2 / 3, 3 / 4, 3 / 4]);
+});
+
+test("cost by threshold marks this rule, the cheapest and flagging nothing", () => {
+  assertClose(ring("costByThreshold"), [0.4, 16 / 12]);
+  assertClose(diamond("costByThreshold"), [0.2, 15 / 12]);
+  assertClose(mark("costByThreshold", { text: "flag nothing" }).y, [50 / 12]);
+});
+
+test("a cost line runs from the false-alarm rate to the miss rate", () => {
+  assertClose(mark("costCurve", { size: 1.5 }).y, [2 / 7, 1 / 5]);
+  assertClose(ring("costCurve"), [PROBABILITY_COST, 16 / 71]);
+  assert.ok(mark("costCurve", { text: "P(+) = 0.704" }));
+});
+
+test("the gain chart has the share flagged across, and the cases and the amount caught up", () => {
+  assertClose(ring("caught"), [6 / 12, 4 / 5]);
+  assertClose(mark("caught", { color: "second" }, { priced: ["fn"] }).y[6], 195 / 200);
+});
+
+test("a click on a rule's ring picks that rule", () => {
+  for (const chart of ["roc", "precisionRecall", "costByThreshold", "caught"]) {
+    for (const threshold of [0.8, 0.6, 0.35]) assert.equal(picked(chart, ...ring(chart, { threshold })), threshold);
+  }
+  assert.deepEqual([picked("histogram", 0.62), picked("histogram", 1.1)], [0.6, Infinity]);
+  assert.deepEqual([picked("costCurve", 0.05), picked("costCurve", 0.95)], [0.8, 0.2]);
+});
