@@ -106,7 +106,8 @@ class Sweep:
         given = np.asarray(thresholds)
         given = given if given.dtype == np.float32 else given.astype(np.float64)
         cuts = _as_float32_cuts(given) if self.positives.scores.dtype == np.float32 else given
-        tp, fp = self.positives.at_least(cuts), self.negatives.at_least(cuts)
+        tp = self.positives.at_least(cuts)
+        fp = self.negatives.at_least(cuts)
         return Points(given, tp, fp, self.positives.total, self.negatives.total)
 
     def points(self, limit: int | None = None) -> Points:

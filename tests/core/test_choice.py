@@ -17,10 +17,13 @@ def exact_best(truth, scores, goal, miss, alarm, prevalence, limits):
     """The best threshold in rational arithmetic, or None."""
     best = None
     for threshold, tp, fp, fn, tn in every_matrix(truth, scores):
-        share = prevalence or Fraction(tp + fn, len(truth))
-        tpr, fpr = Fraction(tp, tp + fn), Fraction(fp, fp + tn)
-        hits, alarms = share * tpr, (1 - share) * fpr
-        rates = {"min_recall": tpr, "min_specificity": 1 - fpr, "min_precision": hits and hits / (hits + alarms)}
+        share = Fraction(tp + fn, len(truth)) if prevalence is None else prevalence
+        tpr = Fraction(tp, tp + fn)
+        fpr = Fraction(fp, fp + tn)
+        hits = share * tpr
+        alarms = (1 - share) * fpr
+        precision = hits / (hits + alarms) if hits else 0
+        rates = {"min_recall": tpr, "min_specificity": 1 - fpr, "min_precision": precision}
         if any(
             hits + alarms > limit if name == "max_flagged" else rates[name] < limit for name, limit in limits.items()
         ):
@@ -28,7 +31,7 @@ def exact_best(truth, scores, goal, miss, alarm, prevalence, limits):
         merit = {"cost": hits * miss - alarms * alarm, "f1": hits / (share + hits + alarms), "youden": tpr - fpr}[goal]
         if best is None or merit > best[0]:
             best = merit, threshold
-    return best and best[1]
+    return None if best is None else best[1]
 
 
 @pytest.mark.parametrize("goal", ["cost", "f1", "youden"])
@@ -44,7 +47,8 @@ def exact_best(truth, scores, goal, miss, alarm, prevalence, limits):
 def test_best_threshold_agrees_with_exact_brute_force(goal, case, miss, alarm, prevalence, limits):
     wanted = exact_best(*repeated(case[2], *case[:2]), goal, miss, alarm, prevalence, limits)
     constraints = Constraints(**{name: float(limit) for name, limit in limits.items()})
-    arguments = goal, Costs(fn=float(miss), fp=float(alarm)), prevalence and float(prevalence), constraints
+    costs = Costs(fn=float(miss), fp=float(alarm))
+    arguments = (goal, costs, None if prevalence is None else float(prevalence), constraints)
     if wanted is None:
         with pytest.raises(InfeasibleError):
             sweep(*case).best(*arguments)
@@ -84,15 +88,16 @@ def test_leads_name_the_lowest_cost_curve(case, seed):
     truth, scores, _ = case
     random = np.random.default_rng(seed)
     curves = [sweep(truth, scores + random.normal(0, 0.2, len(truth))).cost_curve for _ in range(3)]
-    found = leads(curves)
-    assert (found[0].start, found[-1].end) == approx((0, 1))
-    for lead in found:
+    ranges = leads(curves)
+    assert (ranges[0].start, ranges[-1].end) == approx((0, 1))
+    for lead in ranges:
         for x in np.linspace(lead.start, lead.end, 5):
             assert curves[lead.leaders[0]].at(x) == approx(min(curve.at(x) for curve in curves), abs=1e-9)
 
 
 def test_full_cost_matrix():
-    costs, counts = Costs(fn=10, fp=2, tp=3, tn=-1), Confusion(tp=3, fp=2, fn=1, tn=4)
+    costs = Costs(fn=10, fp=2, tp=3, tn=-1)
+    counts = Confusion(tp=3, fp=2, fn=1, tn=4)
     assert costs.per_row(counts) == approx((9 + 4 + 10 - 4) / 10)
     assert costs.probability_cost(0.4) == approx(2.8 / (2.8 + 1.8))
     assert costs.normalized(counts) == approx((1 * 7 + 2 * 3) / (4 * 7 + 6 * 3))

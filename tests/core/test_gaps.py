@@ -25,6 +25,6 @@ def test_the_gap_between_two_groups_has_newcombes_interval():
 def test_the_largest_gap_and_the_smallest_ratio_are_covered(rates):
     sizes = np.array([60, 200, 90, 400][: len(rates)])
     draws = np.random.default_rng(0).binomial(sizes, rates, (1000, len(rates))) / sizes
-    samples = [list(map(Share, each, sizes)) for each in draws]
-    assert np.mean([np.ptp(rates) in largest_gap(each).interval for each in samples]) > 0.935
-    assert np.mean([min(rates) / max(rates) in smallest_ratio(each).interval for each in samples]) > 0.935
+    samples = [list(map(Share, draw, sizes)) for draw in draws]
+    assert np.mean([np.ptp(rates) in largest_gap(shares).interval for shares in samples]) > 0.935
+    assert np.mean([min(rates) / max(rates) in smallest_ratio(shares).interval for shares in samples]) > 0.935

@@ -33,7 +33,8 @@ def test_areas_agree_with_scikit_learn(case, max_fpr):
 def test_rates_agree_with_scikit_learn(case):
     truth, scores, weights = case
     threshold = np.median(scores)
-    flagged, point = scores >= threshold, sweep(*case).at(threshold)
+    flagged = scores >= threshold
+    point = sweep(*case).at(threshold)
     oracles = {
         "accuracy": metrics.accuracy_score,
         "precision": metrics.precision_score,
@@ -41,7 +42,9 @@ def test_rates_agree_with_scikit_learn(case):
         "f1": metrics.f1_score,
         "balanced_accuracy": metrics.balanced_accuracy_score,
         "kappa": metrics.cohen_kappa_score,
-    } | ({} if flagged.all() else {"mcc": metrics.matthews_corrcoef})
+    }
+    if not flagged.all():
+        oracles["mcc"] = metrics.matthews_corrcoef
     for name, oracle in oracles.items():
         assert getattr(point, name) == approx(oracle(truth, flagged, sample_weight=weights), abs=1e-12)
     assert point.f_beta(2) == approx(metrics.fbeta_score(truth, flagged, beta=2, sample_weight=weights))
@@ -76,7 +79,8 @@ def test_delong_interval_agrees_with_its_definition(case):
 @given(binary_cases(most_rows=600))
 def test_cost_curve_is_the_lower_envelope_of_every_line(case):
     curve = sweep(*case)
-    points, x = curve.points(), np.linspace(0, 1, 2001)
+    points = curve.points()
+    x = np.linspace(0, 1, 2001)
     envelope = (np.outer(1 - points.tpr, x) + np.outer(points.fpr, 1 - x)).min(axis=0)
     assert curve.cost_curve.at(x) == approx(envelope, abs=1e-12)
     assert curve.cost_curve_area == approx(trapezoid(envelope, x), abs=1e-6)

@@ -27,7 +27,8 @@ def test_multiclass_agrees_with_scikit_learn(seed, classes, weighted):
     truth = np.append(np.arange(classes), random.integers(0, classes, 40))
     votes = random.integers(1, 6, (len(truth), classes)) + 2 * np.eye(classes)[truth]
     scores = votes / votes.sum(axis=1, keepdims=True)
-    predicted, weights = scores.argmax(axis=1), random.integers(1, 4, len(truth)) if weighted else None
+    predicted = scores.argmax(axis=1)
+    weights = random.integers(1, 4, len(truth)) if weighted else None
     matrix = core.class_matrix(truth, predicted, classes, weights)
     assert (matrix.counts == metrics.confusion_matrix(truth, predicted, sample_weight=weights)).all()
     assert_averages(matrix.averages, truth, predicted, weights)
@@ -43,7 +44,7 @@ def test_multiclass_agrees_with_scikit_learn(seed, classes, weighted):
 def test_an_undefined_class_is_left_out_of_the_average_and_named():
     matrix = core.class_matrix([0, 0, 1, 2], [0, 1, 1, 1], 3)
     assert matrix.averages.macro("precision") == approx((1 + 1 / 3) / 2)
-    assert [np.isnan(each.precision) for each in matrix.averages.per_class] == [False, False, True]
+    assert [np.isnan(counts.precision) for counts in matrix.averages.per_class] == [False, False, True]
     assert matrix.averages.f1_of_macro_means == approx(2 * (2 / 3) * 0.5 / (2 / 3 + 0.5))
     assert matrix.most_confused(5) == [(0, 1), (2, 1)]
 
@@ -52,7 +53,8 @@ def test_an_undefined_class_is_left_out_of_the_average_and_named():
 def test_multilabel_agrees_with_scikit_learn(seed):
     random = np.random.default_rng(seed)
     truth = random.random((40, 4)) < 0.4
-    predicted, weights = truth ^ (random.random(truth.shape) < 0.2), random.random(40)
+    predicted = truth ^ (random.random(truth.shape) < 0.2)
+    weights = random.random(40)
     result = core.label_matrices(truth, predicted, weights)
     assert_averages(result.averages, truth, predicted, weights)
     assert result.hamming_loss == approx(metrics.hamming_loss(truth, predicted, sample_weight=weights))
@@ -65,14 +67,15 @@ def test_working_in_blocks_on_two_cores_changes_nothing(monkeypatch, decimals, w
     for constant in ("delong._SORTED_TOGETHER", "multilabel._BLOCK", "ranked._PARALLEL_FROM"):
         monkeypatch.setattr(f"metrics_core.{constant}", 7)
     random = np.random.default_rng(decimals)
-    classes, weights = random.integers(0, 3, 203), random.integers(1, 4, 203) if weighted else None
+    classes = random.integers(0, 3, 203)
+    weights = random.integers(1, 4, 203) if weighted else None
     truth = np.eye(3, dtype=bool)[classes]
     scores = random.normal(truth).round(decimals)
     all_classes, all_scores = repeated(weights, classes, scores)
     pairs = [
-        pair_outcomes(all_classes[rows] == own, all_scores[rows, own]).mean()
-        for own, other in permutations(range(3), 2)
-        for rows in [np.isin(all_classes, [own, other])]
+        pair_outcomes(all_classes[rows] == label, all_scores[rows, label]).mean()
+        for label, other in permutations(range(3), 2)
+        for rows in [np.isin(all_classes, [label, other])]
     ]
     assert core.hand_till_auc(classes, scores, weights) == approx(np.mean(pairs))
     thresholds = scores[0].tolist()
@@ -85,7 +88,8 @@ def test_working_in_blocks_on_two_cores_changes_nothing(monkeypatch, decimals, w
 def test_regression_agrees_with_scikit_learn_and_with_repeated_rows(seed):
     random = np.random.default_rng(seed)
     truth = random.normal(5, 3, 30)
-    predicted, weights = truth + random.normal(0.3, 1, 30), np.append(1, random.integers(0, 4, 29))
+    predicted = truth + random.normal(0.3, 1, 30)
+    weights = np.append(1, random.integers(0, 4, 29))
     errors = core.regression_errors(truth, predicted, weights)
     truth, predicted = repeated(weights, truth, predicted)
     rmse = metrics.root_mean_squared_error(truth, predicted)
@@ -139,9 +143,9 @@ def test_calibration_agrees_with_scikit_learn(case):
     assert losses.log_loss == approx(metrics.log_loss(truth, scores, sample_weight=weights))
     observed, predicted = calibration_curve(*repeated(weights, truth, scores), n_bins=10)
     bins = core.reliability(curve).bins
-    assert [each.observed for each in bins] == approx(observed)
-    assert [each.mean_score for each in bins] == approx(predicted)
-    assert sum(each.rows for each in core.reliability(curve, binning="count").bins) == curve.at(0).total
+    assert [bin_.observed for bin_ in bins] == approx(observed)
+    assert [bin_.mean_score for bin_ in bins] == approx(predicted)
+    assert sum(bin_.rows for bin_ in core.reliability(curve, binning="count").bins) == curve.at(0).total
 
 
 def test_a_certain_and_wrong_row_makes_log_loss_infinite():

@@ -15,7 +15,9 @@ from metrics_core.regression import mean_interval
 from tests.core.cases import binary_cases, pair_outcomes, repeated, seeds
 
 PHI = NormalDist().cdf
-SHIFT, SHARE, COSTS = 1.5, 0.3, core.Costs(fn=4, fp=1)
+SHIFT = 1.5
+SHARE = 0.3
+COSTS = core.Costs(fn=4, fp=1)
 
 
 def draw(random, rows):
@@ -24,7 +26,8 @@ def draw(random, rows):
 
 
 def population(threshold, share=SHARE):
-    tpr, fpr = PHI(SHIFT - threshold), PHI(-threshold)
+    tpr = PHI(SHIFT - threshold)
+    fpr = PHI(-threshold)
     return core.Confusion(share * tpr, (1 - share) * fpr, share * (1 - tpr), (1 - share) * (1 - fpr))
 
 
@@ -50,7 +53,9 @@ def test_wilson_agrees_with_scipy():
 
 
 def test_closed_form_intervals_cover_about_95_percent():
-    random, covered, trials = np.random.default_rng(1), Counter(), 1000
+    random = np.random.default_rng(1)
+    covered = Counter()
+    trials = 1000
     for _ in range(trials):
         truth, scores = draw(random, 500)
         curve = core.sweep(truth, scores)
@@ -68,11 +73,16 @@ def test_closed_form_intervals_cover_about_95_percent():
 
 @pytest.mark.simulation
 def test_bootstrap_covers_the_true_cost_and_removes_the_optimism():
-    random, covered, trials, tuned_bias, out_of_bag_bias = np.random.default_rng(2), Counter(), 200, 0, 0
+    random = np.random.default_rng(2)
+    covered = Counter()
+    trials = 200
+    tuned_bias = 0
+    out_of_bag_bias = 0
     true_best = SHIFT / 2 + np.log((1 - SHARE) / (SHARE * COSTS.fn)) / SHIFT
     for _ in range(trials):
         curve = core.sweep(*draw(random, 400))
-        chosen, result = curve.cheapest(COSTS), core.bootstrap_choice(curve, "cost", COSTS, resamples=300)
+        chosen = curve.cheapest(COSTS)
+        result = core.bootstrap_choice(curve, "cost", COSTS, resamples=300)
         true_cost = COSTS.per_row(population(chosen.threshold))
         roc_band, cost_band = core.curve_bands(curve, resamples=100)
         covered["cost"] += true_cost in result.cost
@@ -97,7 +107,10 @@ def test_bootstrap_is_seeded_and_withheld_for_fractional_weights():
 
 @pytest.mark.parametrize(("positives", "negatives", "prevalence", "miss"), [(100, 1900, 0.005, 1), (40, 70, 0.01, 5)])
 def test_bootstrap_covers_the_cost_when_the_sample_shows_no_false_alarm(positives, negatives, prevalence, miss):
-    random, costs, covered, trials = np.random.default_rng(4), core.Costs(fn=miss), 0, 150
+    random = np.random.default_rng(4)
+    costs = core.Costs(fn=miss)
+    covered = 0
+    trials = 150
     truth = np.arange(positives + negatives) < positives
     for _ in range(trials):
         curve = core.sweep(truth, random.normal(SHIFT * truth))
