@@ -19,23 +19,30 @@ def build_predictions(table: Table, roles: Roles | None = None, segments: str | 
 
 
 def build_from(proposal: Proposal, segments: str | None = None) -> Predictions:
+    """The same from a proposal, which keeps the roles and reasons that were settled, even after a question."""
     proposal.complete()
-    own = unstacked(proposal, segments)
-    assert own.roles.task is not None
-    data = _BUILDERS[own.roles.task](CheckedColumns(own))
-    if own.roles.model_column:  # the roles are saved, and must name the file's own columns
-        names = {role: getattr(proposal.roles, role) for role in ("score", "predicted", "lower_is_positive")}
-        models = None if proposal.table.file_column else own.roles.model_column
-        data = replace(data, roles=replace(data.roles, model_column=models, **names))
+    wide = unstacked(proposal, segments)
+    assert wide.roles.task is not None
+    data = _BUILDERS[wide.roles.task](CheckedColumns(wide))
+    if wide.roles.model_column:  # the roles are saved, and must name the file's own columns
+        file_roles = replace(
+            data.roles,
+            model_column=None if proposal.table.file_column else wide.roles.model_column,
+            score=proposal.roles.score,
+            predicted=proposal.roles.predicted,
+            lower_is_positive=proposal.roles.lower_is_positive,
+        )
+        data = replace(data, roles=file_roles)
     proposal.roles = data.roles
     return data
 
 
 def _build_regression(checked: CheckedColumns) -> Predictions:
-    roles = checked.roles = replace(checked.roles, score=(), predicted=checked.roles.predicted + checked.roles.score)
+    checked.roles = replace(checked.roles, score=(), predicted=checked.roles.predicted + checked.roles.score)
     truth = checked.numbers(checked.truths[0], finite=True)
     models = [
-        Model(each.name, predicted=checked.numbers(each, finite=True)) for each in checked.columns(roles.predicted)
+        Model(column.name, predicted=checked.numbers(column, finite=True))
+        for column in checked.columns(checked.roles.predicted)
     ]
     return checked.finish("regression", truth, models)
 

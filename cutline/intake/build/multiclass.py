@@ -10,20 +10,26 @@ from cutline.intake.build.checked import CheckedColumns, side_by_side
 from cutline.intake.column import Column
 from cutline.intake.labels import in_natural_order, is_whole
 from cutline.intake.predictions import Model, Predictions, column_source
-from cutline.intake.propose.class_columns import ClassColumns, by_position, distributions, named_classes
+from cutline.intake.propose.class_columns import (
+    ClassColumns,
+    by_position,
+    distributions,
+    named_classes,
+    predicted_classes,
+)
 from cutline.text.messages import CutlineError
 
 
 def build_multiclass(checked: CheckedColumns) -> Predictions:
     [truth] = checked.truths
-    scores, decisions = checked.columns(checked.roles.score), checked.columns(checked.roles.predicted)
+    scores = checked.columns(checked.roles.score)
+    decisions = checked.columns(checked.roles.predicted)
     for column in (truth, *decisions):
         if column.is_continuous:
             raise CutlineError("not_classes", column=column.name)
     named = named_classes(scores, truth.labels.keys)
-    used = {key for each in decisions for key in each.labels.keys} | {key for each in named for key in each.by_class}
-    true_classes = truth.labels.classes(used)
-    seen = {*true_classes, *(key for each in decisions for key in each.labels.classes(true_classes))}
+    true_classes = truth.labels.classes(predicted_classes(decisions, named))
+    seen = {*true_classes, *(key for column in decisions for key in column.labels.classes(true_classes))}
     for column in decisions:
         _compare_labels(checked, truth, true_classes, column)
 
@@ -35,46 +41,48 @@ def build_multiclass(checked: CheckedColumns) -> Predictions:
     for key in vocabulary.MAYBE_MISSING.intersection(classes):
         checked.remark("missing_word_is_class", label=names.get(key, key))
 
-    tables = [_scored_model(checked, each, classes) for each in groups]
-    labels_only = [Model(each.name, predicted=checked.classes(each, classes)) for each in decisions]
-    models = tables + labels_only
-    if len(tables) == len(labels_only):
+    scored = [_scored_model(checked, group, classes) for group in groups]
+    labels_only = [Model(column.name, predicted=checked.classes(column, classes)) for column in decisions]
+    if len(scored) == len(labels_only):
         models = [
-            replace(table, name=label.name, predicted=label.predicted)
-            for table, label in zip(tables, _aligned(tables, labels_only), strict=True)
+            replace(model, name=labels.name, predicted=labels.predicted)
+            for model, labels in zip(scored, _aligned(scored, labels_only), strict=True)
         ]
-    return checked.finish(
-        "multiclass", checked.classes(truth, classes), models, [names.get(key, key) for key in classes]
-    )
+    else:
+        models = scored + labels_only
+    class_names = [names.get(key, key) for key in classes]
+    return checked.finish("multiclass", checked.classes(truth, classes), models, class_names)
 
 
 def _compare_labels(checked: CheckedColumns, truth: Column, true_classes: list[str], decisions: Column) -> None:
     """A class on each side that the other lacks is often one class, written in two ways."""
-    own = decisions.labels.classes(true_classes)
-    labels = decisions.labels.names_outside(true_classes)
+    never_true = decisions.labels.names_outside(true_classes)
     if decisions.share_labelled(true_classes) == 0:
-        raise CutlineError("labels_differ", column=decisions.name, labels=labels, truth=truth.name)
-    if labels and (never := tuple(truth.labels.names[key] for key in true_classes if key not in own)):
-        checked.remark("labels_partly_differ", column=decisions.name, labels=labels, never=never)
+        raise CutlineError("labels_differ", column=decisions.name, labels=never_true, truth=truth.name)
+    predicted = decisions.labels.classes(true_classes)
+    never_predicted = tuple(truth.labels.names[key] for key in true_classes if key not in predicted)
+    if never_true and never_predicted:
+        checked.remark("labels_partly_differ", column=decisions.name, labels=never_true, never=never_predicted)
 
 
 def _scored_model(checked: CheckedColumns, group: ClassColumns, classes: list[str]) -> Model:
     columns = [group.by_class[key] for key in classes]
     return Model(
         group.name or f"{group.columns[0].name} … {group.columns[-1].name}",
-        side_by_side([checked.numbers(each) for each in columns]),
-        sources=tuple(column_source(each.name) for each in columns),
+        side_by_side([checked.numbers(column) for column in columns]),
+        sources=tuple(column_source(column.name) for column in columns),
     )
 
 
-def _aligned(tables: list[Model], decisions: list[Model]) -> list[Model]:
-    """For each table of scores, the decisions that follow it most closely."""
-    if len(tables) < 2:
+def _aligned(scored: list[Model], decisions: list[Model]) -> list[Model]:
+    """For each model with scores, the decisions that follow it most closely."""
+    if len(scored) < 2:
         return decisions
-    remaining, aligned = list(decisions), []
-    for table in tables:
-        largest = np.argmax(np.asarray(table.score), axis=1)
-        agreement = [np.count_nonzero(each.predicted == largest) for each in remaining]
+    remaining = list(decisions)
+    aligned = []
+    for model in scored:
+        largest = np.argmax(np.asarray(model.score), axis=1)
+        agreement = [np.count_nonzero(candidate.predicted == largest) for candidate in remaining]
         aligned.append(remaining.pop(int(np.argmax(agreement))))
     return aligned
 
@@ -86,23 +94,25 @@ def _score_groups(
     seen: set[str],
     decisions: Sequence[Column],
 ) -> list[ClassColumns]:
-    """Columns are matched to classes by name, and by position only where no name says anything."""
+    """Each model's score columns, matched to classes by name, or by position where no name says anything."""
     if not scores:
         return []
-    complete = [each for each in named if seen <= each.by_class.keys()]
+    complete = [group for group in named if seen <= group.by_class.keys()]
     if complete:
-        return [each for each in complete if each.by_class.keys() == complete[0].by_class.keys()]
-    if all(is_whole(key) for each in named for key in each.by_class):
-        placed = [by_position(run, sorted(seen)) for run in distributions(scores) or [scores]]
-        groups = [each for each in placed if each is not None and _agrees(each, decisions)]
-        if len(groups) == len(placed) and len({tuple(each.by_class) for each in groups}) == 1:
-            checked.remark(
-                "matched_by_position", pairs=tuple(f"{each.name} → {key}" for key, each in groups[0].by_class.items())
-            )
+        return [group for group in complete if group.by_class.keys() == complete[0].by_class.keys()]
+    matched = {key for group in named for key in group.by_class}
+    if all(is_whole(key) for key in matched):
+        runs = distributions(scores) or [scores]
+        placed = [by_position(run, sorted(seen)) for run in runs]
+        groups = [group for group in placed if group is not None and _agrees(group, decisions)]
+        class_orders = {tuple(group.by_class) for group in groups}
+        if len(groups) == len(runs) and len(class_orders) == 1:
+            pairs = tuple(f"{column.name} → {key}" for key, column in groups[0].by_class.items())
+            checked.remark("matched_by_position", pairs=pairs)
             return groups
-    matched = {key for each in named for key in each.by_class}
     names = checked.truths[0].labels.names
-    lacking = tuple(names.get(key, key) for key in in_natural_order(seen - matched or seen))
+    unmatched = (seen - matched) or seen
+    lacking = tuple(names.get(key, key) for key in in_natural_order(unmatched))
     if not decisions:
         raise CutlineError("scores_unmatched", labels=lacking, columns=checked.roles.score)
     checked.remark("scores_unmatched", labels=lacking, columns=checked.roles.score)
@@ -111,6 +121,8 @@ def _score_groups(
 
 def _agrees(group: ClassColumns, decisions: Sequence[Column]) -> bool:
     """Whether the largest score is mostly the predicted class, where there is one to check against."""
-    largest = np.column_stack([each.sample.numbers for each in group.columns]).argmax(axis=1)
-    agreement = [np.mean(each.sample.labels.indices_in(list(group.by_class)) == largest) for each in decisions]
-    return not decisions or max(agreement) > 0.8
+    if not decisions:
+        return True
+    largest = np.column_stack([column.sample.numbers for column in group.columns]).argmax(axis=1)
+    classes = list(group.by_class)
+    return any(np.mean(column.sample.labels.indices_in(classes) == largest) > 0.8 for column in decisions)

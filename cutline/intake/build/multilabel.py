@@ -10,32 +10,51 @@ from cutline.text.messages import CutlineError
 
 
 def build_multilabel(checked: CheckedColumns) -> Predictions:
-    truths, roles = checked.truths, checked.roles
-    scores, decisions = checked.columns(roles.score), checked.columns(roles.predicted)
-    for pairs in (list(zip(outputs, truths, strict=True)) for outputs in (scores, decisions) if outputs):
-        if any(output.subject != truth.subject for output, truth in pairs):
-            checked.remark("matched_by_position", pairs=tuple(f"{each.name} → {truth.name}" for each, truth in pairs))
-    classes = [_yes_and_no(each) for each in truths]
-    truth = side_by_side([checked.flags(each, keys[0], keys) for each, keys in zip(truths, classes, strict=True)])
-    first = (decisions or scores)[0].name
-    model = Model(
-        first.replace(vocabulary.stem(first), "", 1).strip(" _.-[]") or first,
-        side_by_side([checked.numbers(each) for each in scores]) if scores else None,
-        side_by_side([decided(checked, *each) for each in zip(decisions, truths, classes, strict=False)])
-        if decisions
-        else None,
-        tuple(column_source(each.name) for each in scores or decisions),
-    )
-    stems = [vocabulary.stem(each.name) for each in truths]
-    names = stems if all(stems) and len(set(stems)) == len(stems) else roles.truth
-    return checked.finish("multilabel", truth, [model], names)
+    truths = checked.truths
+    scores = checked.columns(checked.roles.score)
+    decisions = checked.columns(checked.roles.predicted)
+    for outputs in (scores, decisions):
+        if outputs:
+            _remark_if_paired_by_position(checked, outputs)
+    classes = [_yes_and_no(truth) for truth in truths]
+    has_label = side_by_side([checked.flags(truth, keys[0], keys) for truth, keys in zip(truths, classes, strict=True)])
+
+    score_table = None
+    if scores:
+        score_table = side_by_side([checked.numbers(column) for column in scores])
+    decision_table = None
+    if decisions:
+        labels = zip(decisions, truths, classes, strict=True)
+        decision_table = side_by_side([decided(checked, column, truth, keys) for column, truth, keys in labels])
+    sources = tuple(column_source(column.name) for column in scores or decisions)
+    model = Model(_model_name((decisions or scores)[0]), score_table, decision_table, sources)
+
+    stems = [vocabulary.stem(truth.name) for truth in truths]
+    names = stems if all(stems) and len(set(stems)) == len(stems) else checked.roles.truth
+    return checked.finish("multilabel", has_label, [model], names)
+
+
+def _remark_if_paired_by_position(checked: CheckedColumns, outputs: list[Column]) -> None:
+    pairs = list(zip(outputs, checked.truths, strict=True))
+    if any(output.subject != truth.subject for output, truth in pairs):
+        checked.remark("matched_by_position", pairs=tuple(f"{output.name} → {truth.name}" for output, truth in pairs))
+
+
+def _model_name(output: Column) -> str:
+    """The column's name without its label: `score` for `score_travel`."""
+    return output.name.replace(vocabulary.stem(output.name), "", 1).strip(" _.-[]") or output.name
 
 
 def _yes_and_no(column: Column) -> list[str]:
     """A label's positive value, then its negative one if any row has it."""
     keys = column.labels.classes() if column.is_two_valued else []
-    if (positive := usual_positive(keys)) is not None:
+    positive = usual_positive(keys)
+    if positive is not None:
         return [positive, *(key for key in keys if key != positive)]
-    if len(keys) == 1 and polarity(keys[0]):
-        return keys if polarity(keys[0]) > 0 else ["yes" if keys[0] == "no" else "1", *keys]
+    if len(keys) == 1:
+        [only] = keys
+        if polarity(only) > 0:
+            return [only]
+        if polarity(only) < 0:
+            return ["yes" if only == "no" else "1", only]
     raise CutlineError("not_yes_no", column=column.name)

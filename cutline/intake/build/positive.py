@@ -11,7 +11,9 @@ from cutline.text.messages import CutlineError, QuestionError
 
 
 def positive_class(checked: CheckedColumns, classes: list[str], named: list[ClassColumns]) -> str:
-    [truth], given = checked.truths, checked.roles.positive
+    """The key of the class that was given, or that the data points to. Raises a question otherwise."""
+    [truth] = checked.truths
+    given = checked.roles.positive
     names = [truth.labels.names[key] for key in classes]
     if not classes:
         raise CutlineError("empty_column", column=truth.name)
@@ -26,44 +28,70 @@ def positive_class(checked: CheckedColumns, classes: list[str], named: list[Clas
         rarest = min(classes, key=truth.labels.counts.__getitem__)
         cell = truth.cell(int(np.argmax(truth.labels.indices_in([rarest]) == 0)))
         raise QuestionError("more_than_two_classes", "positive", names, column=truth.name, count=len(classes), **cell)
-    found = _one_of_two(checked, classes, named) if len(classes) == 2 else _beside(checked, classes[0])
-    if found is None:
-        code = "which_positive" if len(classes) == 2 else "one_class_which"
-        raise QuestionError(code, "positive", names, column=truth.name)
-    return found
+    if len(classes) == 2:
+        positive = _positive_of_two(checked, classes, named)
+        question = "which_positive"
+    else:
+        positive = _positive_of_one(checked, classes[0])
+        question = "one_class_which"
+    if positive is None:
+        raise QuestionError(question, "positive", names, column=truth.name)
+    return positive
 
 
-def _beside(checked: CheckedColumns, only: str) -> str | None:
-    """When the truth holds one class only."""
-    others = [key for each in checked.columns(checked.roles.predicted) for key in each.labels.classes() if key != only]
-    return usual_positive([only, *others[:1]]) or ("1" if only in ("0", "-1") else only if polarity(only) > 0 else None)
+def _positive_of_one(checked: CheckedColumns, only: str) -> str | None:
+    """The positive class when the truth holds one class only, which may be the negative one."""
+    decisions = checked.columns(checked.roles.predicted)
+    others = [key for column in decisions for key in column.labels.classes() if key != only]
+    usual = usual_positive([only, *others[:1]])
+    if usual:
+        return usual
+    if only in ("0", "-1"):
+        return "1"
+    return only if polarity(only) > 0 else None
 
 
-def _one_of_two(checked: CheckedColumns, classes: list[str], named: list[ClassColumns]) -> str | None:
-    [truth], usual = checked.truths, usual_positive(classes)
-    scores, decisions = checked.columns(checked.roles.score), checked.columns(checked.roles.predicted)
-    lone = {key for each in named if len(each.by_class) == 1 for key in each.by_class if names_a_class(each, key)}
-    if len(lone) == 1 and len(named) == len(scores):
-        [own] = lone
-        if usual not in (None, own):
-            checked.remark("positive_from_name", label=truth.labels.names[own])
-        return own
+def _positive_of_two(checked: CheckedColumns, classes: list[str], named: list[ClassColumns]) -> str | None:
+    """The class that the scores are named for, or else the usual one, or else a guess."""
+    [truth] = checked.truths
+    usual = usual_positive(classes)
+    scores = checked.columns(checked.roles.score)
+    lone_columns = [group for group in named if len(group.by_class) == 1]
+    scored_classes = {key for group in lone_columns for key in group.by_class if names_a_class(group, key)}
+    if len(scored_classes) == 1 and len(named) == len(scores):
+        [scored] = scored_classes
+        if usual not in (None, scored):
+            checked.remark("positive_from_name", label=truth.labels.names[scored])
+        return scored
     if usual is not None:
         return usual
-    decisions = [each for each in decisions if each.share_labelled(classes)]
-    key = next((next(iter(each.by_class)) for each in named if set(each.by_class) == set(classes)), None)
-    if key is None and len(scores) == 1 and decisions:
+    guess = _guessed_positive(checked, classes, named)
+    if guess is not None:
+        checked.remark("positive_guessed", label=truth.labels.names[guess])
+    return guess
+
+
+def _guessed_positive(checked: CheckedColumns, classes: list[str], named: list[ClassColumns]) -> str | None:
+    """The class of the first score column, or of the high scores, or the rarer one where either would do."""
+    for group in named:
+        if set(group.by_class) == set(classes):
+            return next(iter(group.by_class))
+    scores = checked.columns(checked.roles.score)
+    decisions = [column for column in checked.columns(checked.roles.predicted) if column.share_labelled(classes)]
+    if len(scores) == 1 and decisions:
         key = class_of_high_scores(scores[0], decisions[0], classes)
-    if key is None and (decisions or distributions(scores)):
-        key = min(reversed(classes), key=truth.labels.counts.__getitem__)
-    if key is not None:
-        checked.remark("positive_guessed", label=truth.labels.names[key])
-    return key
+        if key is not None:
+            return key
+    if decisions or distributions(scores):
+        return min(reversed(classes), key=checked.truths[0].labels.counts.__getitem__)
+    return None
 
 
 def class_of_high_scores(score: Column, decisions: Column, classes: list[str]) -> str | None:
+    """The class that is predicted for exactly the rows above some threshold, if there is one."""
     codes = decisions.labels.indices_in(classes)
     known = (codes >= 0) & ~np.isnan(score.numbers)
-    return next(
-        (key for index, key in enumerate(classes) if separates(score.numbers[known], codes[known] == index)), None
-    )
+    for index, key in enumerate(classes):
+        if separates(score.numbers[known], codes[known] == index):
+            return key
+    return None

@@ -30,21 +30,23 @@ class Proposal:
 
     @property
     def free(self) -> list[Column]:
+        """The columns that have no role yet."""
         roles = self.roles
         taken = {*roles.truth, *roles.score, *roles.predicted, *roles.ignore, roles.weight, roles.model_column}
-        return [each for name, each in self.table.columns.items() if name not in {*taken, self.table.file_column}]
+        taken.add(self.table.file_column)
+        return [column for name, column in self.table.columns.items() if name not in taken]
 
     def complete(self) -> None:
         """Guess whatever the roles leave open. Raises QuestionError where two readings are plausible."""
         if len(self.table.columns) < 2:
             raise CutlineError("one_column", column=next(iter(self.table.columns)))
         self._spell_as_in_table()
-        self._weight()
+        self._guess_weight()
         try:
-            self._truth()
-            self._outputs()
+            self._guess_truth()
+            self._guess_outputs()
         except CutlineError as error:
-            lists = [each.name for each in self.table.columns.values() if each.named == "lists"]
+            lists = [column.name for column in self.table.columns.values() if column.named == "lists"]
             if lists and error.code != "too_many_labels":
                 raise CutlineError("list_cells", column=lists[0]) from None
             raise
@@ -54,46 +56,70 @@ class Proposal:
             return tuple(dict.fromkeys(self.table.column(name).name for name in names))
 
         roles = self.roles
-        truth, lower, ignore = spelled(roles.truth), spelled(roles.lower_is_positive), spelled(roles.ignore)
-        score = spelled((*roles.score, *lower)) if roles.score or roles.predicted else ()
+        truth = spelled(roles.truth)
+        lower_is_positive = spelled(roles.lower_is_positive)
+        ignore = spelled(roles.ignore)
+        score = spelled((*roles.score, *lower_is_positive)) if roles.score or roles.predicted else ()
         predicted = tuple(name for name in spelled(roles.predicted) if name not in score)
-        weight, models = (name and self.table.column(name).name for name in (roles.weight, roles.model_column))
-        self.roles = replace(roles, truth=truth, score=score, predicted=predicted, lower_is_positive=lower)
-        self.roles = replace(self.roles, ignore=ignore, weight=weight, model_column=models)
-        self.reasons = dict.fromkeys(filter(None, (*truth, *score, *predicted, *lower, *ignore, weight)), "given")
+        weight = self._spelled_if_set(roles.weight)
+        self.roles = replace(
+            roles,
+            truth=truth,
+            score=score,
+            predicted=predicted,
+            lower_is_positive=lower_is_positive,
+            ignore=ignore,
+            weight=weight,
+            model_column=self._spelled_if_set(roles.model_column),
+        )
+        given = (*truth, *score, *predicted, *lower_is_positive, *ignore, weight)
+        self.reasons = {name: "given" for name in given if name}
 
-    def _weight(self) -> None:
+    def _spelled_if_set(self, name: str | None) -> str | None:
+        """None (to be guessed) and "" (no such column) stay as they are."""
+        return self.table.column(name).name if name else name
+
+    def _guess_weight(self) -> None:
         """A table of counts is weighted by them. Other likely weights are only pointed out: they may be a feature."""
-        column = next((each for each in self.free if each.named == "weight"), None)
-        if column and self.roles.weight is None:
-            is_count = len(self.table.columns) == 3 and column.words <= vocabulary.COUNT and not column.is_continuous
-            self.roles = replace(self.roles, weight=column.name if is_count else None)
-            self.notes.append(note("weight_guessed" if is_count else "weight_unused", column=column.name))
+        column = next((column for column in self.free if column.named == "weight"), None)
+        if column is None or self.roles.weight is not None:
+            return
+        if len(self.table.columns) == 3 and column.words <= vocabulary.COUNT and not column.is_continuous:
+            self.roles = replace(self.roles, weight=column.name)
+            self.notes.append(note("weight_guessed", column=column.name))
+        else:
+            self.notes.append(note("weight_unused", column=column.name))
 
-    def _truth(self) -> None:
+    def _guess_truth(self) -> None:
         roles = self.roles
         given = self.columns([*roles.score, *roles.predicted])
         if not roles.truth:
             truths, reason, notes = propose_truth(self.free, given, self.table.truth_columns)
-            self.roles = roles = replace(roles, truth=tuple(each.name for each in truths))
+            roles = replace(roles, truth=tuple(column.name for column in truths))
+            self.roles = roles
             self.reasons |= dict.fromkeys(roles.truth, reason)
             self.notes += notes
-        if both := set(roles.truth) & {*roles.score, *roles.predicted}:
+        both = set(roles.truth) & {*roles.score, *roles.predicted}
+        if both:
             raise CutlineError("truth_is_prediction", column=both.pop())
         if len(roles.truth) > limits.CLASSES:
             raise CutlineError("too_many_labels", count=len(roles.truth), limit=limits.CLASSES)
         if len(roles.truth) > 1 and roles.task not in (None, "multilabel"):
             raise QuestionError("which_truth", "truth", roles.truth)
         others = given or self.free
-        self.truths = [without_marker(each, others, roles, self.notes) for each in self.columns(roles.truth)]
+        self.truths = [without_marker(truth, others, roles, self.notes) for truth in self.columns(roles.truth)]
         if self.truths[0].is_missing().all() and not self.truths[0].is_discrete:
             raise CutlineError("empty_column", column=roles.truth[0])
 
-    def _outputs(self) -> None:
+    def _guess_outputs(self) -> None:
         roles = self.roles
         given = Outputs(self.columns(roles.score), self.columns(roles.predicted))
-        found = propose_outputs(self.truths, given, self.free, roles, self.table.has_header)
-        task = roles.task or propose_task(self.truths, found, roles.positive, self.notes)
-        score, predicted = (tuple(each.name for each in columns) for columns in (found.scores, found.predicted))
-        self.roles = replace(roles, task=task, score=score, predicted=predicted)
-        self.reasons, self.notes = found.reasons | self.reasons, self.notes + found.notes
+        outputs = propose_outputs(self.truths, given, self.free, roles, self.table.has_header)
+        self.roles = replace(
+            roles,
+            task=roles.task or propose_task(self.truths, outputs, roles.positive, self.notes),
+            score=tuple(column.name for column in outputs.scores),
+            predicted=tuple(column.name for column in outputs.predicted),
+        )
+        self.reasons = outputs.reasons | self.reasons
+        self.notes = self.notes + outputs.notes

@@ -11,30 +11,33 @@ def paired_outputs(
 ) -> tuple[list[Column], list[Column]]:
     """Scores and decisions in the order of the truths. Given columns pair by position if their names do not."""
     if scores or decisions:
-        given = (
-            scores + [each for each in decisions if each.is_continuous],
-            [each for each in decisions if not each.is_continuous],
-        )
-        scores, decisions = (_by_subject(truths, each) or each for each in given)
+        scores = scores + [column for column in decisions if column.is_continuous]
+        decisions = [column for column in decisions if not column.is_continuous]
+        scores = _by_subject(truths, scores) or scores
+        decisions = _by_subject(truths, decisions) or decisions
     else:
-        others = [each for each in free if each.named != "truth"]
-        scores = _by_subject(
-            truths, [each for each in others if each.is_numeric and (each.named == "score" or not each.is_two_valued)]
-        )
-        decisions = _by_subject(truths, [each for each in others if each.is_two_valued and each not in scores])
-    if {len(scores), len(decisions)} - {0} != {len(truths)}:
-        raise CutlineError("labels_unpaired", columns=tuple(each.name for each in truths))
+        others = [column for column in free if column.named != "truth"]
+        graded = [
+            column for column in others if column.is_numeric and (column.named == "score" or not column.is_two_valued)
+        ]
+        scores = _by_subject(truths, graded)
+        two_valued = [column for column in others if column.is_two_valued and column not in scores]
+        decisions = _by_subject(truths, two_valued)
+    counts = {len(outputs) for outputs in (scores, decisions) if outputs}
+    if counts != {len(truths)}:
+        raise CutlineError("labels_unpaired", columns=tuple(truth.name for truth in truths))
     return scores, decisions
 
 
 def _by_subject(truths: Sequence[Column], outputs: Sequence[Column]) -> list[Column]:
-    """An output for every label, or none."""
-    subjects: dict[str, list[Column]] = {}
+    """The output that is named for each truth, or an empty list unless every truth has one."""
+    by_subject: dict[str, list[Column]] = {}
     for column in outputs:
-        subjects.setdefault(column.subject, []).append(column)
-    found = [subjects.get(each.subject, []) for each in truths]
-    if not all(found) or len({each.subject for each in truths}) < len(truths):
+        by_subject.setdefault(column.subject, []).append(column)
+    matches = [by_subject.get(truth.subject, []) for truth in truths]
+    if not all(matches) or len({truth.subject for truth in truths}) < len(truths):
         return []
-    if crowded := next((each for each in found if len(each) > 1), None):
-        raise CutlineError("labels_crowded", columns=tuple(each.name for each in crowded))
-    return [each[0] for each in found]
+    for columns in matches:
+        if len(columns) > 1:
+            raise CutlineError("labels_crowded", columns=tuple(column.name for column in columns))
+    return [columns[0] for columns in matches]

@@ -14,29 +14,40 @@ from cutline.text.messages import Note, QuestionError, note
 
 
 def propose_task(truths: Sequence[Column], outputs: Outputs, positive: str | None, notes: list[Note]) -> Task:
-    truth, scores, predicted = truths[0], outputs.scores, outputs.predicted
+    truth = truths[0]
     if len(truths) > 1:
         return "multilabel"
     if not truth.is_discrete:
         _require_no_stray_fraction(truth)
         return "regression" if truth.is_numeric else "multiclass"
-    decisions = [each for each in predicted if each.is_discrete]
-    classes = truth.labels.classes({key for each in decisions for key in each.labels.keys})
-    groups = [each for each in named_classes(scores, truth.labels.keys) if sum_to_one(each.columns) or len(classes) > 2]
-    widest = max(map(len, [each.columns for each in groups] + distributions(scores)), default=0)
-    if widest > 2 or (2 < len(classes) <= len(scores) and are_numbered(scores)):
+    decisions = [column for column in outputs.predicted if column.is_discrete]
+    classes = truth.labels.classes({key for column in decisions for key in column.labels.keys})
+    if _are_scores_of_many_classes(outputs.scores, truth, len(classes)):
         return "multiclass"
     if len(classes) <= 2:
         return _task_for_two_classes(truth, classes, outputs)
     if not truth.is_numeric:
         return "multiclass" if decisions else "binary"
-    if decisions and len(decisions) == len(predicted):
+    if decisions and len(decisions) == len(outputs.predicted):
         _require_same_numbering(truth, decisions[0])
-        are_classes = _are_class_numbers(truth, decisions[0])
-        notes += [note("read_as_classes", column=truth.name)] * are_classes
-        return "multiclass" if are_classes else "regression"
+        if not _are_class_numbers(truth, decisions[0]):
+            return "regression"
+        notes.append(note("read_as_classes", column=truth.name))
+        return "multiclass"
     # A probability against a truth with a stray third value is not a regression.
-    return "binary" if all(each.is_probability for each in scores + predicted) or positive else "regression"
+    if positive or all(column.is_probability for column in outputs.scores + outputs.predicted):
+        return "binary"
+    return "regression"
+
+
+def _are_scores_of_many_classes(scores: list[Column], truth: Column, class_count: int) -> bool:
+    """Whether the scores hold a set with a column for each of three classes or more."""
+    groups = named_classes(scores, truth.labels.keys)
+    sets = [group.columns for group in groups if class_count > 2 or sum_to_one(group.columns)]
+    sets += distributions(scores)
+    if any(len(columns) > 2 for columns in sets):
+        return True
+    return 2 < class_count <= len(scores) and are_numbered(scores)
 
 
 def _require_no_stray_fraction(truth: Column) -> None:
@@ -51,22 +62,32 @@ def _require_no_stray_fraction(truth: Column) -> None:
 
 def _require_same_numbering(truth: Column, predicted: Column) -> None:
     """An argmax counts classes from 0, whatever the truth does."""
-    actual, own = (sorted(int(key) for key in each.labels.keys if is_whole(key)) for each in (truth, predicted))
-    if actual and own and {actual[0], own[0]} == {0, 1} and [each - own[0] + actual[0] for each in own] == actual:
-        values = {"column": predicted.name, "own": own[0], "truth": truth.name, "actual": actual[0]}
+    true_numbers = _class_numbers(truth)
+    predicted_numbers = _class_numbers(predicted)
+    if not true_numbers or not predicted_numbers or {true_numbers[0], predicted_numbers[0]} != {0, 1}:
+        return
+    offset = true_numbers[0] - predicted_numbers[0]
+    if [number + offset for number in predicted_numbers] == true_numbers:
+        values = {"column": predicted.name, "own": predicted_numbers[0], "truth": truth.name, "actual": true_numbers[0]}
         raise QuestionError("numbered_apart", "task", ("multiclass", "regression"), **values)
 
 
+def _class_numbers(column: Column) -> list[int]:
+    return sorted(int(key) for key in column.labels.keys if is_whole(key))
+
+
 def _task_for_two_classes(truth: Column, classes: list[str], outputs: Outputs) -> Task:
-    first = (outputs.scores or outputs.predicted)[0]
     if not outputs.scores:
+        first = outputs.predicted[0]
         return "multiclass" if first.is_discrete and len(first.labels.classes(classes)) > 2 else "binary"
+    first = outputs.scores[0]
     are_amounts = truth.is_numeric and not set(classes) <= {"-1", "0", "1", "2"}
     return "regression" if are_amounts and first.named == "predicted" and not first.is_probability else "binary"
 
 
 def _are_class_numbers(truth: Column, predicted: Column) -> bool:
     """Class numbers are few, or often hit exactly; amounts are neither."""
-    keys, hits = truth.labels.classes(), np.mean(truth.sample.numbers == predicted.sample.numbers)
+    keys = truth.labels.classes()
+    hit_rate = np.mean(truth.sample.numbers == predicted.sample.numbers)
     is_named = not {"label", "labels", "class", "类别", "标签"}.isdisjoint(truth.words | predicted.words)
-    return predicted.share_labelled(keys) >= 0.7 and bool(len(keys) <= FEW_CLASSES or hits >= 0.3 or is_named)
+    return predicted.share_labelled(keys) >= 0.7 and bool(len(keys) <= FEW_CLASSES or hit_rate >= 0.3 or is_named)
