@@ -84,8 +84,10 @@ def count_scores(
         raise CutlineError("bad_setting", setting="decimals", value=str(decimals))
     if every not in EVERY:
         raise CutlineError("bad_setting", setting="every", value=every)
-    by, amounts = ([each] if isinstance(each, str) else list(each) for each in (by, amounts))
-    query = _Query(truth, score, weight, decimals, [*by, *filter(None, [time])], time, every, amounts)
+    keys = _as_list(by)
+    if time:
+        keys.append(time)
+    query = _Query(truth, score, weight, decimals, keys, time, every, _as_list(amounts))
     with warnings.catch_warnings():
         # Narwhals announces a plugin that it does not need yet.
         warnings.filterwarnings("ignore", "Dask support is moving", FutureWarning)
@@ -98,15 +100,23 @@ def count_scores(
         raise CutlineError("no_usable_rows", columns=query.used)
     if weight is not None:
         _require_weights(kept, weight)
-    name = weight or next(each for each in ("count", "n", "frequency") if each not in query.used)
-    table = query.table(kept, name)
-    labelled = table[table[truth].notna()]
-    error = 0.0 if decimals is None else _largest_tied_share(labelled, truth, score, name) / 2
-    return ScoreCounts(table, name, int(groups["rows"][is_left_out].sum()), error)
+    weight_column = weight or next(name for name in ("count", "n", "frequency") if name not in query.used)
+    table = query.table(kept, weight_column)
+    max_auc_error = 0.0
+    if decimals is not None:
+        labelled = table[table[truth].notna()]
+        max_auc_error = _largest_tied_share(labelled, truth, score, weight_column) / 2
+    return ScoreCounts(table, weight_column, int(groups["rows"][is_left_out].sum()), max_auc_error)
+
+
+def _as_list(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 @dataclass(frozen=True)
 class _Query:
+    """The grouped query. Its result has columns of fixed names, so that none can clash with the user's."""
+
     truth: str
     score: str
     weight: str | None
@@ -118,58 +128,90 @@ class _Query:
 
     @property
     def used(self) -> tuple[str, ...]:
-        return self.truth, self.score, *filter(None, [self.weight]), *self.keys, *self.amounts
+        """The names of the columns that are read."""
+        names = [self.truth, self.score]
+        if self.weight:
+            names.append(self.weight)
+        return (*names, *self.keys, *self.amounts)
 
     def grouped(self, rows: "nw.LazyFrame[Any]") -> "nw.LazyFrame[Any]":
-        """Incomplete rows get a null score, so that the same pass counts them."""
+        """A row for each label, score and key, with its count of rows and its sums."""
         import narwhals as nw
 
-        schema, period = rows.collect_schema(), "1d" if rows.implementation.is_dask() else _TRUNCATIONS[self.every]
-
-        def is_missing(name: str) -> nw.Expr:
-            tests = [nw.col(name).is_null(), *([nw.col(name).is_nan()] if schema[name].is_float() else [])]
-            return nw.any_horizontal(tests, ignore_nulls=True)
-
-        needed = filter(None, (self.score, self.weight, None if self.time else self.truth))
-        # float32 stays float32, so that 0.7 still means the 0.7 that the user sees.
-        is_exact = schema[self.score].is_float() and self.decimals is None
-        value = nw.col(self.score) if is_exact else nw.col(self.score).cast(nw.Float64)
-        value = value if self.decimals is None else value.round(self.decimals)
-        is_complete = ~nw.any_horizontal(map(is_missing, needed), ignore_nulls=True)
-        keys = {"label": nw.col(self.truth), "score": nw.when(is_complete).then(value)}
-        for at, name in enumerate(self.keys):
+        schema = rows.collect_schema()
+        period = "1d" if rows.implementation.is_dask() else _TRUNCATIONS[self.every]
+        keys = {"label": nw.col(self.truth), "score": self._score_if_complete(schema)}
+        for index, name in enumerate(self.keys):
             is_dated = name == self.time and schema[name].is_temporal()
-            keys[f"key{at}"] = nw.col(name).dt.truncate(period) if is_dated else nw.col(name)
-        summed = {"weight": nw.col(self.weight).cast(nw.Float64)} if self.weight else {}
-        least = {"lightest": summed["weight"]} if self.weight else {}
-        for at, name in enumerate(self.amounts):
-            least[f"least{at}"] = amount = nw.col(name).cast(nw.Float64)
-            total = amount * summed["weight"] if self.weight else amount
-            summed |= {f"sum{at}": total, f"squares{at}": total * amount, f"gaps{at}": is_missing(name).cast(nw.Int32)}
-        totals = [*(nw.col(each).sum() for each in summed), *(nw.col(each).min() for each in least)]
-        return rows.select(**keys, **summed, **least).group_by(*keys).agg(*totals, rows=nw.len())
+            keys[f"key{index}"] = nw.col(name).dt.truncate(period) if is_dated else nw.col(name)
+
+        summed = {}
+        minimised = {}
+        if self.weight:
+            summed["weight"] = nw.col(self.weight).cast(nw.Float64)
+            minimised["lightest"] = summed["weight"]
+        for index, name in enumerate(self.amounts):
+            amount = nw.col(name).cast(nw.Float64)
+            weighted = amount * summed["weight"] if self.weight else amount
+            summed[f"sum{index}"] = weighted
+            summed[f"squares{index}"] = weighted * amount
+            summed[f"gaps{index}"] = _is_missing(name, schema).cast(nw.Int32)
+            minimised[f"least{index}"] = amount
+        sums = [nw.col(name).sum() for name in summed]
+        minima = [nw.col(name).min() for name in minimised]
+        return rows.select(**keys, **summed, **minimised).group_by(*keys).agg(*sums, *minima, rows=nw.len())
+
+    def _score_if_complete(self, schema: "nw.Schema") -> "nw.Expr":
+        """The rounded score. It is null in an incomplete row, so that the same pass counts those."""
+        import narwhals as nw
+
+        score = nw.col(self.score)
+        if self.decimals is not None:
+            score = score.cast(nw.Float64).round(self.decimals)
+        elif not schema[self.score].is_float():  # a float32 is not widened, so that 0.7 still prints as 0.7
+            score = score.cast(nw.Float64)
+        needed = [self.score]
+        if self.weight:
+            needed.append(self.weight)
+        if not self.time:
+            needed.append(self.truth)
+        is_incomplete = nw.any_horizontal([_is_missing(name, schema) for name in needed], ignore_nulls=True)
+        return nw.when(~is_incomplete).then(score)
 
     def table(self, groups: pd.DataFrame, weight: str) -> pd.DataFrame:
-        """With amounts, a group becomes one large row and the rest, which together have its sum and its variance."""
-        columns = {self.truth: "label", self.score: "score", weight: "weight" if self.weight else "rows"}
-        columns |= {name: f"key{at}" for at, name in enumerate(self.keys)}
-        rest = groups[list(columns.values())].set_axis(list(columns), axis=1)
-        if not self.amounts:
-            return rest
-        size = rest[weight]
+        """The query's result under the user's column names."""
+        sources = {self.truth: "label", self.score: "score", weight: "weight" if self.weight else "rows"}
+        sources |= {name: f"key{index}" for index, name in enumerate(self.keys)}
+        table = groups[list(sources.values())].set_axis(list(sources), axis=1)
+        return self._with_amounts(table, groups, weight) if self.amounts else table
+
+    def _with_amounts(self, table: pd.DataFrame, groups: pd.DataFrame, weight: str) -> pd.DataFrame:
+        """Each group becomes one large row and the rest, which together have its amounts' sum and variance."""
+        size = table[weight]
         is_split = (size >= 2) & (size % 1 == 0)
-        large, others = rest.assign(**{weight: 1}), (size - 1).where(is_split)
-        for at, name in enumerate(self.amounts):
-            if (least := groups[f"least{at}"].min()) < 0:
+        rest_size = (size - 1).where(is_split)
+        large = table.assign(**{weight: 1})
+        rest = table.assign(**{weight: size - is_split})
+        for index, name in enumerate(self.amounts):
+            least = groups[f"least{index}"].min()
+            if least < 0:
                 raise CutlineError("bad_setting", setting="amounts", value=f"{name}: {least}")
-            mean = (groups[f"sum{at}"] / size).where(groups[f"gaps{at}"] == 0)
-            spread = np.sqrt((groups[f"squares{at}"] / size - mean**2).clip(lower=0))
-            large[name] = mean + spread * np.sqrt(others)
-            rest[name] = (mean - (spread / np.sqrt(others)).fillna(0)).clip(lower=0)
-        rest[weight] = size - is_split
+            mean = (groups[f"sum{index}"] / size).where(groups[f"gaps{index}"] == 0)
+            deviation = np.sqrt((groups[f"squares{index}"] / size - mean**2).clip(lower=0))
+            large[name] = mean + deviation * np.sqrt(rest_size)
+            rest[name] = (mean - (deviation / np.sqrt(rest_size)).fillna(0)).clip(lower=0)
         table = pd.concat([rest, large[is_split]]).sort_index(kind="stable").reset_index(drop=True)
         table.attrs[SUMMED_AMOUNTS] = True
         return table
+
+
+def _is_missing(name: str, schema: "nw.Schema") -> "nw.Expr":
+    import narwhals as nw
+
+    tests = [nw.col(name).is_null()]
+    if schema[name].is_float():
+        tests.append(nw.col(name).is_nan())
+    return nw.any_horizontal(tests, ignore_nulls=True)
 
 
 def _require_columns(used: tuple[str, ...], known: list[str]) -> None:
@@ -179,13 +221,15 @@ def _require_columns(used: tuple[str, ...], known: list[str]) -> None:
     if used[0] == used[1]:
         raise CutlineError("truth_is_prediction", column=used[0])
     if len(set(used)) < len(used):
+        repeated = next(name for name in used if used.count(name) > 1)
         setting = "weight" if used[2] in used[:2] else "by"
-        raise CutlineError("bad_setting", setting=setting, value=next(each for each in used if used.count(each) > 1))
+        raise CutlineError("bad_setting", setting=setting, value=repeated)
 
 
 def _require_weights(groups: pd.DataFrame, column: str) -> None:
     """A negative weight would vanish in a sum, so each group also brings its lightest."""
-    lightest, heaviest = groups["lightest"].min(), groups["weight"].max()
+    lightest = groups["lightest"].min()
+    heaviest = groups["weight"].max()
     if lightest < 0 or np.isinf(heaviest):
         raise CutlineError("bad_setting", setting="weight", value=str(lightest if lightest < 0 else heaviest))
     if not heaviest:
@@ -193,15 +237,17 @@ def _require_weights(groups: pd.DataFrame, column: str) -> None:
 
 
 def _largest_tied_share(table: pd.DataFrame, truth: str, score: str, weight: str) -> float:
-    """Over every class against the rest, with labels matched as `evaluate` will match them."""
+    """The largest share of tied positive-negative pairs, one-vs-rest. Labels are matched as `evaluate` matches them."""
     codes, spellings = pd.factorize(table[truth])
     if len(spellings) > limits.CLASSES:
         raise CutlineError("too_many_classes", column=truth, limit=limits.CLASSES)
-    labels = Labels.of(codes, [str(each) for each in spellings])
+    labels = Labels.of(codes, [str(spelling) for spelling in spellings])
     classes = labels.indices_in(labels.classes())
     is_counted = (classes >= 0) & (table[weight].to_numpy() > 0)
-    classes, scores, weights = classes[is_counted], table[score][is_counted], table[weight][is_counted]
+    classes = classes[is_counted]
+    scores = table[score][is_counted]
+    weights = table[weight][is_counted]
     present = np.unique(classes)
     if len(present) < 2:
         return 0.0
-    return max(sweep(classes == each, scores, weights).tied_share for each in present)
+    return max(sweep(classes == index, scores, weights).tied_share for index in present)

@@ -1,6 +1,7 @@
 """Results as tidy DataFrames. One with nothing to hold is empty, and still has its columns."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -10,51 +11,71 @@ from cutline.text import Translator
 from metrics_core import Interval
 
 _NO_INTERVAL = Interval.undefined("not_estimated")
-Group = tuple[str, object, float, Mapping[str, float], Mapping[str, Interval]]
 
 
-def _by_metric(kind: str, groups: Iterable[Group]) -> pd.DataFrame:
-    write, rows = Translator("en").write, []
-    for model, name, size, metrics, intervals in groups:
-        for key, value in metrics.items():
-            interval = intervals.get(key, _NO_INTERVAL)
-            rows.append((model, write(name), size, key, float(value), float(interval.low), float(interval.high)))
-    return pd.DataFrame(rows, columns=["model", kind, "rows", "metric", "value", "low", "high"])
+class _Group(NamedTuple):
+    """One model's results for one segment, period or fold."""
+
+    model: str
+    name: object
+    rows: float
+    metrics: Mapping[str, float]
+    intervals: Mapping[str, Interval]
+
+
+def _by_metric(kind: str, groups: Iterable[_Group]) -> pd.DataFrame:
+    """A row for each group and metric. `kind` heads the column of the groups' names."""
+    t = Translator("en")
+    records = []
+    for group in groups:
+        name = t.write(group.name)
+        for key, value in group.metrics.items():
+            interval = group.intervals.get(key, _NO_INTERVAL)
+            records.append(
+                (group.model, name, group.rows, key, float(value), float(interval.low), float(interval.high))
+            )
+    return pd.DataFrame(records, columns=["model", kind, "rows", "metric", "value", "low", "high"])
 
 
 def segments(evaluation: Evaluation) -> pd.DataFrame:
-    groups: list[Group] = []
+    groups = []
     for result in evaluation.models:
-        for each in result.segments.groups if result.segments else ():
-            values = {key: own.value for key, own in each.estimates.items()}
-            intervals = {key: own.interval for key, own in each.estimates.items()}
-            groups.append((result.model.name, each.name, each.size, values, intervals))
+        if not result.segments:
+            continue
+        for segment in result.segments.groups:
+            values = {key: estimate.value for key, estimate in segment.estimates.items()}
+            intervals = {key: estimate.interval for key, estimate in segment.estimates.items()}
+            groups.append(_Group(result.model.name, segment.name, segment.size, values, intervals))
     return _by_metric("segment", groups)
 
 
 def periods(evaluation: Evaluation) -> pd.DataFrame:
-    groups = (
-        (result.model.name, each.name, each.rows, each.metrics | {"psi": each.psi}, each.intervals)
-        for result in evaluation.models
-        if (timeline := evaluation.timeline_of(result))
-        for each in timeline.periods
-    )
+    groups = []
+    for result in evaluation.models:
+        timeline = evaluation.timeline_of(result)
+        if not timeline:
+            continue
+        for period in timeline.periods:
+            metrics = period.metrics | {"psi": period.psi}
+            groups.append(_Group(result.model.name, period.name, period.rows, metrics, period.intervals))
     return _by_metric("period", groups)
 
 
 def folds(evaluation: Evaluation) -> pd.DataFrame:
-    groups = (
-        (result.model.name, rows.name, len(rows), each.metrics, each.intervals)
-        for result in evaluation.models
-        for rows, each in zip(result.parts.folds, result.folds, strict=True)
-    )
+    groups = []
+    for result in evaluation.models:
+        for rows, fold in zip(result.parts.folds, result.folds, strict=True):
+            groups.append(_Group(result.model.name, rows.name, len(rows), fold.metrics, fold.intervals))
     return _by_metric("fold", groups)
 
 
 def comparisons(evaluation: Evaluation) -> pd.DataFrame:
-    return pd.json_normalize(compared(evaluation), sep="_") if evaluation.pairs else pd.DataFrame(columns=["a", "b"])
+    if not evaluation.pairs:
+        return pd.DataFrame(columns=["a", "b"])
+    return pd.json_normalize(compared(evaluation), sep="_")
 
 
 def requirements(evaluation: Evaluation) -> pd.DataFrame:
+    records = [vars(requirement) | vars(requirement.interval) for requirement in evaluation.requirements]
     columns = ["rule", "model", "metric", "limit", "value", "low", "high", "verdict", "more_rows"]
-    return pd.DataFrame([vars(each) | vars(each.interval) for each in evaluation.requirements], columns=columns)
+    return pd.DataFrame(records, columns=columns)

@@ -31,7 +31,9 @@ class Server:
         if not server.url.startswith("http"):
             server.stop()
             raise CutlineError("cannot_serve")
-        if not hasattr(sys, "ps1") if wait is None else wait:
+        if wait is None:
+            wait = not hasattr(sys, "ps1")  # only an interactive session has a prompt
+        if wait:
             print(server.url, flush=True)
             with suppress(KeyboardInterrupt):
                 process.wait()

@@ -7,8 +7,8 @@ from cutline.web.markup import render
 
 
 def course_html(language: Language) -> str:
-    """It holds both languages, and opens in this one."""
-    translators = [Translator(each) for each in LANGUAGES]
+    """The page's HTML. It holds both languages, and opens in `language`."""
+    translators = [Translator(code) for code in LANGUAGES]
     return render(
         "course",
         Translator(language),

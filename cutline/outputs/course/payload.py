@@ -24,8 +24,9 @@ def glossary_payload(t: Translator) -> dict[str, Any]:
 
 
 def _words(t: Translator) -> dict[str, str]:
-    return {
-        key: text
-        for key, text in catalogue(t.language).items()
-        if key.startswith(_SECTIONS) or key in _ENTRIES or (key.startswith("metric.") and key.endswith(".name"))
-    }
+    return {key: text for key, text in catalogue(t.language).items() if _is_used(key)}
+
+
+def _is_used(key: str) -> bool:
+    is_metric_name = key.startswith("metric.") and key.endswith(".name")
+    return is_metric_name or key.startswith(_SECTIONS) or key in _ENTRIES

@@ -25,19 +25,25 @@ from metrics_core.calibration import ReliabilityBin
 
 
 def reliability_figure(bins: Sequence[ReliabilityBin], threshold: float, t: Translator) -> Figure:
-    predicted, observed = [each.mean_score for each in bins], [each.observed for each in bins]
-    highs = [each.interval.high for each in bins]
-    top = min(1.0, 1.1 * max(*predicted, *observed, *highs)) or 1.0
+    """The observed rate against the mean score of each bin, above bars for the bins' sizes."""
+    predicted = [group.mean_score for group in bins]
+    observed = [group.observed for group in bins]
+    lows = [group.interval.low for group in bins]
+    highs = [group.interval.high for group in bins]
+    sizes = [group.rows for group in bins]
+    top = min(1.0, 1.1 * max(*predicted, *observed, *highs))
+    if top == 0:
+        top = 1.0
     points = dots(predicted, observed, t("chart.observed")) | {
         "mode": "lines+markers",
         "line": {"color": ACCENT, "width": 1.2},
-        "error_y": error_bars(observed, [each.interval.low for each in bins], highs),
+        "error_y": error_bars(observed, lows, highs),
     }
     counts = {
         "type": "bar",
         "x": values(predicted),
-        "y": values([each.rows for each in bins]),
-        "text": [numbers.count(each.rows) for each in bins],
+        "y": values(sizes),
+        "text": [numbers.count(size) for size in sizes],
         "textposition": "outside",
         "constraintext": "none",
         "cliponaxis": False,
@@ -50,10 +56,13 @@ def reliability_figure(bins: Sequence[ReliabilityBin], threshold: float, t: Tran
     if any(right - left < top / 16 for left, right in pairwise(predicted)):
         counts["textposition"] = "none"  # crowded bins are counted in the table
     span = (-0.04 * top, 1.04 * top)
-    rows_axis = axis(
-        t("column.rows"), (0, 1.35 * max(each.rows for each in bins)), domain=[0, 0.17], showticklabels=False, ticks=""
-    )
-    traces = [guide([0, top], [0, top], t("chart.calibrated")), *_in_force(threshold, top, (0, top), t), points, counts]
+    rows_axis = axis(t("column.rows"), (0, 1.35 * max(sizes)), domain=[0, 0.17], showticklabels=False, ticks="")
+    traces = [
+        guide([0, top], [0, top], t("chart.calibrated")),
+        *_threshold_line(threshold, top, (0, top), t),
+        points,
+        counts,
+    ]
     return figure(
         traces,
         axis(t("axis.predicted_probability"), span, anchor="y2"),
@@ -63,9 +72,10 @@ def reliability_figure(bins: Sequence[ReliabilityBin], threshold: float, t: Tran
 
 
 def earlier_bins(bins: Sequence[ReliabilityBin], t: Translator) -> Trace:
+    """The bins from before recalibration, to add to a reliability diagram."""
     points = dots(
-        [each.mean_score for each in bins],
-        [each.observed for each in bins],
+        [group.mean_score for group in bins],
+        [group.observed for group in bins],
         t("calibration.before"),
         color=SECOND,
         symbol="diamond-open",
@@ -73,19 +83,23 @@ def earlier_bins(bins: Sequence[ReliabilityBin], t: Translator) -> Trace:
     return points | {"mode": "lines+markers", "line": {"color": SECOND, "width": 1, "dash": "dot"}}
 
 
-def _in_force(threshold: float, most: float, span: tuple[float, float], t: Translator) -> list[Trace]:
-    mark = line([threshold] * 2, span, t("chart.in_force"), color=OUTCOME_COLORS["fn"], dash="dash", hoverinfo="skip")
-    return [mark] if 0 <= threshold <= most else []
+def _threshold_line(threshold: float, most: float, span: tuple[float, float], t: Translator) -> list[Trace]:
+    """A vertical line at the threshold, or nothing if it lies outside 0 to `most`."""
+    if not 0 <= threshold <= most:
+        return []
+    return [line([threshold] * 2, span, t("chart.in_force"), color=OUTCOME_COLORS["fn"], dash="dash", hoverinfo="skip")]
 
 
 def decision_curve_figure(curve: DecisionCurve, threshold: float, t: Translator) -> Figure:
-    top = float(curve.flag_all[0]) or 1.0
+    """Net benefit against the threshold, beside flagging all and nothing (Vickers and Elkin, 2006)."""
+    top = float(curve.flag_all[0])
+    if top == 0:
+        top = 1.0
+    span = (-0.2 * top, 1.08 * top)
     traces = [
         guide(curve.thresholds, curve.flag_all, t("chart.flag_all"), "dash"),
         guide(curve.thresholds[[0, -1]], [0, 0], t("chart.flag_nothing")),
         line(curve.thresholds, curve.model, t("chart.the_model")),
-        *_in_force(threshold, float(curve.thresholds[-1]), (-0.2 * top, 1.08 * top), t),
+        *_threshold_line(threshold, float(curve.thresholds[-1]), span, t),
     ]
-    return figure(
-        traces, axis(t("metric.threshold.name")), axis(t("metric.net_benefit.name"), (-0.2 * top, 1.08 * top))
-    )
+    return figure(traces, axis(t("metric.threshold.name")), axis(t("metric.net_benefit.name"), span))

@@ -34,14 +34,15 @@ def roc_axes(t: Translator) -> Axes:
 
 
 def precision_recall_axes(t: Translator) -> Axes:
-    return axis(t("metric.recall.name"), UNIT_RANGE, **_QUARTERS), axis(
-        t("metric.precision.name"), UNIT_RANGE, **_QUARTERS
-    )
+    x = axis(t("metric.recall.name"), UNIT_RANGE, **_QUARTERS)
+    y = axis(t("metric.precision.name"), UNIT_RANGE, **_QUARTERS)
+    return x, y
 
 
 def cost_axes(t: Translator, top: float = 1) -> Axes:
     x = axis(t("metric.probability_cost.name"), (0, 1), **_QUARTERS)
-    return x, axis(t("metric.normalized_cost.name"), (0, top))
+    y = axis(t("metric.normalized_cost.name"), (0, top))
+    return x, y
 
 
 def chance_line() -> Trace:
@@ -59,7 +60,10 @@ def roc_figure(
     faint: Sequence[Points] = (),
     details: Sequence[str] = (),
 ) -> Figure:
-    lines = [line(each.fpr, each.tpr, name, **series_style(index)) for index, (name, each) in enumerate(curves.items())]
+    """`details` follow the curves' names in the legend. The `faint` curves lie behind, unnamed."""
+    lines = [
+        line(points.fpr, points.tpr, name, **series_style(index)) for index, (name, points) in enumerate(curves.items())
+    ]
     for trace, detail in zip(lines, details, strict=False):
         trace["name"] += f": {literal(detail)}"
     return figure([*_bands(bands), chance_line(), *map(faint_roc, faint), *lines], *roc_axes(t), square=True)
@@ -67,40 +71,48 @@ def roc_figure(
 
 def precision_recall_figure(curves: Mapping[str, Points], t: Translator, chance: float | None = None) -> Figure:
     lines = [
-        line(*_steps(each), name, shape="vh", **series_style(index))
-        for index, (name, each) in enumerate(curves.items())
+        line(*_steps(points), name, shape="vh", **series_style(index))
+        for index, (name, points) in enumerate(curves.items())
     ]
     guides = [] if chance is None else [guide([0, 1], [chance, chance])]
     return figure([*guides, *lines], *precision_recall_axes(t), square=True)
 
 
 def _steps(points: Points) -> tuple[np.ndarray, np.ndarray]:
-    """Each precision holds from the recall before it, so the first holds from 0."""
-    recall, precision = points.tpr[points.tp > 0], points.precision[points.tp > 0]
+    """Recall and precision for a step line. Each precision holds from the recall before it, and the first from 0."""
+    has_hits = points.tp > 0
+    recall = points.tpr[has_hits]
+    precision = points.precision[has_hits]
     return np.append(0, recall), np.append(precision[:1], precision)
 
 
 def cost_figure(curves: Mapping[str, CostCurve], now: float, t: Translator, bands: Sequence[Band] = ()) -> Figure:
-    heights = [each.normalized_cost.max() for each in curves.values()] + [each.high.max() for each in bands]
-    top = min(0.55, 1.3 * float(max(heights)) or 0.55)
+    """Cost curves (Drummond and Holte, 2006). `now` is the probability cost of the user's costs, or NaN."""
+    heights = [curve.normalized_cost.max() for curve in curves.values()] + [band.high.max() for band in bands]
+    highest = float(max(heights))
+    top = min(0.55, 1.3 * highest) if highest else 0.55
     lines = [
-        line(each.probability_cost, each.normalized_cost, name, **series_style(index))
-        for index, (name, each) in enumerate(curves.items())
+        line(curve.probability_cost, curve.normalized_cost, name, **series_style(index))
+        for index, (name, curve) in enumerate(curves.items())
     ]
     guides = [guide([0, 0.5, 1], [0, 0.5, 0])]
-    guides += [] if np.isnan(now) else [guide([now, now], [0, top], t("chart.your_costs"), "dash")]
+    if not np.isnan(now):
+        guides.append(guide([now, now], [0, top], t("chart.your_costs"), "dash"))
     return figure([*_bands(bands), *guides, *lines], *cost_axes(t, top))
 
 
 def cost_by_share_figure(
-    points: Points, costs: np.ndarray, own: tuple[float, float], capacity: float | None, y_title: str, t: Translator
+    points: Points, costs: np.ndarray, marked: tuple[float, float], capacity: float | None, y_title: str, t: Translator
 ) -> Figure:
-    """Total cost against the share flagged, near the chosen point."""
+    """Total cost against the share flagged, near the `marked` share and cost."""
     flagged = points.flagged_share
-    reach = min(1.0, max(4 * own[0], 3 * float(flagged[costs.argmin()]), 2 * points.prevalence) or 1.0)
+    cheapest_share = float(flagged[costs.argmin()])
+    reach = max(4 * marked[0], 3 * cheapest_share, 2 * points.prevalence)
+    if not 0 < reach < 1:
+        reach = 1.0
     shown = slice(int(np.searchsorted(flagged, reach)) + 1)
     nothing = guide([0, reach], [costs[0], costs[0]], t("chart.flag_nothing"))
-    traces = [nothing, line(flagged[shown], costs[shown]), rings([own], t("chart.this_threshold"))]
+    traces = [nothing, line(flagged[shown], costs[shown]), rings([marked], t("chart.this_threshold"))]
     if capacity is not None and capacity <= reach:
         traces.insert(1, guide([capacity, capacity], [0, costs[shown].max()], t("chart.capacity"), "dash"))
     x = axis(t("metric.flagged_share.name"), (-0.02 * reach, 1.02 * reach), tickformat=".2~%")
@@ -108,33 +120,35 @@ def cost_by_share_figure(
 
 
 def cost_by_threshold_figure(
-    thresholds: np.ndarray, costs: np.ndarray, own: Sequence[tuple[float, float]], is_log: bool, t: Translator
+    thresholds: np.ndarray, costs: np.ndarray, marked: Sequence[tuple[float, float]], is_log: bool, t: Translator
 ) -> Figure:
     """A threshold's cost holds until just before the next score."""
     x = axis(t("metric.threshold.name"), type="log" if is_log else "linear")
-    traces = [line(thresholds, costs, shape="hv"), rings(own, t("chart.in_force"))]
+    traces = [line(thresholds, costs, shape="hv"), rings(marked, t("chart.in_force"))]
     return figure(traces, x, axis(t("metric.cost_per_row.name"), rangemode="tozero"))
 
 
 def scores_figure(edges: np.ndarray, shares: Mapping[str, np.ndarray], is_log: bool, t: Translator) -> Figure:
+    """A histogram of the scores for each class, as step lines."""
     traces = [
-        line(edges, np.append(own, own[-1]), name, shape="hv", **series_style(index))
-        for index, (name, own) in enumerate(shares.items())
+        line(edges, np.append(heights, heights[-1]), name, shape="hv", **series_style(index))
+        for index, (name, heights) in enumerate(shares.items())
     ]
     x = axis(t("role.score"), type="log" if is_log else "linear")
     return figure(traces, x, axis(t("classes.share_of_class"), rangemode="tozero", tickformat=".0%"))
 
 
-def gain_figure(points: Points, own: tuple[float, float], t: Translator) -> Figure:
+def gain_figure(points: Points, marked: tuple[float, float], t: Translator) -> Figure:
     flagged = points.flagged_share
     perfect = guide([0, points.prevalence, 1], [0, 1, 1], t("chart.perfect"), "dash")
     traces = [
         guide([0, 1], [0, 1], t("chart.chance")),
         perfect,
         line(flagged, points.tpr),
-        rings([own], t("chart.this_threshold")),
+        rings([marked], t("chart.this_threshold")),
     ]
-    x, y = (axis(t(key), UNIT_RANGE, tickformat=".0%") for key in ("metric.flagged_share.name", "axis.caught"))
+    x = axis(t("metric.flagged_share.name"), UNIT_RANGE, tickformat=".0%")
+    y = axis(t("axis.caught"), UNIT_RANGE, tickformat=".0%")
     return figure(traces, x, y)
 
 
@@ -163,8 +177,11 @@ def rings(points: Sequence[tuple[float, float]], name: str) -> Trace:
 
 
 def _bands(bands: Sequence[Band]) -> list[Trace]:
-    return [
-        line(np.append(each.x, each.x[::-1]), np.append(each.high, each.low[::-1]), fill="toself", hoverinfo="skip")
-        | {"fillcolor": translucent(series_style(index)["color"], 0.16), "line": {"width": 0, "color": MUTED}}
-        for index, each in enumerate(bands)
-    ]
+    """Each confidence band as a filled outline, in its curve's colour."""
+    traces = []
+    for index, band in enumerate(bands):
+        x = np.append(band.x, band.x[::-1])
+        y = np.append(band.high, band.low[::-1])
+        style = {"fillcolor": translucent(series_style(index)["color"], 0.16), "line": {"width": 0, "color": MUTED}}
+        traces.append(line(x, y, fill="toself", hoverinfo="skip") | style)
+    return traces

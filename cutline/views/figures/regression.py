@@ -1,4 +1,4 @@
-"""Regression errors. Large data is drawn as a density, with the loneliest cells as dots so that outliers show."""
+"""Regression errors. Large data is drawn as a density, with the sparsest cells as dots so that outliers show."""
 
 import numpy as np
 
@@ -36,24 +36,36 @@ def _span(centres: np.ndarray) -> list[float]:
 
 
 def _cloud(cloud: Cloud, exact: bool) -> list[Trace]:
-    """Without `exact`, no row's own values enter the figure."""
+    """The rows as dots, or as a density. Without `exact`, no row's own values enter the figure."""
     if exact and cloud.points is not None:
         return [dots(*cloud.points, color=translucent(ACCENT, 0.55), size=6) | {"hoverinfo": "x+y"}]
-    down, across = np.nonzero(cloud.counts)
-    lonely = np.argsort(cloud.counts[down, across], kind="stable")[:_MOST_DOTS]
-    if len(down) > _MOST_DOTS or cloud.counts.max() > 20:
-        lonely = lonely[cloud.counts[down, across][lonely] <= 2 * cloud.counts[down, across].min()]
+    rows, columns = _sparsest_cells(cloud.counts)
     dense = cloud.counts.copy()
-    dense[down[lonely], across[lonely]] = 0
+    dense[rows, columns] = 0
     size = 4 if dense.any() else 6
-    traces = [
-        dots(cloud.x_centres[across[lonely]], cloud.y_centres[down[lonely]], color=translucent(ACCENT, 0.6), size=size)
-        | {"hoverinfo": "x+y"}
-    ]
-    if dense.any():
-        with np.errstate(divide="ignore"):
-            shades = [values(row, 3) for row in np.log10(dense)]
-        scale = [[0, translucent(ACCENT, 0.3)], [0.6, ACCENT], [1, "#dba10e"]]
-        grid = {"x": values(cloud.x_centres, None), "y": values(cloud.y_centres, None), "z": shades}
-        traces.insert(0, {"type": "heatmap", **grid, "colorscale": scale, "showscale": False, "hoverinfo": "skip"})
-    return traces
+    points = dots(cloud.x_centres[columns], cloud.y_centres[rows], color=translucent(ACCENT, 0.6), size=size)
+    points["hoverinfo"] = "x+y"
+    if not dense.any():
+        return [points]
+    with np.errstate(divide="ignore"):
+        shades = [values(row, 3) for row in np.log10(dense)]
+    heatmap = {
+        "type": "heatmap",
+        "x": values(cloud.x_centres, None),
+        "y": values(cloud.y_centres, None),
+        "z": shades,
+        "colorscale": [[0, translucent(ACCENT, 0.3)], [0.6, ACCENT], [1, "#dba10e"]],
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    return [heatmap, points]
+
+
+def _sparsest_cells(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns of the cells to draw as dots: all of a thin cloud, and the emptiest of a thick one."""
+    rows, columns = np.nonzero(counts)
+    occupied = counts[rows, columns]
+    sparsest = np.argsort(occupied, kind="stable")[:_MOST_DOTS]
+    if len(occupied) > _MOST_DOTS or counts.max() > 20:
+        sparsest = sparsest[occupied[sparsest] <= 2 * occupied.min()]
+    return rows[sparsest], columns[sparsest]

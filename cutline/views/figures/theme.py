@@ -18,8 +18,16 @@ SECOND = "#9467d0"
 MUTED = "#8a919c"
 SERIES = (ACCENT, SECOND, "#d55e00", "#2b83c6", "#cc79a7", "#b08900", "#5c9e31", "#8793a1", "#a0613a", "#56b4e9")
 DASHES = (
-    *("solid", "dash", "dashdot", "longdash", "2px,2px", "longdashdot"),
-    *("9px,3px,2px,3px,2px,3px", "5px,2px", "20px,4px", "2px,2px,2px,8px"),
+    "solid",
+    "dash",
+    "dashdot",
+    "longdash",
+    "2px,2px",
+    "longdashdot",
+    "9px,3px,2px,3px,2px,3px",
+    "5px,2px",
+    "20px,4px",
+    "2px,2px,2px,8px",
 )
 SYMBOLS = ("circle", "diamond", "square", "triangle-up")
 UNIT_RANGE = (-0.02, 1.02)
@@ -35,9 +43,11 @@ def short(text: str, length: int = 28) -> str:
 
 
 def values(numbers: ArrayLike, digits: int | None = 6) -> list[float | None]:
-    """For JSON, which has no NaN. `digits` keeps a report small; None keeps every digit."""
+    """The numbers for JSON, with None for NaN and infinity. `digits` keeps a report small; None keeps every digit."""
     flat = np.asarray(numbers, dtype=float).tolist()
-    return [None if not math.isfinite(each) else float(f"{each:.{digits}g}") if digits else each for each in flat]
+    if digits:
+        return [float(f"{number:.{digits}g}") if math.isfinite(number) else None for number in flat]
+    return [number if math.isfinite(number) else None for number in flat]
 
 
 def translucent(color: str, opacity: float) -> str:
@@ -80,7 +90,8 @@ def dots(x: ArrayLike, y: ArrayLike, name: str = "", **marker: Any) -> Trace:
 def error_bars(
     estimates: Sequence[float], lows: Sequence[float], highs: Sequence[float], color: str = ACCENT
 ) -> dict[str, Any]:
-    above, below = values(np.subtract(highs, estimates)), values(np.subtract(estimates, lows))
+    above = values(np.subtract(highs, estimates))
+    below = values(np.subtract(estimates, lows))
     return {"type": "data", "array": above, "arrayminus": below, "color": color, "thickness": 1.4, "width": 3}
 
 
@@ -100,17 +111,15 @@ def axis(title: str, span: Sequence[float] | None = None, **extra: Any) -> dict[
 def named_axis(names: Sequence[str], title: str = "", **extra: Any) -> dict[str, Any]:
     """Names at 0, 1, 2...: a category axis would read some names as numbers or dates."""
     ticks: dict[str, Any] = {"tickvals": list(range(len(names))), "ticktext": [short(name) for name in names]}
-    return axis(title, meta={"names": [literal(name[:200]) for name in names]}, **ticks | extra)
+    return axis(title, meta={"names": [literal(name[:200]) for name in names]}, **(ticks | extra))
 
 
 def figure(
     traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], *, square: bool = False, **extra: Any
 ) -> Figure:
     if square:
-        x, y = (
-            x | {"constrain": "domain", "constraintoward": "left"},
-            y | {"scaleanchor": "x", "constrain": "domain", "constraintoward": "top"},
-        )
+        x = x | {"constrain": "domain", "constraintoward": "left"}
+        y = y | {"scaleanchor": "x", "constrain": "domain", "constraintoward": "top"}
     legend = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
     layout = {
         **_axes(x, y),
@@ -130,6 +139,9 @@ def live_figure(traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], *
 
 
 def _axes(x: dict[str, Any], y: dict[str, Any], **meta: Any) -> dict[str, Any]:
-    """An axis's `meta` says what its places stand for, for a download. Plotly takes that only on the layout."""
+    """The axes' part of a layout. Their `meta` (full names, for a download) moves up to where Plotly allows it."""
     axes = {"xaxis": dict(x), "yaxis": dict(y)}
-    return axes | {"meta": meta | {name: each.pop("meta") for name, each in axes.items() if "meta" in each}}
+    for name, layout in axes.items():
+        if "meta" in layout:
+            meta[name] = layout.pop("meta")
+    return axes | {"meta": meta}
