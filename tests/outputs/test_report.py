@@ -11,6 +11,7 @@ import pytest
 import cutline
 from cutline.outputs.exports import csv_bytes
 from tests.data import SAMPLES, binary_frame, odd_tables
+from tests.screen import fraud_sample, shown, visitor_with
 
 
 def words(report):
@@ -65,8 +66,8 @@ def test_a_report_stays_under_7_mb_with_many_rows_models_or_classes():
 
 
 def test_the_first_screen_warns_of_what_applies_and_nothing_else():
-    def opening(frame, **options):
-        return words(cutline.evaluate(frame, **options).to_html()).partition("The threshold and the costs")[0]
+    def opening(visitor):
+        return visitor.page("report").text.partition("first screen")[2]
 
     fraud = pd.read_csv(SAMPLES / "synthetic_fraud.csv")
     warnings = (
@@ -78,18 +79,18 @@ def test_the_first_screen_warns_of_what_applies_and_nothing_else():
         "“model_b” makes about",
     )
     cases = [
-        (opening(fraud, choose="cost", cost_fn=10, group="channel"), (0, 1)),
-        (opening(fraud.assign(model_a=fraud.model_a**0.3), score="model_a"), (2, 4)),
-        (opening(fraud.head(200), score="model_a", choose="cost"), (0, 3)),
-        (opening(fraud, choose="cost"), (0, 5)),
+        (opening(fraud_sample(choose="cost", cost_fn=10, group="channel")), (0, 1)),
+        (opening(visitor_with(fraud.assign(model_a=fraud.model_a**0.3), score="model_a")), (2, 4)),
+        (opening(visitor_with(fraud.head(200), score="model_a", choose="cost")), (0, 3)),
+        (opening(fraud_sample(choose="cost")), (0, 5)),
     ]
     for text, expected in cases:
         assert tuple(index for index, warning in enumerate(warnings) if warning in text) == expected
 
 
 def test_a_model_that_does_not_beat_doing_nothing_is_said_not_to():
-    review = cutline.evaluate(binary_frame(), score="score_b", threshold=0.3, prevalence=0.001)
-    assert "does not beat doing nothing" in words(review.to_html())
+    page = shown("report", binary_frame(), score="score_b", threshold=0.3, prevalence=0.001)
+    assert "does not beat doing nothing" in page.text
 
 
 def test_csv_opens_in_excel_with_text_as_text_and_numbers_as_numbers():
@@ -117,4 +118,4 @@ def test_segmenting_by_an_id_puts_no_id_in_the_report():
 def test_how_sure_is_worded_for_the_case_at_hand(options, sentence):
     frame = binary_frame()
     frame.loc[frame.label.idxmin(), "score_b"] = 1.0
-    assert sentence in words(cutline.evaluate(frame, **options).to_html())
+    assert sentence in shown("report", frame, **options).text

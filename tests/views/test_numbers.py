@@ -14,26 +14,17 @@ from sklearn import metrics
 import cutline
 from tests.core.cases import every_matrix, pair_outcomes
 from tests.data import SAMPLES, binary_frame, counts_at
-from tests.outputs.test_report import embedded, words
-
-NUMBER = r"(-?[\d,.]*\d)"
-
-
-def numbers_in(text, pattern):
-    return [float(each.replace(",", "")) for each in re.search(pattern.replace("#", NUMBER), text).groups()]
-
-
-def trace_named(report, name):
-    return next(trace for part in embedded(report) for trace in part.get("data", ()) if trace.get("name") == name)
+from tests.screen import NUMBER, fraud_sample, numbers_in, shown
 
 
 @pytest.mark.parametrize("rule", [{"threshold": 0.8}, {"threshold": 0.8, "cost_fn_column": "one"}, {"choose": "cost"}])
 def test_the_ranges_of_cost_and_saving_are_those_of_the_rows(rule):
-    frame, volume = binary_frame(6000).assign(one=1), 50_000
-    review = cutline.evaluate(frame, score="score_a", cost_fn=4, volume=volume, **rule)
-    flagged, truth = frame.score_a >= review.metrics.threshold.iloc[0], frame.label == 1
+    frame = binary_frame(6000).assign(one=1)
+    volume = 50_000
+    text = shown("report", frame, score="score_a", cost_fn=4, volume=volume, **rule).text
+    flagged = frame.score_a >= numbers_in(text, "is # or more")[0]
+    truth = frame.label == 1
     cost = 4 * (truth & ~flagged) + (~truth & flagged)
-    text = words(review.to_html())
     for pattern, per_row in (("the cost is # to #", cost), ("doing nothing is # to #", 4 * truth - cost)):
         low, high = numbers_in(text, pattern)
         margin = 1.96 * volume * per_row.sem()
@@ -46,7 +37,7 @@ def test_totals_and_savings_follow_the_volume_and_the_prevalence():
     cells = counts_at(frame, 0.4)
     hits, alarms = 2000 * cells["tp"] / frame.label.sum(), 8000 * cells["fp"] / (1 - frame.label).sum()
     cost = 7 * (2000 - hits) + 2 * alarms
-    text = words(cutline.evaluate(frame, threshold=0.4, cost_fn=7, cost_fp=2, prevalence=0.2, volume=10_000).to_html())
+    text = shown("report", frame, threshold=0.4, cost_fn=7, cost_fp=2, prevalence=0.2, volume=10_000).text
     found = numbers_in(text, r"catches about # of the # .*? misses #, raises # false alarms and costs about #")
     # Each is rounded to the leading digit of its margin.
     assert found == [round(hits, -1), 2000, round(2000 - hits, -1), round(alarms, -2), round(cost, -3)]
@@ -80,7 +71,7 @@ def test_the_cheaper_model_changes_at_the_stated_cost_ratio(prevalence):
         fpr, tpr, _ = metrics.roc_curve(truth, frame[model])
         return (miss * share * (1 - tpr) + (1 - share) * fpr).min()
 
-    text = words(cutline.evaluate(frame, prevalence=prevalence).to_html())
+    text = fraud_sample(prevalence=100 * prevalence if prevalence else "").page("compare").text
     claims = re.findall(rf"“(model_.)” is cheaper when a miss costs (less|more) than {NUMBER} false", text)
     assert len(claims) == 2
     for model, side, ratio in claims:
@@ -92,9 +83,9 @@ def test_the_cheaper_model_changes_at_the_stated_cost_ratio(prevalence):
 
 def test_the_decision_curve_is_the_net_benefit():
     frame = binary_frame()
-    report = cutline.evaluate(frame, score="score_a").to_html()
+    page = shown("calibration", frame, score="score_a")
     for name, scores in (("the model", frame.score_a), ("flag all", np.ones(len(frame)))):
-        trace = trace_named(report, name)
+        trace = page.trace("Decision curve", name)
         for threshold, benefit in zip(trace["x"], trace["y"], strict=True):
             cells = counts_at(frame.assign(score_a=scores), threshold)
             assert benefit == approx((cells["tp"] - cells["fp"] * threshold / (1 - threshold)) / 400, abs=1e-4)
@@ -104,12 +95,12 @@ def test_the_calibration_figures_are_those_of_ten_equal_bins():
     frame = binary_frame(2000)
     bins = frame.groupby((frame.score_a * 10).astype(int))
     predicted, observed = bins.score_a.mean(), bins.label.mean()
-    report = cutline.evaluate(frame, score="score_a", cost_fn=3).to_html()
-    dots = trace_named(report, "observed")
+    page = shown("calibration", frame, score="score_a", cost_fn=3)
+    dots = page.trace("Reliability", "observed")
     assert (dots["x"], dots["y"]) == (approx(list(predicted)), approx(list(observed)))
     error = np.average(abs(predicted - observed), weights=bins.size())
-    assert numbers_in(words(report), r"Calibration error\s+#") == approx([error], abs=5e-4)
-    assert numbers_in(words(report), r"Threshold from the costs\s+#") == [0.25]
+    assert page.numbers(r"Calibration error\s+#") == approx([error], abs=5e-4)
+    assert page.numbers(r"Threshold from the costs\s+#") == [0.25]
 
 
 @pytest.mark.parametrize("prevalence", [None, 0.02])
@@ -173,9 +164,9 @@ def test_the_ranges_of_accuracy_and_of_the_mean_error():
     digits, diabetes = (pd.read_csv(SAMPLES / f"{name}.csv") for name in ("digits", "diabetes"))
     right = int((digits.filter(like="prob").to_numpy().argmax(axis=1) == digits.label).sum())
     wilson = stats.binomtest(right, len(digits)).proportion_ci(method="wilson")
-    found = numbers_in(words(cutline.evaluate(digits).to_html()), "expect #% to #%")
+    found = shown("report", digits).numbers("expect #% to #%")
     assert found == approx(100 * np.array(wilson), abs=0.051)
     errors = abs(diabetes.pred_ridge - diabetes.actual)
     margin = NormalDist().inv_cdf(0.975) * errors.sem()
-    found = numbers_in(words(cutline.evaluate(diabetes).to_html()), "average miss of # to #")
+    found = shown("report", diabetes).numbers("average miss of # to #")
     assert found == approx([errors.mean() - margin, errors.mean() + margin], abs=0.051)

@@ -7,15 +7,9 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.settings import Settings
-from cutline.outputs.report.document import report_html
-from cutline.outputs.report.provenance import ReportOptions
 from cutline.text import Translator, numbers
 from cutline.views.cells import span
-from cutline.views.rules.decide import recommendation
 from metrics_core import Interval
-from tests.data import SAMPLES
 from tests.intake.cases import (
     AMOUNT,
     CONFIDENCE,
@@ -30,10 +24,9 @@ from tests.intake.cases import (
     Y,
     per_class,
 )
-from tests.outputs.test_report import words
+from tests.screen import fraud_sample, visitor_with
 
 ENGLISH = Translator("en")
-FRAUD = SAMPLES / "synthetic_fraud.csv"
 RULES = {
     "a plain score": ({"y": Y, "p0": Q, "p1": P}, None, "“p1”", P),
     "a confidence": (
@@ -58,51 +51,53 @@ RULES = {
 }
 
 
-def rows_of(data):
-    return cutline.evaluate(data)._evaluation.rows
-
-
-def report_words(data, **settings):
-    """As the app makes it, which does not refuse conflicting limits."""
-    return words(report_html(Evaluation(rows_of(data), Settings(**settings)), ReportOptions(), ENGLISH))
+def opening_and_comparison(visitor):
+    return f"{visitor.page('report').text} {visitor.page('compare').text}"
 
 
 @pytest.mark.parametrize(("columns", "focus", "source", "values"), RULES.values(), ids=RULES)
 def test_following_the_rule_as_written_flags_the_rows_that_are_counted(columns, focus, source, values):
-    result, _ = Evaluation(rows_of(pd.DataFrame(columns)), Settings(choose="cost", cost_fn=3)).one_vs_rest(focus)
-    named, threshold = re.search(r"when (.+) is (\S+) or more", recommendation(result, ENGLISH)[0].text).groups()
+    visitor = visitor_with(pd.DataFrame(columns), cost_fn=3)
+    if focus:
+        visitor.set(focus=focus)
+    page = visitor.page("decide")
+    named, threshold = re.search(r"when (.+) is (\S+) or more", page.styled("lead")[0]).groups()
     assert named == source
-    assert np.count_nonzero(values >= float(threshold)) == result.measured.point.flagged
+    [row] = [row for row in page.table("^Threshold") if row[0] == threshold]
+    hits, _, false_alarms = map(int, row[5:8])
+    assert np.count_nonzero(values >= float(threshold)) == hits + false_alarms
 
 
 def test_with_costs_the_cheapest_model_leads_unless_one_is_named():
-    free = report_words(FRAUD, choose="cost", cost_fn=10)
+    free = opening_and_comparison(fraud_sample(choose="cost", cost_fn=10))
     assert re.search("Flag .* when “model_a” is", free)
     assert len(set(re.findall(r"“model_a” costs about (\S+) less than “model_b”", free))) == 1
-    for named, leader in ((None, "model_b"), ("model_a", "model_a")):
-        limited = report_words(FRAUD, choose="cost", cost_fn=10, max_flagged=0.02, model=named)
+    for named, leader in (("", "model_b"), ("model_a", "model_a")):
+        limited = opening_and_comparison(fraud_sample(choose="cost", cost_fn=10, max_flagged=2, model=named))
         assert re.search("Flag .*? when “(.*?)” is", limited)[1] == leader
         assert re.findall(r"“(model_.)” costs about \S+ less than", limited) == ["model_b"] * 2
 
 
 def test_conflicting_limits_keep_the_warning_and_point_to_a_model_that_meets_them():
-    text = report_words(FRAUD, choose="cost", min_recall=0.8, min_precision=0.25, model="model_b")
+    text = opening_and_comparison(fraud_sample(choose="cost", min_recall=80, min_precision=25, model="model_b"))
     assert "same rows that judge it" in text
     assert "“model_a” can meet the limits, and “model_b” cannot" in text
     assert "cannot meet the limits" in text
     assert "chosen for the lowest cost" not in text
-    assert "No model can meet the limits" in report_words(FRAUD, choose="cost", min_recall=0.99, max_flagged=0.01)
+    assert (
+        "No model can meet the limits" in fraud_sample(choose="cost", min_recall=99, max_flagged=1).page("report").text
+    )
 
 
 def test_a_choice_that_every_sample_makes_is_not_called_flattering():
-    text = report_words(FRAUD, choose="cost", cost_fn=0)
+    text = opening_and_comparison(fraud_sample(choose="cost", cost_fn=0))
     assert "Flag nothing" in text
     assert "flatters" not in text
     assert "less than 0 false alarms" not in text
 
 
 def test_figures_say_which_prevalence_they_are_at():
-    text = report_words(FRAUD, prevalence=0.005, group="channel", unit="€")
+    text = fraud_sample(prevalence=0.5, group="channel", unit="€").report().text
     assert text.count("€, at 0.5% prevalence") == 2  # the segments, and the table of every metric
     assert "at the file's prevalence" in text
     assert "reweighted to a prevalence of 0.5%" in text

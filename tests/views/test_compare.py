@@ -1,0 +1,176 @@
+"""Who is said to win, by how much, and how surely."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from scipy import stats
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from tests import tables
+from tests.screen import numbers_in, numbers_of, shown
+from tests.views.oracles import (
+    amounts,
+    assert_total,
+    cheapest_threshold,
+    counts,
+    least_cost,
+    mean_interval,
+    rates,
+    row_costs,
+)
+
+FRAME = tables.two_models()
+MODELS = ("score_old", "score_new")
+AUC = {name: roc_auc_score(FRAME.label, FRAME[name]) for name in MODELS}
+NOISE = np.random.default_rng(5).normal(size=300)
+CLOSE = FRAME.assign(
+    score_old=(FRAME.score_new ** np.exp(0.3 * NOISE[::-1])).round(6),
+    score_new=(FRAME.score_new ** np.exp(0.3 * NOISE)).round(6),
+)
+
+
+def names_in(text):
+    return re.findall("“(.*?)”", text)
+
+
+def sentence(page, pattern):
+    return next(part for part in re.split(r"(?<=\.) ", page.paragraph(pattern)) if re.search(pattern, part))
+
+
+def costs_at_best(frame, score, miss):
+    return row_costs(frame, cheapest_threshold(frame, miss, score=score), miss, score=score)
+
+
+@pytest.mark.parametrize("columns", [MODELS, MODELS[::-1]])
+def test_the_model_with_the_highest_auc_ranks_best(columns):
+    verdict = sentence(shown("compare", FRAME[["label", *columns]]), "ranks best")
+    assert names_in(verdict) == ["score_new", "score_old"]
+    assert numbers_of(verdict)[:2] == rates(AUC["score_new"], AUC["score_old"])
+    assert "p < 0.001" in verdict
+
+
+def test_of_three_models_the_best_is_set_against_the_second_with_holms_p():
+    frame = CLOSE.assign(score_bad=FRAME.score_old)
+    page = shown("compare", frame)
+    verdict = sentence(page, "highest AUC|ranks best")
+    aucs = {name: roc_auc_score(frame.label, frame[name]) for name in (*MODELS, "score_bad")}
+    assert names_in(verdict) == sorted(aucs, key=aucs.get, reverse=True)[:2]
+    assert numbers_in(verdict, "p = #, Holm") == numbers_of(page.table("Holm")[1][-1])
+    frame["score_old"] = (FRAME.score_new ** np.exp(0.3 * NOISE[::-1])).round(6)
+    frame["score_bad"] = (FRAME.score_new ** np.exp(0.3 * NOISE)).round(6)
+    page = shown("compare", frame)
+    verdict = sentence(page, "highest AUC|ranks best")
+    [row] = [row for row in page.table("Holm")[1:] if all(name in row[0] for name in names_in(verdict))]
+    assert numbers_in(verdict, "p = #, Holm") == numbers_of(row[-1])
+    assert numbers_of(row[-1]) > numbers_of(row[-2])
+
+
+def test_a_gap_within_chance_names_no_best():
+    page = shown("compare", CLOSE, cost_fn=2)
+    assert "ranks best" not in page.text
+    assert numbers_in(sentence(page, "highest AUC"), r"could be chance \(p = #")[0] > 0.05
+    assert "could be chance" in sentence(page, "less than “")
+
+
+@pytest.mark.parametrize("page_name", ["compare", "report"])
+def test_the_cheaper_model_saves_the_stated_amount_for_the_volume(page_name):
+    page = shown(page_name, FRAME, choose="cost", cost_fn=4, volume=30_000)
+    verdict = sentence(page, "less than “")
+    assert names_in(verdict) == ["score_new", "score_old"]
+    assert "per month" in verdict
+    assert "chance" not in verdict
+    saving = costs_at_best(FRAME, "score_old", 4) - costs_at_best(FRAME, "score_new", 4)
+    assert_total(numbers_in(verdict, "about # less.*: # to #"), saving, 30_000)
+
+
+def test_decide_offers_the_other_model_only_if_it_is_cheaper():
+    page = shown("decide", FRAME, cost_fn=4, model="score_old")
+    assert names_in(page.styled("warning")[-1])[:2] == ["score_new", "score_old"]
+    assert page.button("Use “").value == "score_new"
+    assert "Use “" not in shown("decide", FRAME, cost_fn=4, model="score_new").text
+
+
+@pytest.mark.parametrize(("model", "is_beaten"), [("score_old", True), ("score_new", False)])
+def test_the_report_warns_only_when_its_model_is_beaten(model, is_beaten):
+    page = shown("report", FRAME, choose="cost", cost_fn=4, model=model)
+    assert (page.paragraph("less than “") in page.styled("warning")) == is_beaten
+
+
+def test_the_table_gives_each_model_its_own_figures_and_marks_the_better():
+    thresholds = {"score_old": 0.3, "score_new": 0.9}
+    page = shown("compare", FRAME, thresholds=thresholds, cost_fn=4)
+    header, *rows = page.table("Average precision")
+    for name, *cells in rows:
+        by_heading = {heading: numbers_of(cell) for heading, cell in zip(header[1:], cells, strict=True)}
+
+        def under(start, figures=by_heading):
+            return next(figure for heading, figure in figures.items() if heading.startswith(start))
+
+        auc, low, high = under("AUC")
+        assert [auc] == rates(AUC[name])
+        assert low < auc < high
+        assert under("Partial") == rates(roc_auc_score(FRAME.label, FRAME[name], max_fpr=0.1))
+        assert under("Average") == rates(average_precision_score(FRAME.label, FRAME[name]))
+        in_use = row_costs(FRAME, thresholds[name], 4, score=name).mean()
+        assert under("Cost per row") == amounts(in_use, thresholds[name])
+        assert under("Least")[:1] == amounts(least_cost(FRAME, 4, score=name) / 300)
+    bold = page.bold("Average precision")
+    assert bold["score_old"] == []
+    assert len(bold["score_new"]) >= 5
+
+
+def test_differences_are_the_first_model_minus_the_second():
+    page = shown("compare", FRAME, threshold=0.4, cost_fn=4)
+    names, difference, z, _ = page.table("AUC difference")[1]
+    assert names == "score_old − score_new"
+    gap, low, high = numbers_of(difference)
+    assert [gap] == rates(AUC["score_old"] - AUC["score_new"])
+    assert numbers_of(z) == approx([gap / (high - low) * 2 * 1.96], rel=0.02)
+    old, new = (row_costs(FRAME, 0.4, 4, score=name) for name in MODELS)
+    header, row = page.table("McNemar")
+    assert row[0] == "score_old − score_new"
+    assert numbers_of(row[1]) == amounts((old - new).mean(), *mean_interval(old - new))
+    assert header[2:4] == ["Only the first is right", "Only the second is right"]
+    assert numbers_of(" ".join(row[2:4])) == [((old == 0) & (new > 0)).sum(), ((old > 0) & (new == 0)).sum()]
+
+
+def test_mcnemars_p_is_the_exact_binomial_one():
+    old, new = (row_costs(CLOSE, 0.4, score=name) for name in MODELS)
+    test = stats.binomtest(int((old < new).sum()), int((old != new).sum()))
+    assert numbers_of(shown("compare", CLOSE, threshold=0.4).table("McNemar")[1][-1]) == rates(test.pvalue)
+
+
+def test_the_rings_stand_at_each_models_rule():
+    page = shown("compare", FRAME, threshold=0.4)
+    tp, fp, fn, tn = np.transpose([counts(FRAME, 0.4, name) for name in MODELS])
+    for title, x, y in (("ROC", fp / (fp + tn), tp / (tp + fn)), ("Precision-recall", tp / (tp + fn), tp / (tp + fp))):
+        rings = page.traces(title)[-1]
+        assert (rings["x"], rings["y"]) == (rates(*x), rates(*y))
+    for name in MODELS:
+        curve = page.trace("ROC", name)
+        assert [np.trapezoid(curve["y"], curve["x"])] == rates(AUC[name])
+
+
+def test_ranking_by_the_stakes_is_said_to_pay_when_it_does():
+    frame = tables.one_model(2000)
+    frame["amount"] = np.random.default_rng(1).choice([0.1, 30], 2000)
+    page = shown("decide", frame, choose="cost", cost_fn_column="amount", by_stakes=True)
+    winner, loser = names_in(sentence(page, "less than “"))
+    assert "stake" in winner
+    assert loser == "score"
+
+
+def test_the_weaker_multiclass_model_makes_the_stated_number_more_mistakes():
+    frame = tables.multiclass(1000, models=("old_", "new_"))
+    wrong = pd.DataFrame()
+    for model in ("old", "new"):
+        wrong[model] = np.take(tables.CLASSES, frame.filter(like=model).to_numpy().argmax(axis=1)) != frame.label
+    page = shown("multiclass", frame)
+    verdict = sentence(page, "fewer mistakes")
+    assert names_in(verdict) == ["new_prob", "old_prob"]
+    saving = wrong.old.astype(int) - wrong.new
+    assert_total(numbers_in(verdict, "about # fewer.*: # to #"), saving, 1000)
+    assert numbers_of(page.table("Difference in accuracy")[1][1])[:1] == amounts(-saving.mean())
