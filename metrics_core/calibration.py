@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from metrics_core.clusters import ClusteredRows, reach, reach_of_share
+from metrics_core.clusters import ClusteredRows, critical_value, reach_of_share
 from metrics_core.distributions import binomial_tail
 from metrics_core.gaps import Verdict
 from metrics_core.inputs import Floats, InputError
@@ -179,7 +179,7 @@ def reliability(
     observed = positives / np.maximum(positives + negatives, 1e-300)
     residual_sums = by_cluster[:, 0].sum(axis=1) - sizes @ observed
     squares = float((positives + negatives) @ (observed * (1 - observed)))
-    return Reliability(tuple(filled_bins), reach(residual_sums, squares, sizes.sum(axis=1)) / Z_95)
+    return Reliability(tuple(filled_bins), critical_value(residual_sums, squares, sizes.sum(axis=1)) / Z_95)
 
 
 def _bin_edges(curve: Sweep, bins: int, binning: Binning) -> Floats:

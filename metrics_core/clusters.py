@@ -24,7 +24,7 @@ def totals(clusters: Ints, values: Floats | None) -> Floats:
     return np.bincount(clusters, values).astype(np.float64, copy=False)
 
 
-def reach(sums: Floats, squares: float, sizes: Floats) -> float:
+def critical_value(sums: Floats, squares: float, sizes: Floats) -> float:
     """The critical value of a 95% interval, in independent rows' standard errors: t x sqrt(design effect).
 
     The design effect (Kish, Survey Sampling, 1965) is the cluster-robust variance over the independent one, and at
@@ -48,7 +48,7 @@ def reach_of_share(hits: Floats, sizes: Floats) -> float:
     """The critical value for a proportion, from each cluster's successes and rows."""
     rows = sizes.sum()
     share = hits.sum() / rows if rows else 0.0
-    return reach(hits - share * sizes, float(rows * share * (1 - share)), sizes)
+    return critical_value(hits - share * sizes, float(rows * share * (1 - share)), sizes)
 
 
 def reach_of(figure: Callable[[Confusion], float], cells: Floats) -> float:
@@ -62,7 +62,7 @@ def reach_of(figure: Callable[[Confusion], float], cells: Floats) -> float:
     # The gradient by finite differences. Its scale cancels in the design effect.
     slopes = np.nan_to_num([figure(Confusion(*moved)) - value for moved in counts + step * np.eye(4)])
     slopes[np.abs(slopes) < 1e-13 * abs(value)] = 0
-    return reach(cells @ slopes, float(counts @ slopes**2), cells.sum(axis=1))
+    return critical_value(cells @ slopes, float(counts @ slopes**2), cells.sum(axis=1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics_core.clusters import reach, totals
+from metrics_core.clusters import critical_value, totals
 from metrics_core.inputs import Bools, Floats, Ints
 from metrics_core.intervals import Z_95, Interval
 from metrics_core.ranked import Ranked, Scores, both, in_blocks
@@ -117,7 +117,7 @@ class Logistic:
         sandwich_variance = float(weighted @ influence)
         z = Z_95
         if clusters is not None:
-            z = reach(totals(clusters, weighted), sandwich_variance, totals(clusters, self.weights))
+            z = critical_value(totals(clusters, weighted), sandwich_variance, totals(clusters, self.weights))
         if math.isnan(z):
             return Interval(z, z)
         return Interval(-z, z).scaled(math.sqrt(max(sandwich_variance, model_variance)), estimate)

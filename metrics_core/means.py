@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from metrics_core.caching import cached_property
-from metrics_core.clusters import reach, totals
+from metrics_core.clusters import critical_value, totals
 from metrics_core.distributions import binomial_tail, student_95, student_p_value
 from metrics_core.inputs import Bools, Floats, Ints, are_counts
 from metrics_core.intervals import Z_95, Interval, combine, wilson
@@ -159,7 +159,9 @@ class Sample:
         if self.clusters is None:
             return scale * math.sqrt(variance), Z_95
         weighted = residuals if self.weights is None else residuals * self.weights
-        z = reach(totals(self.clusters, weighted), float(weighted @ residuals), totals(self.clusters, self.weights))
+        z = critical_value(
+            totals(self.clusters, weighted), float(weighted @ residuals), totals(self.clusters, self.weights)
+        )
         return scale * math.sqrt(variance), z
 
 

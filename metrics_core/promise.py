@@ -47,8 +47,8 @@ class Promises:
     limits: Constraints
     confidence: float
     prevalence: float | None = None
-    rows_as_one: tuple[float, float, float] = (1.0, 1.0, 1.0)
-    """The design effects of positives, negatives and all rows: how many count as one, for sharing a cluster."""
+    design_effects: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    """Of positives, negatives and all rows: how many count as one, for sharing a cluster."""
 
     def __post_init__(self) -> None:
         require_confidence(self.confidence)
@@ -114,7 +114,7 @@ class Promises:
     def shortage(self) -> Shortage:
         """How many rows a guarantee would take, for limits that some threshold meets on these rows."""
         counts = self.curve.at(math.inf)
-        positive_effect, negative_effect, overall_effect = self.rows_as_one
+        positive_effect, negative_effect, overall_effect = self.design_effects
         counted_rows: dict[str, tuple[RowKind, float]] = {
             "min_recall": ("positives", positive_effect),
             "min_specificity": ("negatives", negative_effect),
@@ -134,7 +134,7 @@ class Promises:
         # Dividing the design effects is the same as having more rows like these.
         for growth in np.geomspace(1.1, _MOST_GROWTH, 40).tolist():
             effects = (positive_effect / growth, negative_effect / growth, overall_effect / growth)
-            if len(replace(self, rows_as_one=effects).candidates):
+            if len(replace(self, design_effects=effects).candidates):
                 needed = math.ceil(float(f"{growth * counts.total:.2g}"))
                 return Shortage("total", counts.total, needed=needed, is_exact=False)
         return Shortage("total", counts.total, needed=None, is_exact=False)
@@ -143,7 +143,7 @@ class Promises:
         """Whether the Clopper-Pearson bound of recall, specificity or the share flagged meets its limit."""
         limit = self.limits.active[name]
         risk = 1 - self.confidence
-        positive_effect, negative_effect, overall_effect = self.rows_as_one
+        positive_effect, negative_effect, overall_effect = self.design_effects
         if name == "min_recall":
             return _at_least(counts.tp / positive_effect, counts.positives / positive_effect, limit, risk)
         if name == "min_specificity":
@@ -164,7 +164,7 @@ class Promises:
         if self.prevalence is not None:  # the precision on these rows that is `limit` in use
             hits = limit * counts.positives / self.prevalence
             limit = hits / (hits + (1 - limit) * counts.negatives / (1 - self.prevalence))
-        _, _, design_effect = self.rows_as_one
+        _, _, design_effect = self.design_effects
         effective_rows = counts.total / design_effect
         risk = 1 - self.confidence
         n_starts = max(int(math.log(effective_rows / 4, 4)), 1)
@@ -198,7 +198,7 @@ class Promises:
     def _run(self, start: float, limit: float, risk: float) -> tuple[float, float] | None:
         """A fixed-sequence test of precision from `start` down: the lowest and highest threshold that pass, if any."""
         steps = self.curve.steps
-        _, _, design_effect = self.rows_as_one
+        _, _, design_effect = self.design_effects
 
         def passes(tp: float, fp: float) -> bool:
             return _at_least(float(tp) / design_effect, float(tp + fp) / design_effect, limit, risk)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from metrics_core.clusters import reach, totals
+from metrics_core.clusters import critical_value, totals
 from metrics_core.inputs import Floats, InputError, Ints, are_counts, as_weights, require_same_shape
 from metrics_core.intervals import Z_95, Interval
 from metrics_core.undefined import Undefined, derived, ratio
@@ -102,7 +102,7 @@ def mean_interval(
     if clusters is not None:
         standardised = deviations / spread if spread else deviations
         weighted = standardised if weights is None else standardised * weights
-        z = reach(totals(clusters, weighted), rows, totals(clusters, weights))
+        z = critical_value(totals(clusters, weighted), rows, totals(clusters, weights))
     return Interval.normal(_mean(values, weights), derived((spread * z / Z_95) ** 2 / (rows - 1), z), least)
 
 
