@@ -1,5 +1,5 @@
-import subprocess
 import sys
+from functools import cache
 
 import duckdb
 import numpy as np
@@ -176,29 +176,47 @@ def test_refusals(arguments, code):
     assert refusal.value.code == code
 
 
-def test_importing_loads_no_engine():
-    check = "import sys, cutline.counts; assert not {'duckdb', 'polars', 'dask', 'pyspark'} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", check], check=True)
-
-
 def test_a_nested_column_that_is_not_used_does_no_harm(on_engine):
     frame = on_engine(y=[1, 0], p=[0.9, 0.2], tags=[["a"], []], meta=[{"a": 1}, {"a": 2}])
     assert count_scores(frame, "y", "p").table.to_dict("list") == {"y": [0, 1], "p": [0.2, 0.9], "count": [1, 1]}
 
 
-@pytest.mark.parametrize("weight", [None, "w"])
-def test_splits_segments_periods_and_amounts_give_the_answer_of_the_rows(on_engine, weight):
+DETAILED_OPTIONS = {
+    "truth": "y",
+    "score": "p",
+    "split": "part",
+    "group": "region",
+    "time": "day",
+    "every": "month",
+    "choose": "cost",
+    "cost_fn_column": "amount",
+    "cost_fp": 20,
+}
+
+
+def detailed_columns():
     truth, scores, _ = predictions(6000)
     random = np.random.default_rng(1)
-    columns = {
+    return {
         "y": pa.array(truth, mask=np.arange(6000) >= 5500),
         "p": scores.round(1),
         "w": random.integers(1, 4, 6000),
+        "part": random.choice(["validation", "test"], 6000),
+        "region": random.choice(["north", "south"], 6000),
+        "day": np.datetime64("2025-01-01") + np.arange(6000) // 50,
+        "amount": random.lognormal(3, 1, 6000),
     }
-    columns |= {"part": random.choice(["validation", "test"], 6000), "region": random.choice(["north", "south"], 6000)}
-    columns |= {"day": np.datetime64("2025-01-01") + np.arange(6000) // 50, "amount": random.lognormal(3, 1, 6000)}
+
+
+@cache
+def review_of_the_rows(weight):
+    return evaluate(detailed_columns(), weight=weight, **DETAILED_OPTIONS)
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_splits_segments_periods_and_amounts_give_the_answer_of_the_rows(on_engine, weight):
     counts = count_scores(
-        on_engine(**columns),
+        on_engine(**detailed_columns()),
         "y",
         "p",
         weight=weight,
@@ -207,9 +225,8 @@ def test_splits_segments_periods_and_amounts_give_the_answer_of_the_rows(on_engi
         every="month",
         amounts="amount",
     )
-    options = {"truth": "y", "score": "p", "split": "part", "group": "region", "time": "day", "every": "month"}
-    options |= {"choose": "cost", "cost_fn_column": "amount", "cost_fp": 20}
-    found, wanted = evaluate(counts.table, weight=counts.weight, **options), evaluate(columns, weight=weight, **options)
+    found = evaluate(counts.table, weight=counts.weight, **DETAILED_OPTIONS)
+    wanted = review_of_the_rows(weight)
     assert counts.rows_left_out == 500
     pd.testing.assert_frame_equal(found.metrics, wanted.metrics)
     for ours, theirs in ((found.segments, wanted.segments), (found.periods, wanted.periods)):
@@ -217,4 +234,4 @@ def test_splits_segments_periods_and_amounts_give_the_answer_of_the_rows(on_engi
         pd.testing.assert_series_equal(ours.low, theirs.low)
         pd.testing.assert_series_equal(ours.high, theirs.high, rtol=0.1)
     with pytest.raises(CutlineError, match="only their sums"):
-        evaluate(counts.table, weight=counts.weight, **options, by_stakes=True)
+        evaluate(counts.table, weight=counts.weight, **DETAILED_OPTIONS, by_stakes=True)

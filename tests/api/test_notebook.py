@@ -178,7 +178,14 @@ def test_the_methods_name_only_what_was_computed(options, named):
     assert [each for each in sources if each in text] == named.split()
 
 
-def test_evaluating_loads_neither_streamlit_nor_a_notebook_package():
-    script = "import sys, cutline; str(cutline.evaluate(y_true=[0, 1], y_score=[0.2, 0.7])); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert {"streamlit", "IPython", "ipywidgets", "anywidget", "plotly"}.isdisjoint(loaded)
+def test_importing_loads_no_engine_and_evaluating_no_app_or_notebook_package():
+    script = """
+import sys, cutline, cutline.api.counts
+print(*sys.modules)
+str(cutline.evaluate(y_true=[0, 1], y_score=[0.2, 0.7]))
+print(*sys.modules)
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    after_importing, after_evaluating = printed.splitlines()
+    assert {"duckdb", "polars", "dask", "pyspark"}.isdisjoint(after_importing.split())
+    assert {"streamlit", "IPython", "ipywidgets", "anywidget", "plotly"}.isdisjoint(after_evaluating.split())

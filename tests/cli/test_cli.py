@@ -2,7 +2,6 @@ import html
 import json
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -54,6 +53,13 @@ def file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     binary_frame().to_csv("scores.csv", index=False)
     return "scores.csv"
+
+
+def start_of_sample(name, rows=2000):
+    """The name of a shorter copy of a sample, in the working directory."""
+    lines = (SAMPLES / name).read_bytes().splitlines(keepends=True)
+    Path(name).write_bytes(b"".join(lines[: rows + 1]))
+    return name
 
 
 @pytest.mark.parametrize("sample", KEYS)
@@ -139,13 +145,12 @@ def test_saved_settings_give_the_same_review_and_options_override_them(file):
     assert evaluated(file, "--settings", "settings.json", "--choose", "f1")["models"][0]["metrics"]["tp"] > 0
 
 
-def test_a_version_1_settings_file_still_loads():
+def test_a_version_1_settings_file_still_loads(file):
+    sample = start_of_sample("synthetic_fraud.csv", 4000)
     settings = Path(__file__).parents[1] / "fixtures" / "settings_v1.json"
-    found = evaluated(SAMPLES / "synthetic_fraud.csv", "--settings", settings)
+    found = evaluated(sample, "--settings", settings)
     options = "--choose cost --cost-fn 200 --cost-fp 5 --prevalence 0.005 --max-flagged-count 4000 --group channel"
-    wanted = evaluated(
-        SAMPLES / "synthetic_fraud.csv", *options.split(), *["--threshold-for", "model_b=0.6", "--volume", "1e6"]
-    )
+    wanted = evaluated(sample, *options.split(), "--threshold-for", "model_b=0.6", "--volume", "1e6")
     assert found["notes"].pop(0)["code"] == "chosen_again"
     assert found == wanted
 
@@ -195,7 +200,7 @@ def test_the_command_in_a_report_makes_the_same_report(file):
 
 @pytest.mark.parametrize("name", ["synthetic_fraud.csv", "synthetic_topics.csv"])
 def test_the_command_runs_when_the_app_settled_for_the_nearest_threshold(file, name):
-    path = shutil.copy(SAMPLES / name, name)
+    path = start_of_sample(name)
     limits = Settings(choose="cost", min_recall=0.99, max_flagged=0.01)
     in_app = Evaluation(cutline.evaluate(path)._evaluation.rows, limits)
     assert in_app.leading.conflicts

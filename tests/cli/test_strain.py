@@ -18,6 +18,7 @@ import cutline
 from cutline.cli.progress import progress
 from cutline.outputs.exports import write_whole
 from cutline.text import Translator
+from tests.cli.test_cli import run
 from tests.data import binary_frame
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses pipes, signals and /dev/full")
@@ -30,7 +31,8 @@ def file(tmp_path, monkeypatch):
     binary_frame().to_csv("scores.csv", index=False)
 
 
-def run(*arguments, **options):
+def run_process(*arguments, **options):
+    """For what only a real process shows: its streams, limits, environment and raw arguments."""
     done = subprocess.run([*COMMAND, *arguments], stderr=subprocess.PIPE, check=False, timeout=60, **options)
     assert b"Traceback" not in done.stderr
     return done.returncode, done.stderr.decode()
@@ -58,14 +60,14 @@ def test_an_impossible_output_name_is_refused_and_leaves_nothing(name):
 
 
 def test_the_report_and_the_settings_cannot_share_a_path():
-    assert run("report", "scores.csv", "-o", "same", "--save-settings", "./same")[0] == 2
+    assert run("report", "scores.csv", "-o", "same", "--save-settings", "./same").exit_code == 2
     assert not Path("same").exists()
 
 
 @pytest.mark.parametrize("as_json", [[], ["--json"]])
 def test_a_full_disk_is_a_refusal(as_json):
     with Path("/dev/full").open("wb") as full:
-        status, message = run("evaluate", "scores.csv", *as_json, stdout=full)
+        status, message = run_process("evaluate", "scores.csv", *as_json, stdout=full)
     assert (status, "No space left" in message) == (2, True)
 
 
@@ -77,18 +79,18 @@ def test_a_short_write_is_no_success():
 
     with Path("out.json").open("wb") as out:
         unbuffered = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
-        assert run("evaluate", "scores.csv", "--json", stdout=out, preexec_fn=limit, env=unbuffered)[0] == 2
+        assert run_process("evaluate", "scores.csv", "--json", stdout=out, preexec_fn=limit, env=unbuffered)[0] == 2
 
 
 def test_bytes_that_are_no_text_in_a_name_or_a_title():
     Path("scores.csv").rename(os.fsdecode(b"caf\xe9.csv"))
     options = b"--title", b"\xff", b"--save-settings", b"s.json"
-    assert run("report", b"caf\xe9.csv", "-o", b"r\xe9.html", *options)[0] == 0
-    assert run("evaluate", b"gone\xe9.csv")[0] == 2
+    assert run_process("report", b"caf\xe9.csv", "-o", b"r\xe9.html", *options)[0] == 0
+    assert run_process("evaluate", b"gone\xe9.csv")[0] == 2
 
 
 def test_a_variable_with_a_unit_is_refused_by_name():
-    status, message = run("serve", "--no-browser", env=os.environ | {"CUTLINE_STORE_MB": "8GB"})
+    status, message = run_process("serve", "--no-browser", env=os.environ | {"CUTLINE_STORE_MB": "8GB"})
     assert (status, "CUTLINE_STORE_MB" in message) == (2, True)
 
 
@@ -113,7 +115,10 @@ def test_the_repeat_command_survives_a_dash_and_spells_out_control_characters():
     first = cutline.evaluate("-s.csv").to_html(title="a\x1b[31m'b", notes="one\ntwo\x85")
     command = html.unescape(re.findall(r'class="cl-code">(.*?)</p>', first, re.S)[-1])
     assert not re.search("[\x1b\x85]", command)
-    subprocess.run(["bash", "-c", f"{sys.executable} -m {command}"], check=True)
+    printed = subprocess.run(["bash", "-c", f"printf '%s\\0' {command}"], capture_output=True, check=True).stdout
+    program, *arguments = os.fsdecode(printed).split("\0")[:-1]
+    assert program == "cutline"
+    assert run(*arguments).exit_code == 0
     assert Path("review.html").read_text(encoding="utf-8") == first
 
 
