@@ -153,7 +153,7 @@ def _group_numbers(columns: Sequence[Column]) -> Ints:
 def _side_by_side(proposal: Proposal, models: Column, cases: Ints) -> Proposal:
     """The proposal for the table pivoted to a row for each case, with each model's outputs as columns."""
     roles = proposal.roles
-    model_codes = [code for code in pd.unique(models.labels.codes) if code >= 0]
+    model_codes = [int(code) for code in pd.unique(models.labels.codes) if code >= 0]
     if len(model_codes) > limits.MODELS:
         raise CutlineError("too_many_models", count=len(model_codes), limit=limits.MODELS)
     wide, new_names = _pivoted(proposal, models, model_codes, cases)
