@@ -7,12 +7,13 @@ CELLS = ("tp", "fp", "fn", "tn")
 
 def settle(page):
     """Wait until the server has answered and has been quiet for a moment."""
-    page.wait_for_function("""() => {
+    is_quiet = """() => {
         const answered = document.querySelector("[data-test-script-state=notRunning] h1");
         const busy = !answered || document.querySelector(".cl-waiting, .cl-sending, [data-testid=stSkeleton]");
         if (busy || !window.quietSince) window.quietSince = performance.now();
         return performance.now() - window.quietSince > 300 && !(window.quietSince = 0);
-    }""")
+    }"""
+    page.wait_for_function(is_quiet, polling=40)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

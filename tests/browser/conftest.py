@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -14,8 +15,13 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from cutline.ui.http.api import COOKIE
+
 ROOT = Path(__file__).parents[2]
 WAIT_MS = 30_000
+DESKTOP = {"viewport": {"width": 1440, "height": 900}, "locale": "en-US"}
+# No name resolves, which keeps requests inside without intercepting them: that would switch the cache off.
+FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu", "--disable-software-rasterizer"]
 expect.set_options(timeout=WAIT_MS)
 
 
@@ -44,7 +50,7 @@ def browser():
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH; set CHROMIUM to its path")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path)
+        chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield chromium
         chromium.close()
 
@@ -57,34 +63,61 @@ def server(browser):
         yield url
 
 
+def open_watched_page(browser, faults, **options):
+    """A page in a new browser profile, whose outside requests and script errors are added to `faults`."""
+
+    def note_if_outside(request):
+        address = urlsplit(request.url)
+        if address.scheme in ("http", "https") and address.hostname != "127.0.0.1":
+            faults.append(f"outside request: {request.url}")
+
+    context = browser.new_context(**DESKTOP | options)
+    context.set_default_timeout(WAIT_MS)
+    context.on("request", note_if_outside)
+    context.on("weberror", lambda event: faults.append(f"script error: {event.error}"))
+    return context.new_page()
+
+
 @pytest.fixture
 def visitor(browser):
-    """Makes pages, each in a browser profile of its own."""
-    contexts, faults = [], []
-
-    def is_outside(url):
-        return urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname != "127.0.0.1"
-
-    def refuse(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    """Makes pages, each in a browser profile of its own. A first visit is slow, so prefer `page`."""
+    pages = []
+    faults = []
 
     def open_page(**options):
-        contexts.append(
-            browser.new_context(**{"viewport": {"width": 1440, "height": 900}, "locale": "en-US"} | options)
-        )
-        contexts[-1].set_default_timeout(WAIT_MS)
-        contexts[-1].route(is_outside, refuse)
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
-        return page
+        pages.append(open_watched_page(browser, faults, **options))
+        return pages[-1]
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.context.close()
     assert not faults
 
 
+@pytest.fixture(scope="session")
+def shared_tab(browser):
+    faults = []
+    return open_watched_page(browser, faults), faults
+
+
+def become_new_visitor(page):
+    """The server knows a visitor by the cookie alone."""
+    page.goto("about:blank")
+    cookie = {"name": COOKIE, "value": secrets.token_urlsafe(32), "url": "http://127.0.0.1", "httpOnly": True}
+    page.context.add_cookies([cookie])
+
+
 @pytest.fixture
-def page(visitor):
-    return visitor()
+def page(shared_tab):
+    """A new visitor in a tab that the tests share, so that Streamlit and Plotly are fetched and compiled once."""
+    page, faults = shared_tab
+    faults.clear()
+    become_new_visitor(page)
+    yield page
+    for other in page.context.pages:
+        if other is not page:
+            other.close()
+    page.unroute_all(behavior="ignoreErrors")
+    page.emulate_media(media="null")
+    page.goto("about:blank")
+    assert not faults

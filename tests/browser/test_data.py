@@ -16,7 +16,7 @@ from tests.browser.actions import (
     type_into,
     upload,
 )
-from tests.browser.conftest import serving
+from tests.browser.conftest import become_new_visitor, serving
 from tests.data import AWKWARD, binary_frame, counts_at
 
 
@@ -96,29 +96,28 @@ def test_a_pasted_confidence_is_converted_and_can_be_undone(page, server):
     expect(page.get_by_test_id("fp")).to_have_text("3")
 
 
-def test_a_settings_file_gives_next_months_file_the_same_review(visitor, server):
-    page = visitor()
+def test_a_settings_file_gives_next_months_file_the_same_review(page, server):
     explore(page, server, binary_frame())
     type_into(page, "cost-fn", "42")
     settle(page)
     go(page, "Report")
     settings = downloaded(page, page.get_by_role("button", name="Settings file"))
 
-    later = visitor()
-    later.goto(f"{server}/data")
-    settle(later)
-    upload(later, "settings.json", settings, "A settings file is loaded", into="settings")
-    upload(later, "next.csv", binary_frame(seed=1))
-    go(later, "Explore")
-    expect(later.get_by_test_id("cost-fn-value")).to_have_value("42")
+    become_new_visitor(page)
+    page.goto(f"{server}/data")
+    settle(page)
+    upload(page, "settings.json", settings, "A settings file is loaded", into="settings")
+    upload(page, "next.csv", binary_frame(seed=1))
+    go(page, "Explore")
+    expect(page.get_by_test_id("cost-fn-value")).to_have_value("42")
 
     # The same holds when last month's file, which the settings fit, is still open.
-    go(later, "Data")
-    upload(later, "settings.json", settings, "next.csv", into="settings")
-    expect(later.get_by_text("A settings file is loaded")).to_be_visible()
-    upload(later, "after.csv", binary_frame(seed=2))
-    go(later, "Explore")
-    expect(later.get_by_test_id("cost-fn-value")).to_have_value("42")
+    go(page, "Data")
+    upload(page, "settings.json", settings, "next.csv", into="settings")
+    expect(page.get_by_text("A settings file is loaded")).to_be_visible()
+    upload(page, "after.csv", binary_frame(seed=2))
+    go(page, "Explore")
+    expect(page.get_by_test_id("cost-fn-value")).to_have_value("42")
 
 
 def test_awkward_names_appear_as_typed_on_every_page_and_fetch_nothing(page, server):

@@ -112,9 +112,8 @@ def test_cost_sliders_are_logarithmic_take_zero_and_refuse_nonsense(page, server
     expect(page.get_by_test_id("cost-fp-value")).to_have_value("1")
 
 
-def test_it_fits_the_window_and_its_charts_download(visitor, server):
-    page = visitor(locale="zh-CN")
-    page.goto(server)
+def test_it_fits_the_window_and_its_charts_download(page, server):
+    page.goto(f"{server}/?lang=zh")
     expect(page.locator("[data-chart=costCurve] svg").first).to_be_visible()
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
     svg = downloaded(page, page.locator("[data-chart=costCurve] [data-save=svg]")).decode()

@@ -131,11 +131,11 @@ def test_the_report_keeps_its_choices_and_holds_the_last_edit(page, server):
     assert "混淆矩阵" in report
 
 
-def test_a_download_is_its_owners_alone(visitor, server):
-    page, stranger = visitor(), visitor()
+def test_a_download_is_its_owners_alone(page, visitor, server):
+    stranger = visitor()
     explore(page, server, binary_frame())
     go(page, "Report")
-    stranger.goto(server)
+    assert stranger.request.get(server).ok  # which gives the stranger a cookie
     with page.expect_request("**/download*") as asked:
         assert json.loads(downloaded(page, page.get_by_role("button", name="Metrics (JSON)")))["rows"] == 400
     url, header = asked.value.url, {"x-cutline-visitor": ""}

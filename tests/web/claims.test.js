@@ -24,6 +24,7 @@ test("the lead gives the recall, and the false alarms among all rows", () => {
   assert.match(said(lead), /^At 0.4 .* catches 80% of “fraud” .* 167 false alarms per 1,000 rows\.$/);
   assert.match(said(lead, { prevalence: 0.999 }), /catches 80% .* 2.9 false alarms per 10,000 rows/);
   assert.match(said(lead, { threshold: Infinity }), /flags nothing/);
+  assert.match(said(lead, { threshold: 0.8 }), /catches 40% .* 0 false alarms per 1,000 rows/);
   assert.match(said(lead, { data: { hasScores: false } }), /^The model catches 80%/);
   assert.match(said(lead, { data: { part: "test" } }), /These are the “test” rows/);
   assert.match(said(lead, { priced: ["fn"] }), /hold 97.5% of their “amount”/);
@@ -95,4 +96,17 @@ test("a reader's changes are told from the author's choice", () => {
     readersChanges(readers, data),
     /Threshold 0.6 instead of 0.4; Miss 90 instead of 10; Prevalence 5 instead of 41.7\./,
   );
+});
+
+test("what a review catches counts in the amount caught", () => {
+  assert.match(said(lead, { ...BAND, priced: ["fn"] }), /hold 97.5% of/);
+});
+
+test("each end of a band is held to its own limits", () => {
+  const [model, data] = example(BAND);
+  const [high, low] = model.ends;
+  model.points.allowedLow = model.points.allowed.map((_, index) => Number(index !== high));
+  assert.doesNotMatch(advice(model, data).text, /breaks the limits/);
+  model.points.allowedLow[low] = 0;
+  assert.match(advice(model, data).text, /breaks the limits/);
 });

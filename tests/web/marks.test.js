@@ -35,6 +35,10 @@ test("a band's reviewed scores lie between the missed and the caught", () => {
   const band = { threshold: 0.7, low: 0.3, review: { cost: 1, capacity: null } };
   const spans = ["fn", "second", "tp"].map((color) => extent(mark("histogram", { color }, band).x));
   assertClose(spans.flat(), [0, 0.3, 0.3, 0.7, 0.7, 1]);
+  assertClose(
+    ["tn", "fp"].flatMap((color) => extent(mark("histogram", { color }, band).x)),
+    [0, 0.3, 0.7, 1],
+  );
 });
 
 test("the shade covers the thresholds that break the limits", () => {
@@ -84,4 +88,40 @@ test("a click on a rule's ring picks that rule", () => {
   }
   assert.deepEqual([picked("histogram", 0.62), picked("histogram", 1.1)], [0.6, Infinity]);
   assert.deepEqual([picked("costCurve", 0.05), picked("costCurve", 0.95)], [0.8, 0.2]);
+});
+
+test("the P-R curve passes through the ring, also at another prevalence", () => {
+  const { y } = mark("precisionRecall", { color: "accent" }, { prevalence: 0.1, threshold: 0.6 });
+  assertClose(y[7], 0.06 / (0.06 + 0.9 / 7));
+  assertClose(ring("precisionRecall", { prevalence: 0.1, threshold: 0.6 }), [0.6, y[7]]);
+});
+
+test("flagging nothing is the rising diagonal of cost space, and flagging all the falling one", () => {
+  const [nothingX, nothingY] = spot(mark("costCurve", { text: "flag nothing" }));
+  const [allX, allY] = spot(mark("costCurve", { text: "flag all" }));
+  assertClose([nothingY, allY], [nothingX, 1 - allX]);
+});
+
+test("the gain chart's key names each line by its colour", () => {
+  const { marks } = VIEWS.caught.draw(...example({ priced: ["fn"] }));
+  const colorOf = (text) => marks[marks.findIndex((candidate) => candidate.text === text) - 1].color;
+  assert.deepEqual([colorOf("of the cases"), colorOf("of the amount")], ["accent", "second"]);
+});
+
+test("a band's labels stand at their own ends, and only a band is called reviewed", () => {
+  const band = { threshold: 0.7, low: 0.3, review: { cost: 1, capacity: null } };
+  const labels = ["← missed", "← cleared", "reviewed", "caught →", "false alarms →"];
+  assertClose(
+    labels.map((text) => mark("histogram", { text }, band).x[0]),
+    [0.3, 0.3, 0.5, 0.7, 0.7],
+  );
+  assert.equal(mark("histogram", { text: "reviewed" }), undefined);
+});
+
+test("the cost axis holds the rule and any gain, and the shade fills its height", () => {
+  const options = { threshold: Infinity, costs: { tp: -20 }, allows: (at) => at <= 0.4 };
+  const { yRange } = VIEWS.costByThreshold.draw(...example(options));
+  assertClose(yRange[0], (-100 + 15) / 12);
+  assert.ok(yRange[1] > 50 / 12);
+  assertClose(extent(mark("costByThreshold", { color: "ink" }, options).y), yRange);
 });

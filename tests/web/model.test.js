@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { costFault, nearest } from "../../cutline/web/static/explorer/model.js";
+import { costFault, Model, nearest } from "../../cutline/web/static/explorer/model.js";
 import { Places } from "../../cutline/web/static/explorer/places.js";
 import { amountIn, assertClose, CASES, casesIn, example, THRESHOLDS } from "./example.js";
 
@@ -106,4 +106,28 @@ test("the slider runs from flagging all on the left to flagging nothing on the r
   const { stops } = new Places(example()[1]);
   assertClose([stops[0], stops.at(-1)], [1000, 0]);
   assert.ok(stops.slice(1).every((stop, index) => stop < stops[index]));
+});
+
+test("only what a mistake costs beyond the right decision is at stake", () => {
+  assertClose(example({ costs: { tp: 4, tn: 1 } })[0].probabilityCost, (5 * 6) / (5 * 6 + 7 * 2));
+});
+
+test("the cheapest is found at the prevalence of the rows that choose, not of those shown", () => {
+  const [{ points, state }] = example();
+  const rarer = new Model({ ...points, negatives: 700 }, state);
+  assert.equal(THRESHOLDS[rarer.best[0]], 0.2);
+});
+
+test("on a logarithmic axis, each factor of ten takes the same room", () => {
+  const places = new Places(example({ data: { axis: { low: 0.001, high: 10, isLog: true } } })[1]);
+  assertClose(
+    ["0.0001", "0.01", "0.1"].map((text) => places.typed(text).x),
+    [0, 0.25, 0.5],
+  );
+});
+
+test("a column on one class's costs does not excuse the other's", () => {
+  const costs = { fn: 1, fp: 1, tp: 0, tn: 0 };
+  assert.equal(costFault({ ...costs, tn: 2 }, { fn: "amount" }), "cost_alarm_below_rejection");
+  assert.equal(costFault({ ...costs, tp: 2 }, { tn: "amount" }), "cost_miss_below_hit");
 });
