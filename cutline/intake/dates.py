@@ -57,8 +57,8 @@ def _dates_from_numbers(numbers: "pd.Series[float]") -> "pd.Series[pd.Timestamp]
     for (least, most), digits in _DIGIT_FORMATS.items():
         if least <= low and high <= most and not (numbers % 1).any():
             return pd.to_datetime(numbers.astype(int).astype(str), format=digits, errors="coerce")
-    for (least, most), epoch in _EPOCH_COUNTS.items():
-        if least <= low and high <= most:
+    for (earliest, latest), epoch in _EPOCH_COUNTS.items():
+        if earliest <= low and high <= latest:
             return pd.to_datetime(numbers, **epoch)
     return pd.to_datetime(pd.Series(np.nan, index=numbers.index))
 

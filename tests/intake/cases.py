@@ -93,7 +93,7 @@ def load(data: Columns | pd.DataFrame | str | bytes | Table, **roles: Any) -> Pr
 
 
 def codes(predictions: Predictions) -> list[str]:
-    return [each.code for each in predictions.notes]
+    return [note.code for note in predictions.notes]
 
 
 def assert_binary(predictions: Predictions, rows: Any = slice(None)) -> None:

@@ -88,8 +88,10 @@ def check(tmp_path_factory):
 def mutated(draw, data):
     inserts = st.binary(max_size=3) | st.sampled_from([b",", b'"', b"\n", b"9", b"-", b"e", b"[", b"null", b"\0"])
     for _ in range(draw(st.integers(1, 3))):
-        at, new = draw(st.integers(0, len(data))), draw(inserts)
-        data = data[:at] + new + data[at + draw(st.sampled_from([len(new), len(new), 0, 9, len(data)])) :]
+        position = draw(st.integers(0, len(data)))
+        inserted = draw(inserts)
+        removed = draw(st.sampled_from([len(inserted), len(inserted), 0, 9, len(data)]))
+        data = data[:position] + inserted + data[position + removed :]
     return data
 
 

@@ -55,7 +55,7 @@ OTHER_ESTIMATE = (ESTIMATE + 20 * NOISE[1]).round(2)
 
 
 def names(predictions):
-    return [each.name for each in predictions.models]
+    return [model.name for model in predictions.models]
 
 
 def refusal(data, **roles):
@@ -65,8 +65,8 @@ def refusal(data, **roles):
 
 
 def left_out(predictions):
-    notes = (each for each in predictions.notes if each.code == "columns_not_used")
-    return [item.values["column"] for each in notes for item in each.values["columns"]]
+    notes = (note for note in predictions.notes if note.code == "columns_not_used")
+    return [item.values["column"] for note in notes for item in note.values["columns"]]
 
 
 MODELS = {
@@ -154,7 +154,7 @@ def test_renaming_reordering_and_unrelated_columns_change_no_answer_in_silence(s
 
 
 def stacked(column, key=None, **models):
-    parts = [pd.DataFrame({**(key or {}), column: name, "y": Y, "score": each}) for name, each in models.items()]
+    parts = [pd.DataFrame({**(key or {}), column: name, "y": Y, "score": scores}) for name, scores in models.items()]
     return pd.concat(parts)
 
 
@@ -169,8 +169,8 @@ def stacked(column, key=None, **models):
 )
 def test_a_row_for_each_case_and_model(frame):
     predictions = load(csv(frame))
-    found = sorted(zip(predictions.truth, *(each.score for each in predictions.models), strict=True))
-    assert found == sorted(zip(Y == 1, P, OTHER_P, strict=True))
+    rows = sorted(zip(predictions.truth, *(model.score for model in predictions.models), strict=True))
+    assert rows == sorted(zip(Y == 1, P, OTHER_P, strict=True))
     assert codes(predictions) == ["models_stacked"]
 
 
@@ -257,9 +257,11 @@ def test_ids_join_however_they_are_stored():
     large = pa.array([None, *(2**60 + ID[1:]).tolist()])
     pq.write_table(pa.table({"id": large, "score": P}), stream := io.BytesIO())
     assert_binary(joined(stream.getvalue(), {"id": (2**60 + ID)[::-1], "y": Y[::-1]}), slice(1, None))
-    ids = [f"{each:04}" for each in range(1400, 900, -1)]
+    ids = [f"{number:04}" for number in range(1400, 900, -1)]
     assert joined({"id": ids, "score": np.resize(P, 500)}, {"id": ids[::-1], "y": np.resize(Y, 500)[::-1]}).rows == 500
-    assert_binary(joined({"id": [f"00{each}" for each in ID], "score": P}, parquet(pd.DataFrame({"id": ID, "y": Y}))))
+    assert_binary(
+        joined({"id": [f"00{number}" for number in ID], "score": P}, parquet(pd.DataFrame({"id": ID, "y": Y})))
+    )
     with pytest.raises(CutlineError, match="holds the id"):
         joined(csv({"id": ID, "score": P}, index=True), csv({"case": ID[::-1], "y": Y[::-1]}, index=True))
 
@@ -271,22 +273,23 @@ def test_new_labels_replace_the_old():
 
 
 def test_a_file_for_each_model_and_a_folder_of_parts(tmp_path):
-    first, second = pd.DataFrame({"id": ID, "y": Y, "score": P}), pd.DataFrame({"id": ID, "prob": OTHER_P})[::-1]
+    first = pd.DataFrame({"id": ID, "y": Y, "score": P})
+    second = pd.DataFrame({"id": ID, "prob": OTHER_P})[::-1]
     for other in (second, second.rename(columns={"prob": "score"}).assign(y=Y[::-1])):
         predictions = load(read_files([file(csv(first), "champion.csv"), file(parquet(other), "challenger.parquet")]))
         assert names(predictions) == ["champion", "challenger"]
-        assert_array_equal([predictions.truth, *(each.score for each in predictions.models)], [Y, P, OTHER_P])
+        assert_array_equal([predictions.truth, *(model.score for model in predictions.models)], [Y, P, OTHER_P])
     files = [file(csv(first.drop(columns="y")), "a.csv"), file(csv(second), "b.csv")]
     assert load(read_files(files, file({"id": ID, "y": Y}))).rows == ROWS
     assert refusal(read_files([file(csv(first)), file(csv(first.assign(y=np.roll(Y, 1))))])).code == "truths_differ"
     first.assign(region=FEATURES["region"]).to_parquet(tmp_path / "parts", partition_cols=["region"])
-    found = cutline.evaluate(tmp_path / "parts", group="region").to_dict()["models"][0]
-    assert (found["metrics"]["auc"], len(found["segments"])) == (approx(metrics.roc_auc_score(Y, P)), 3)
+    model = cutline.evaluate(tmp_path / "parts", group="region").to_dict()["models"][0]
+    assert (model["metrics"]["auc"], len(model["segments"])) == (approx(metrics.roc_auc_score(Y, P)), 3)
 
 
 def test_a_dot_that_may_group_thousands_is_a_question():
     amounts = (AMOUNT * 50).round(-1).astype(int) - 9000
-    text = csv({"y": Y, "score": [f"{abs(each):,}".replace(",", ".") for each in amounts]}, sep=";")
+    text = csv({"y": Y, "score": [f"{abs(amount):,}".replace(",", ".") for amount in amounts]}, sep=";")
     assert refusal(text).option == refusal(text.replace(";", "\t")).option == "decimal"
     assert_array_equal(load(table(text, decimal=",")).models[0].score, abs(amounts))
     assert_array_equal(load(csv({"y": Y, "score": P + 1}, float_format="%.3f")).models[0].score, (P + 1).round(3))
@@ -329,7 +332,7 @@ def test_names_keep_their_punctuation_and_their_zeros():
     assert load(parquet(pd.DataFrame({"y": worded(Y, b"no", b"yes").tolist(), "score": P}))).classes == ("yes", "no")
     frame = pd.DataFrame({"y": Y, "score": P, "agent": ["007", "7", "012"] * 20})
     segments = cutline.evaluate(frame, group="agent").to_dict()["models"][0]["segments"]
-    assert sorted(each["name"] for each in segments) == ["007", "012", "7"]
+    assert sorted(segment["name"] for segment in segments) == ["007", "012", "7"]
 
 
 def test_yes_and_no_predicted_for_two_words():
@@ -352,22 +355,22 @@ def test_low_scores_can_be_positive():
     options = {"truth": "bad", "lower_is_positive": "credit_score"}
     review = cutline.evaluate(frame, choose="cost", cost_fn=3, **options)
     costs = {
-        each: 3 * (Y[frame.credit_score > each]).sum() + (1 - Y[frame.credit_score <= each]).sum()
-        for each in sorted(frame.credit_score)
+        cutoff: 3 * (Y[frame.credit_score > cutoff]).sum() + (1 - Y[frame.credit_score <= cutoff]).sum()
+        for cutoff in sorted(frame.credit_score)
     }
-    found = review.metrics.iloc[0]
-    assert (found.threshold, found.auc) == (
+    chosen = review.metrics.iloc[0]
+    assert (chosen.threshold, chosen.auc) == (
         min(costs, key=costs.get),
         approx(metrics.roc_auc_score(Y, -frame.credit_score)),
     )
-    assert f"is {found.threshold:g} or less" in words(review.to_html())
-    assert cutline.evaluate(frame, threshold=found.threshold, **options).metrics.tp.iloc[0] == found.tp
-    assert review.thresholds().query("tp == @found.tp and fp == @found.fp").threshold.tolist() == [found.threshold]
+    assert f"is {chosen.threshold:g} or less" in words(review.to_html())
+    assert cutline.evaluate(frame, threshold=chosen.threshold, **options).metrics.tp.iloc[0] == chosen.tp
+    assert review.thresholds().query("tp == @chosen.tp and fp == @chosen.fp").threshold.tolist() == [chosen.threshold]
 
 
 def test_plain_notes_on_odd_scores():
     def noted(columns, **options):
-        return [each["code"] for each in cutline.evaluate(pd.DataFrame(columns), **options).to_dict()["notes"]]
+        return [note["code"] for note in cutline.evaluate(pd.DataFrame(columns), **options).to_dict()["notes"]]
 
     assert noted({"y": Y, "score": 0.4}) == ["constant_scores"]
     assert noted({"y": [1, 0, 1, 0], "score": [0.9, 0.7, 0.5, 0.1]}, choose="cost") == ["tied_thresholds"]
@@ -379,7 +382,7 @@ def test_input_past_a_limit_is_refused_by_that_limit(monkeypatch):
     nested = "\n".join(json.dumps({"y": 1, "extra": {f"k{row}": 1}}) for row in range(limits.COLUMNS))
     assert refusal(nested).code == "too_many_columns"
     assert refusal(",".join(["1"] * 10**6)).code == "too_many_columns"
-    labels = {f"{role}_t{index}": each for index in range(1001) for role, each in (("true", Y), ("score", P))}
+    labels = {f"{role}_t{index}": values for index in range(1001) for role, values in (("true", Y), ("score", P))}
     assert refusal(labels).code == "too_many_labels"
     monkeypatch.setattr(limits, "ROWS", 1000)
     assert refusal(gzip.compress(b"1,0\n" * 2000)).code == "too_many_rows"

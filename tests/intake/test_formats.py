@@ -46,10 +46,10 @@ SAVED = {
     "pasted from a spreadsheet": csv(PLAIN, sep="\t").replace("\n", "\r\n").strip(),
     "spaces": csv(PLAIN, sep=" "),
     "R's row names": csv(PLAIN, sep=" ", index=True, index_label=False),
-    "percentages": csv({"label": Y, "score": [f"{100 * each:.1f}%" for each in P]}),
+    "percentages": csv({"label": Y, "score": [f"{100 * score:.1f}%" for score in P]}),
     "old Mac line ends": TEXT.replace("\n", "\r"),
     "trailing separators": TEXT.replace("\n", ",,\n") + ",,,\n\n",
-    "case and spaces": csv({" LABEL ": [f" {each} " for each in worded(Y, "NO", "yes")], "Score ": P}),
+    "case and spaces": csv({" LABEL ": [f" {label} " for label in worded(Y, "NO", "yes")], "Score ": P}),
     "a long text cell": csv({"text": ["word " * 40_000] + ["short"] * (ROWS - 1), **PLAIN}),
     "line breaks in cells": csv({"text": ['one, "two"\nthree'] * ROWS, **PLAIN}),
     "a text that starts like a total": csv({"text": ["fine"] * (ROWS - 1) + ["Total waste of money"], **PLAIN}),
@@ -84,7 +84,8 @@ SAVED = {
 def test_the_same_predictions_and_no_notes(data):
     predictions = load(data)
     assert_binary(predictions)
-    assert codes(predictions) == ["encoding_guessed"] * (data in (SAVED["GBK"], SAVED["Windows-1252"]))
+    is_guessed = data in (SAVED["GBK"], SAVED["Windows-1252"])
+    assert codes(predictions) == (["encoding_guessed"] if is_guessed else [])
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,8 @@ def test_an_infinite_score_is_kept():
 
 def test_rare_positives_and_a_stray_word_far_down():
     lines = ["0,0.25\n"] * 1_000_000
-    lines[499_998], lines[700_000] = "0,oops\n", "1,0.75\n"
+    lines[499_998] = "0,oops\n"
+    lines[700_000] = "1,0.75\n"
     predictions = load("label,score\n" + "".join(lines))
     assert_array_equal(predictions.models[0].score[predictions.truth], [0.75])
     assert predictions.rows == 999_999

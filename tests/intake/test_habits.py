@@ -32,7 +32,8 @@ from tests.intake.cases import (
     worded,
 )
 
-NO_YES, SAID = worded(Y, "No", "Yes"), worded(DECISION, "No", "Yes")
+NO_YES = worded(Y, "No", "Yes")
+SAID = worded(DECISION, "No", "Yes")
 ROW = np.arange(1, ROWS + 1)
 
 
@@ -313,4 +314,4 @@ def test_multilabel_columns_pair_by_name_and_an_unpaired_label_is_named():
 def test_the_samples_need_no_options(name, task, models):
     predictions = load((Path(__file__).parents[2] / "sample_data" / f"{name}.csv").read_bytes())
     assert (predictions.task, len(predictions.models)) == (task, models)
-    assert codes(predictions) == ["columns_not_used"] * (name == "breast_cancer")
+    assert codes(predictions) == (["columns_not_used"] if name == "breast_cancer" else [])

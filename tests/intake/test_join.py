@@ -20,8 +20,8 @@ PAIRS = {
     "another case": ({"id": ID, "Target": P}, {"id": ID, "target": Y}, ()),
     "the whole test set": ({"PassengerId": ID, "Survived": P}, {"PassengerId": ID, **FEATURES, "Survived": Y}, ()),
     "text ids": (
-        {"file": [f"{each}.png" for each in ID], "score": P},
-        {"file": [f"{each}.png" for each in ID], "y": Y},
+        {"file": [f"{number}.png" for number in ID], "score": P},
+        {"file": [f"{number}.png" for number in ID], "y": Y},
         (),
     ),
     "ids named differently": ({"case": ID, "score": P}, {"number": ID * 1.0, "label": Y}, ("case", "number")),
@@ -46,7 +46,7 @@ def test_unmatched_and_duplicate_ids_are_left_out_and_named():
     predictions = load(join(table({"id": ID, "score": P}), truth))
     assert_binary(predictions, slice(2, None))
     assert codes(predictions) == ["unmatched_ids", "duplicate_ids"]
-    assert [each.values["ids"] for each in predictions.notes] == [(str(ID[0]),), (str(ID[1]),)]
+    assert [note.values["ids"] for note in predictions.notes] == [(str(ID[0]),), (str(ID[1]),)]
     assert predictions.rows_left_out == 2
 
 

@@ -47,7 +47,9 @@ def test_the_unpacked_size_is_capped(monkeypatch, data):
 
 @pytest.mark.parametrize("tag", [b'<c r="CV400000"', b'<c s="0" r="CV400000"', b"<c r='CV400000'"])
 def test_one_far_cell(tag):
-    book, saved, edited = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    book = openpyxl.Workbook()
+    saved = io.BytesIO()
+    edited = io.BytesIO()
     book.active["A1"] = book.active["CV400000"] = 1
     book.save(saved)
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(edited, "w") as target:
