@@ -11,16 +11,19 @@ from cutline.views.checks.calibration import calibration_view
 
 def calibration(workspace: Workspace, t: Translator) -> list[Block]:
     result = workspace.binary
-    # A ranking by stakes is no probability, but is made from one.
-    result = replace(result, model=result.model.plain) if result.model.plain else result
-    recalibrate = Field("recalibrate", t("app.recalibrate"), "on" * workspace.settings.recalibrate, "check")
-    if (found := result.calibration) is None:
+    if result.model.plain:
+        # A ranking by stakes is no probability, but is made from one.
+        result = replace(result, model=result.model.plain)
+    recalibrate = Field("recalibrate", t("app.recalibrate"), "on" if workspace.settings.recalibrate else "", "check")
+    if result.calibration is None:
         return [Paragraph(t("app.not_probabilities", model=result.model.name), "lead"), Line([recalibrate], "inline")]
-    binning = workspace.selection("binning", found.bins, found.binning)
-    ways = {str(each): t(f"app.binning_{each}") for each in found.bins}
-    choice = Field("binning", t("app.binning"), binning, "radio", ways, action="select")
-    controls = Line([choice, *[recalibrate] * (result.class_index is None)], "inline")
-    return calibration_view(result, found, binning, t, [controls])
+
+    binning = workspace.selection("binning", result.calibration.bins, result.calibration.binning)
+    binnings = {str(name): t(f"app.binning_{name}") for name in result.calibration.bins}
+    controls = [Field("binning", t("app.binning"), binning, "radio", binnings, action="select")]
+    if result.class_index is None:
+        controls.append(recalibrate)
+    return calibration_view(result, result.calibration, binning, t, [Line(controls, "inline")])
 
 
 draw(calibration)

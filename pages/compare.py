@@ -12,20 +12,20 @@ from cutline.views.checks.pairs import pairs_view
 
 
 def compare(workspace: Workspace, t: Translator) -> list[Block]:
-    comparison, bands = workspace.comparison, workspace.selected.get("bands", "")
+    comparison = workspace.comparison
+    bands = workspace.selected.get("bands", "")
     controls = [
         Field("bands", t("app.bands"), bands, "check", action="select"),
         number("max_fpr", t("app.max_fpr"), workspace.settings, numbers.amount(100 * USUAL_MAX_FPR)),
     ]
-    evaluation, own = workspace.evaluation, workspace.binary
-    alone = [Paragraph(t("app.one_model"), "info")] * (len(comparison.results) == 1)
-    view = compare_view(
-        comparison, evaluation.contest(own, comparison.results), bool(bands), t, [Line(controls, "inline")]
-    )
-    if alone or own.class_index is not None:
-        return [*alone, *view]
-    rows = [Heading(t("app.only_one_right")), *listing_view("pair", workspace, t)]
-    return [*view, *pairs_view(evaluation.pairs, own, t, rows)]
+    contest = workspace.evaluation.contest(workspace.binary, comparison.results)
+    blocks = compare_view(comparison, contest, bool(bands), t, [Line(controls, "inline")])
+    if len(comparison.results) == 1:
+        return [Paragraph(t("app.one_model"), "info"), *blocks]
+    if workspace.binary.class_index is not None:
+        return blocks  # the pairs are about all classes at once, and stand on the task's own page
+    disagreements = [Heading(t("app.only_one_right")), *listing_view("pair", workspace, t)]
+    return blocks + pairs_view(workspace.evaluation, t, disagreements)
 
 
 draw(compare)

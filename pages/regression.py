@@ -5,24 +5,29 @@ from cutline.ui.controls.offers import result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Line, Row, Stack
-from cutline.views.parts import parts_view
+from cutline.views.checks.parts import parts_view
 from cutline.views.rules.formula import rule_view
-from cutline.views.tasks.regression import regression_answer, regression_details
-from cutline.views.tasks.task_costs import shift_view
+from cutline.views.tasks.regression import RegressionPresenter
 
 
 def regression(workspace: Workspace, t: Translator) -> list[Block]:
-    evaluation = workspace.evaluation
-    result = evaluation.leading
-    answer = [*regression_answer(result, evaluation, t), *result_notices(evaluation, t), *parts_view(result, t)]
+    presenter = RegressionPresenter(workspace.evaluation, t)
     prices = workspace.settings.error_prices
-    sliders: list[Block] = [
-        Field(name, t(f"form.{name}"), numbers.exact(price), "slider")
-        for name, price in zip(("cost_over", "cost_under"), prices or (1.0, 1.0), strict=True)
+    over, under = prices or (1.0, 1.0)
+    sliders = [
+        Field("cost_over", t("form.cost_over"), numbers.exact(over), "slider"),
+        Field("cost_under", t("form.cost_under"), numbers.exact(under), "slider"),
     ]
-    costs = Details(t("app.error_costs"), [Row([Stack(sliders), *shift_view(result, t)])], bool(prices))
-    rule = rule_view(result, t, [Line([Button(t("download.decisions"), "download", "decisions.csv")])])
-    return [*answer, costs, *regression_details(result, evaluation, True, t), *rule]
+    download = Button(t("download.decisions"), "download", "decisions.csv")
+    return [
+        *presenter.answer(),
+        *presenter.against_other_models(),
+        *result_notices(workspace.evaluation, t),
+        *parts_view(presenter.result, t),
+        Details(t("app.error_costs"), [Row([Stack(sliders), presenter.shift_chart()])], is_open=prices is not None),
+        *presenter.errors(with_rows=True),
+        *rule_view(presenter.result, t, [Line([download])]),
+    ]
 
 
 draw(regression)

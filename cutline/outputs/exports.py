@@ -20,20 +20,21 @@ from cutline.text.messages import CutlineError
 
 # A spreadsheet holds about a million rows; a finer table than this tells a reader nothing more.
 THRESHOLD_ROWS = 100_000
+# The start of a text that a spreadsheet would run, unless it is just a signed number.
 _FORMULA = r"^(?=\s*[=+\-@＝＋－＠]|[\t\r])(?!\s*[+-]?[\d.,]+([eE][+-]?\d+)?%?\s*$)"
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     """With a byte-order mark, so that Excel reads UTF-8, and an apostrophe before text that it would run."""
-
-    def as_text(cells: "pd.Series[Any]") -> "pd.Series[Any]":
-        if cells.dtype.kind in "iufbMm":
-            return cells
-        return cells.astype(TEXT).astype(object).str.replace(_FORMULA, "'", regex=True)
-
-    safe = pd.DataFrame({index: as_text(frame.iloc[:, index]) for index in range(frame.shape[1])})
-    header = as_text(pd.Series(list(frame.columns), dtype=str)).tolist()
+    safe = pd.DataFrame({index: _without_formulas(frame.iloc[:, index]) for index in range(frame.shape[1])})
+    header = _without_formulas(pd.Series(list(frame.columns), dtype=str)).tolist()
     return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
+
+
+def _without_formulas(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    if cells.dtype.kind in "iufbMm":
+        return cells
+    return cells.astype(TEXT).astype(object).str.replace(_FORMULA, "'", regex=True)
 
 
 def json_text(document: Mapping[str, Any] | list[Any]) -> str:
@@ -42,7 +43,7 @@ def json_text(document: Mapping[str, Any] | list[Any]) -> str:
 
 def metrics_frame(evaluation: Evaluation) -> pd.DataFrame:
     """One row per model, with the JSON's keys as columns."""
-    return pd.DataFrame([{"model": each.model.name, **each.measured.metrics} for each in evaluation.models])
+    return pd.DataFrame([{"model": result.model.name, **result.measured.metrics} for result in evaluation.models])
 
 
 def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
@@ -53,10 +54,12 @@ def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
     with np.errstate(invalid="ignore"):
         f1 = 2 * deployed.tp / (deployed.positives + deployed.tp + deployed.fp)
     counts = {"tp": points.tp, "fp": points.fp, "fn": points.positives - points.tp, "tn": points.negatives - points.fp}
+    if result.ranking.curve.counted:
+        counts = {cell: values.astype(np.int64) for cell, values in counts.items()}
     return pd.DataFrame(
         {
-            "threshold": result.ranking.model.sign * points.thresholds + 0.0,
-            **{cell: each.astype(np.int64) if result.ranking.curve.counted else each for cell, each in counts.items()},
+            "threshold": result.ranking.model.sign * points.thresholds + 0.0,  # adding 0 turns -0 into 0
+            **counts,
             "recall": points.tpr,
             "fpr": points.fpr,
             "precision": deployed.precision,
@@ -69,8 +72,11 @@ def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
 
 def decisions_frame(result: AnyResult) -> pd.DataFrame:
     """Every row of the file, also those without a truth, with what the rule decides for it."""
-    table, formula = result.rows.data.table, result.formula
-    return table.frame if formula is None else pd.concat([table.frame, formula.decide(table)], axis=1)
+    table = result.rows.data.table
+    formula = result.formula
+    if formula is None:
+        return table.frame
+    return pd.concat([table.frame, formula.decide(table)], axis=1)
 
 
 def write_whole(path: Path, content: bytes) -> None:

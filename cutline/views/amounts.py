@@ -24,12 +24,14 @@ def rough_span(interval: Interval, write: Callable[[float], str], t: Translator)
 
 def total_words(per_row: Estimate, result: AnyResult, t: Translator) -> dict[str, str]:
     """The size of a cost or a saving for one period's cases, and its range, with the sign turned if it is below 0."""
-    volume = result.objective.volume * (-1 if per_row.value < 0 else 1)
-    write, interval = partial(money, settings=result.settings), per_row.interval.scaled(volume)
-    return {"amount": about(per_row.value * volume, interval, write, t), "range": bracketed_span(interval, write, t)}
+    volume = result.objective.volume
+    factor = -volume if per_row.value < 0 else volume
+    write = partial(money, settings=result.settings)
+    interval = per_row.interval.scaled(factor)
+    return {"amount": about(per_row.value * factor, interval, write, t), "range": bracketed_span(interval, write, t)}
 
 
 def bracketed_span(interval: Interval, write: Callable[[float], str], t: Translator) -> str:
-    """To follow a figure. Empty when the interval is withheld."""
+    """The range, to follow a figure. Empty when the interval is withheld."""
     limits = rough_span(interval, write, t)
     return t("phrase.with_interval", range=limits) if limits else ""

@@ -1,10 +1,12 @@
 """The pieces that a view is made of. Every string in them is plain text; each medium escapes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from cutline.views.figures.theme import Figure
+
+ParagraphStyle = Literal["lead", "body", "caption", "formula", "code", "info", "warning"]
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    style: Literal["lead", "body", "caption", "formula", "code", "info", "warning"] = "body"
+    style: ParagraphStyle = "body"
 
 
 @dataclass(frozen=True)
@@ -148,4 +150,22 @@ Block = Heading | Paragraph | Stats | Table | Chart | Row | Stack | Line | Detai
 
 
 def as_cell(value: Cell | Field | str) -> Cell:
-    return value if isinstance(value, Cell) else Cell(value if isinstance(value, str) else value.value)
+    if isinstance(value, Cell):
+        return value
+    if isinstance(value, Field):
+        return Cell(value.value)
+    return Cell(value)
+
+
+def paragraphs(text: str, style: ParagraphStyle = "body") -> list[Paragraph]:
+    """One paragraph, or none if there is nothing to say."""
+    return [Paragraph(text, style)] if text else []
+
+
+def charts_among(blocks: Iterable[Block]) -> Iterator[Chart]:
+    """Every chart, however deep it lies."""
+    for block in blocks:
+        if isinstance(block, Chart):
+            yield block
+        elif isinstance(block, Row | Stack | Details):
+            yield from charts_among(block.blocks)

@@ -10,27 +10,26 @@ from cutline.views.blocks import Block, Paragraph, Table
 
 def glossary_entries(t: Translator) -> list[dict[str, Any]]:
     """As `web/static/course/glossary.js` shows and searches them."""
-    metrics = [
-        _entry("metric", key, group, t)
-        | {
-            "metric": {
+    entries = []
+    for group, metrics in GROUPS.items():
+        for key, metric in metrics.items():
+            entry = _entry("metric", key, group, t)
+            entry["metric"] = {
                 "formula": metric.formulas,
                 "range": metric.range,
                 "direction": t(f"direction.{metric.direction}"),
                 "helps": t(f"metric.{key}.helps"),
                 "misleads": t(f"metric.{key}.misleads"),
             }
-        }
-        for group, members in GROUPS.items()
-        for key, metric in members.items()
-    ]
-    return [*metrics, *(_entry("concept", key, "concepts", t) for key in CONCEPTS)]
+            entries.append(entry)
+    return entries + [_entry("concept", key, "concepts", t) for key in CONCEPTS]
 
 
 def _entry(section: str, key: str, group: str, t: Translator) -> dict[str, Any]:
-    [other] = [Translator(each) for each in LANGUAGES if each != t.language]
-    name, meaning = f"{section}.{key}.name", f"{section}.{key}.meaning"
-    return {
+    [other] = [Translator(language) for language in LANGUAGES if language != t.language]
+    name = f"{section}.{key}.name"
+    meaning = f"{section}.{key}.meaning"
+    entry = {
         "group": group,
         "name": t(name),
         "other": other(name),
@@ -38,7 +37,10 @@ def _entry(section: str, key: str, group: str, t: Translator) -> dict[str, Any]:
         "names": [key, t(name), other(name), *synonyms(key, t), *synonyms(key, other)],
         "meaning": t(meaning),
         "otherMeaning": other(meaning),
-    } | ({"lesson": LESSON_OF[key]} if key in LESSON_OF else {})
+    }
+    if key in LESSON_OF:
+        entry["lesson"] = LESSON_OF[key]
+    return entry
 
 
 def definitions(keys: Iterable[str], t: Translator) -> list[Block]:

@@ -3,51 +3,87 @@
 import math
 from importlib.metadata import version
 
-from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.tasks.binary.result import BinaryResult
-from cutline.analysis.tasks.regression.result import RegressionResult
 from cutline.text import Phrase, Translator, numbers
 
 
 def methods(evaluation: Evaluation, t: Translator) -> str:
-    result, parts, settings = evaluation.leading, evaluation.parts, evaluation.settings
-    intervals, pairs = result.measured.intervals, [each.figures for each in evaluation.pairs]
-    known = {key for key, each in intervals.items() if not math.isnan(each.low)}
-    is_clustered, method = bool(parts.cluster_column), result.new_data.method if result.new_data else "own_rows"
-    tests = [each for each in evaluation.comparison.tests if each.z == each.z] if evaluation.comparison else []
-    binary = result if isinstance(result, BinaryResult) else None
-    promised = set(binary.guarantee.promised if binary else ())
-    is_gamma = "cost_per_row" in known and not (binary and binary.objective.is_plain)
-    used = {
-        "split": parts.split_column,
-        "recalibrated": result.model.raw,
-        "chosen": result.fitted and not isinstance(result, RegressionResult),
-        "shifted": result.fitted and isinstance(result, RegressionResult),
-        f"by_{method}": result.fitted,
-        "promise": promised - {"min_precision"},
-        "promise_precision": "min_precision" in promised,
-        "prevalence": binary and binary.measured.prevalence,
-        "wilson": known & {"recall", "accuracy", "subset_accuracy"},
-        "mean": "mae" in known,
-        "gamma" if is_gamma else "mover": "cost_per_row" in known and settings.has_costs,
-        "obuchowski" if is_clustered else "delong": "auc" in known,
-        "paired_auc": tests,
-        "holm": len(tests) > 1,
-        "clustered_pairs" if is_clustered else "mcnemar": any(each.get("mcnemar_p", -1) >= 0 for each in pairs),
-        "paired_t": any(each.get("p_value", -1) >= 0 for each in pairs),
-        "clusters": is_clustered and known,
-        "no_intervals": not known,
-        "requirements": evaluation.requirements,
-    }
-    values = {
-        "version": version("cutline"),
-        "count": len(result.rows),
-        "measured": result.rows.name,
-        "chosen": parts.choosing.name,
-        "goal": Phrase(f"goal.{settings.choose or 'cost'}"),
-        "folds": len(parts.folds),
-        "confidence": numbers.percent(settings.confidence or 0),
-        "prevalence": numbers.percent(settings.prevalence or 0),
-        "cluster": parts.cluster_column,
-    }
-    return t.sentences(*(t(f"methods.{key}", **values) for key, applies in ({"rows": True} | used).items() if applies))
+    result = evaluation.leading
+    sentences = [t("methods.rows", count=len(result.rows), version=version("cutline"))]
+    if evaluation.parts.split_column:
+        sentences.append(t("methods.split", measured=result.rows.name))
+    if result.model.raw:
+        sentences.append(t("methods.recalibrated"))
+    sentences += _choice(result, t)
+    if isinstance(result, BinaryResult):
+        sentences += _promises_and_prevalence(result, t)
+
+    estimated = {key for key, interval in result.measured.intervals.items() if not math.isnan(interval.low)}
+    sentences += _intervals(result, estimated, t)
+    sentences += _tests(evaluation, t)
+    if not estimated:
+        sentences.append(t("methods.no_intervals"))
+    elif evaluation.parts.cluster_column:
+        sentences.append(t("methods.clusters", cluster=evaluation.parts.cluster_column))
+    if evaluation.requirements:
+        sentences.append(t("methods.requirements"))
+    return t.sentences(*sentences)
+
+
+def _choice(result: AnyResult, t: Translator) -> list[str]:
+    """How the rule was fitted, and how its results on new data were estimated."""
+    if not result.fitted:
+        return []
+    if result.is_classification:
+        fitting = t("methods.chosen", goal=Phrase(f"goal.{result.objective.goal or 'cost'}"))
+    else:
+        fitting = t("methods.shifted")
+    method = result.new_data.method if result.new_data else "own_rows"
+    return [fitting, t(f"methods.by_{method}", chosen=result.parts.choosing.name, folds=len(result.parts.folds))]
+
+
+def _promises_and_prevalence(result: BinaryResult, t: Translator) -> list[str]:
+    promised = set(result.guarantee.promised)
+    confidence = numbers.percent(result.settings.confidence or 0)
+    sentences = []
+    if promised - {"min_precision"}:
+        sentences.append(t("methods.promise", confidence=confidence))
+    if "min_precision" in promised:
+        sentences.append(t("methods.promise_precision", confidence=confidence))
+    if result.measured.prevalence:
+        sentences.append(t("methods.prevalence", prevalence=numbers.percent(result.measured.prevalence)))
+    return sentences
+
+
+def _intervals(result: AnyResult, estimated: set[str], t: Translator) -> list[str]:
+    """The methods of the intervals of the `estimated` metrics."""
+    sentences = []
+    if estimated & {"recall", "accuracy", "subset_accuracy"}:
+        sentences.append(t("methods.wilson"))
+    if "mae" in estimated:
+        sentences.append(t("methods.mean"))
+    if "cost_per_row" in estimated and result.settings.has_costs:
+        follows_from_rates = isinstance(result, BinaryResult) and result.objective.is_plain
+        sentences.append(t("methods.mover") if follows_from_rates else t("methods.gamma"))
+    if "auc" in estimated:
+        sentences.append(t("methods.obuchowski") if result.parts.cluster_column else t("methods.delong"))
+    return sentences
+
+
+def _tests(evaluation: Evaluation, t: Translator) -> list[str]:
+    def was_run(p_value: str) -> bool:
+        return any(not math.isnan(pair.figures.get(p_value, math.nan)) for pair in evaluation.pairs)
+
+    auc_tests = evaluation.comparison.tests if evaluation.comparison else []
+    defined_tests = [test for test in auc_tests if not math.isnan(test.z)]
+    sentences = []
+    if defined_tests:
+        sentences.append(t("methods.paired_auc"))
+    if len(defined_tests) > 1:
+        sentences.append(t("methods.holm"))
+    if was_run("mcnemar_p"):
+        sentences.append(t("methods.clustered_pairs") if evaluation.parts.cluster_column else t("methods.mcnemar"))
+    if was_run("p_value"):
+        sentences.append(t("methods.paired_t"))
+    return sentences

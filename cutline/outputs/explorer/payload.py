@@ -1,11 +1,13 @@
 """Everything that the explorer needs to move without asking Python."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from cutline.analysis.cache import cached
+from cutline.analysis.rows.parts import Parts
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.kinds import review_name
 from cutline.analysis.scores.axis import histogram, score_axis
@@ -20,6 +22,7 @@ from cutline.views.blocks import Stat
 from cutline.views.cells import metric_cell, money_pattern
 from cutline.views.figures.theme import ACCENT, OUTCOME_COLORS, SECOND, values
 from cutline.web.markup import render
+from metrics_core.inputs import Floats
 from metrics_core.points import Points
 
 _RATES = {"recall": "no_positives", "precision": "nothing_flagged", "specificity": "no_negatives", "f1": "no_positives"}
@@ -40,17 +43,35 @@ _LOWER_CHARTS = {
 }
 _NAMES = {"threshold": "metric.threshold.name", "low": "explorer.review_from", "prevalence": "explorer.prevalence"}
 _MOST_PARTS = 4
+_LOWEST_BAR = 0.02
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """What decides which controls and charts the explorer has."""
+
+    cost_columns: tuple[tuple[str, str], ...]
+    has_band: bool
+    part_names: tuple[str, ...]
+    """Empty where there is nothing to switch between."""
+    can_reset: bool
 
 
 def explorer_payload(
     result: BinaryResult, t: Translator, *, identity: str = "", version: int = 0, can_reset: bool = False
 ) -> dict[str, Any]:
     """One view for each part of a split. `identity` tells one data set from another, and `version` is its changes'."""
-    parts, settings, t = result.parts, result.settings, t.for_costs(True)
-    others = [each for each in parts.sides if each not in (parts.choosing, parts.measured)][: _MOST_PARTS - 2]
-    sides = [each for each in parts.sides if each in (parts.choosing, parts.measured, *others)] or [parts.measured]
-    names = tuple(t.write(each.name) for each in sides) * (len(sides) > 1)
+    t = t.for_costs(True)
+    parts = result.parts
+    shown_parts = _shown_parts(parts)
+    layout = _Layout(
+        cost_columns=result.objective.columns,
+        has_band=result.rule.low is not None,
+        part_names=tuple(t.write(part.name) for part in shown_parts) if len(shown_parts) > 1 else (),
+        can_reset=can_reset,
+    )
     choice = choices(result)
+    cost_columns = dict(result.objective.columns)
     return {
         "identity": identity,
         "version": version,
@@ -60,14 +81,14 @@ def explorer_payload(
         "sign": result.model.sign,
         "hasScores": result.ranking.has_scores,
         "hasLimits": bool(result.objective.limits.active),
-        "hasUnit": bool(settings.unit.strip()) or not result.objective.is_plain,
-        "columns": dict(result.objective.columns),
-        "names": _cost_labels(dict(result.objective.columns), t) | {key: t(name) for key, name in _NAMES.items()},
+        "hasUnit": bool(result.settings.unit.strip()) or not result.objective.is_plain,
+        "columns": cost_columns,
+        "names": _cost_labels(cost_columns, t) | {name: t(key) for name, key in _NAMES.items()},
         "follows": _follows(result),
-        "money": money_pattern(settings),
+        "money": money_pattern(result.settings),
         "choosingPart": t.write(parts.choosing.name) if parts.is_held_out else None,
-        "measured": sides.index(parts.measured),
-        "views": [_view(result, result.ranking.on(rows), choice, names, can_reset, t) for rows in sides],
+        "measured": shown_parts.index(parts.measured),
+        "views": [_view(result, part, choice, layout, t) for part in shown_parts],
         "colors": OUTCOME_COLORS | {"accent": ACCENT, "second": SECOND},
         "text": t.section("live") | {key: t(f"chart.{key}") for key in ("flag_nothing", "flag_all")},
         "textWithoutCosts": t.section("mistakes.live"),
@@ -76,76 +97,93 @@ def explorer_payload(
     }
 
 
-def _view(
-    result: BinaryResult, ranking: Ranking, choice: Points, parts: tuple[str, ...], can_reset: bool, t: Translator
-) -> dict[str, Any]:
-    settings, objective = result.settings, result.objective
-    cases, folds = settings.volume or ranking.rows.cases, tuple(result.parts.folds) * (ranking.rows is result.rows)
-    layout = objective.columns, result.rule.low is not None, parts, can_reset, t
+def _shown_parts(parts: Parts) -> list[Rows]:
+    """The choosing and the measured rows, and as many others as fit, in the split's order."""
+    if not parts.sides:
+        return [parts.measured]
+    needed = [parts.choosing, parts.measured]
+    others = [part for part in parts.sides if part not in needed]
+    shown = needed + others[: _MOST_PARTS - len(needed)]
+    return [part for part in parts.sides if part in shown]
+
+
+def _view(result: BinaryResult, part: Rows, choice: Points, layout: _Layout, t: Translator) -> dict[str, Any]:
+    settings = result.settings
+    ranking = result.ranking.on(part)
+    folds = tuple(result.parts.folds) if part is result.rows else ()
     return {
-        **ranking.memo.get(("explorer", folds, *layout), lambda: _fixed_parts(ranking, folds, *layout)),
+        **_fixed_parts(ranking, folds, layout, t),
         **points_and_state(result, ranking, choice),
-        "part": t.write(ranking.rows.name) if parts else None,
-        "volume": cases,
-        "scope": t(f"scope.{settings.period}") if settings.volume else t("scope.file", count=cases),
+        "part": t.write(part.name) if layout.part_names else None,
+        "volume": settings.volume or part.cases,
+        "scope": t(f"scope.{settings.period}") if settings.volume else t("scope.file", count=part.cases),
     }
 
 
 def _follows(result: BinaryResult) -> bool:
     """Whether the rule is the cheapest by choice, and so moves with the costs."""
-    fitted = result.rule.objective
-    if result.rule.origin != "chosen" or fitted is None:
+    objective = result.rule.objective
+    if result.rule.origin != "chosen" or objective is None or objective.goal != "cost":
         return False
-    return fitted.goal == "cost" and (fitted.review is None or fitted.review.high is fitted.review.low is None)
+    review = objective.review
+    return review is None or (review.high is None and review.low is None)
 
 
 def _cost_labels(columns: Mapping[str, str], t: Translator) -> dict[str, str]:
     labels = {cell: t(f"cost.{cell}") for cell in CELLS}
-    return labels | {cell: t("explorer.times_column", cost=labels[cell], column=name) for cell, name in columns.items()}
+    for cell, column in columns.items():
+        labels[cell] = t("explorer.times_column", cost=labels[cell], column=column)
+    return labels
 
 
-def _fixed_parts(
-    ranking: Ranking,
-    folds: tuple[Rows, ...],
-    columns: tuple[tuple[str, str], ...],
-    has_band: bool,
-    parts: tuple[str, ...],
-    can_reset: bool,
-    t: Translator,
-) -> dict[str, Any]:
-    class_names = ranking.positive, ranking.negative or t("explorer.the_rest")
-    figures = backdrops(ranking, [ranking.on(each).chart_points for each in folds], class_names, t)
+@cached(keep=8)
+def _fixed_parts(ranking: Ranking, folds: tuple[Rows, ...], layout: _Layout, t: Translator) -> dict[str, Any]:
+    """What no threshold and no cost changes."""
+    cost_columns = dict(layout.cost_columns)
+    class_names = (ranking.positive, ranking.negative or t("explorer.the_rest"))
+    figures = backdrops(ranking, [ranking.on(fold).chart_points for fold in folds], class_names, t)
     # The cost curve counts every miss alike, and knows no review.
-    figures.pop("costCurve" if columns or has_band else "caught", None)
-    titles = _LOWER_CHARTS | {"caught": "explorer.caught_chart" if "fn" in dict(columns) else "decide.gain"}
-    scores, bins, envelope = score_axis(ranking), histogram(ranking), ranking.curve.cost_curve
+    figures.pop("costCurve" if cost_columns or layout.has_band else "caught", None)
+    titles = _LOWER_CHARTS | {"caught": "explorer.caught_chart" if "fn" in cost_columns else "decide.gain"}
     html = render(
         "explorer",
         t,
         has_scores=ranking.has_scores,
         has_both_classes=ranking.has_both_classes,
-        has_band=has_band,
-        cost_labels=_cost_labels(dict(columns), t),
-        can_reset=can_reset,
+        has_band=layout.has_band,
+        cost_labels=_cost_labels(cost_columns, t),
+        can_reset=layout.can_reset,
         class_names=class_names,
-        parts=parts,
+        parts=layout.part_names,
         colors=OUTCOME_COLORS | {"review": SECOND},
         rates=[(key, metric_name(key, t), metric_tip(key, t)) for key in (*_RATES, "accuracy", "cost_per_row")],
         fixed_stats=_ranking_stats(ranking, t),
         charts=[(name, t(key)) for name, key in titles.items() if name in figures],
     )
+    axis = score_axis(ranking)
+    bins = histogram(ranking)
     return {
         "html": html,
         "figures": figures,
-        "axis": {"low": scores.low, "high": scores.high, "isLog": scores.is_log},
-        "histogram": {"up": _heights(bins.positives), "down": _heights(bins.negatives, -1)},
-        "envelope": envelope and {"x": values(envelope.probability_cost), "y": values(envelope.normalized_cost)},
+        "axis": {"low": axis.low, "high": axis.high, "isLog": axis.is_log},
+        "histogram": {"up": values(_heights(bins.positives), 3), "down": values(-_heights(bins.negatives), 3)},
+        "envelope": _envelope(ranking),
     }
 
 
-def _heights(shares: np.ndarray, sign: int = 1) -> list[float | None]:
+def _envelope(ranking: Ranking) -> dict[str, list[float | None]] | None:
+    curve = ranking.curve.cost_curve
+    if curve is None:
+        return None
+    return {"x": values(curve.probability_cost), "y": values(curve.normalized_cost)}
+
+
+def _heights(shares: Floats) -> Floats:
     """Each class fills its half. Square roots keep the tails visible, which is where the errors are."""
-    return values(sign * np.where(shares > 0, np.maximum(np.sqrt(shares / (shares.max() or 1)), 0.02), 0), 3)
+    if not shares.any():
+        return shares
+    heights = np.maximum(np.sqrt(shares / shares.max()), _LOWEST_BAR)
+    return np.where(shares > 0, heights, 0)
 
 
 def _ranking_stats(ranking: Ranking, t: Translator) -> dict[str, Stat]:

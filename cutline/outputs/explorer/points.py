@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from cutline.analysis.cache import cached
+from cutline.analysis.objective import Objective
 from cutline.analysis.rules.choosing import allowed, candidates
 from cutline.analysis.scores.axis import live_points, score_axis
 from cutline.analysis.scores.pricing import ledger_at
@@ -22,77 +24,102 @@ def choices(result: BinaryResult) -> Points:
 
     A hull holds it for four constant costs. Otherwise Python's own choice is added to the sliders' points.
     """
-    ranking, objective = result.on_choosing_rows.ranking, result.objective
+    ranking = result.on_choosing_rows.ranking
+    objective = result.objective
+    hull = candidates(ranking, objective)
     if objective.is_plain:
-        return candidates(ranking, objective)
-    best = result.cheapest.rule.ends if result.cheapest else []
-    points = _with(live_points(ranking), np.append(candidates(ranking, objective).thresholds, best), ranking)
-    return points if objective.review else points.take(allowed(ranking, objective, points))
+        return hull
+    cheapest = result.cheapest.rule.ends if result.cheapest else []
+    points = _including(live_points(ranking), np.append(hull.thresholds, cheapest), ranking)
+    if objective.review:
+        return points
+    return points.take(allowed(ranking, objective, points))
 
 
-def _with(points: Points, thresholds: Floats, ranking: Ranking) -> Points:
-    extra = np.setdiff1d(thresholds, points.thresholds)
-    return points.merged(ranking.curve.points_at(extra[~np.isnan(extra)][::-1]))
+def _including(points: Points, thresholds: Floats, ranking: Ranking) -> Points:
+    """The points, and one for each of the thresholds that they lack."""
+    missing = np.setdiff1d(thresholds, points.thresholds)
+    descending = missing[~np.isnan(missing)][::-1]
+    return points.merged(ranking.curve.points_at(descending))
 
 
 def points_and_state(result: BinaryResult, ranking: Ranking, choice: Points) -> dict[str, Any]:
     """The thresholds in force, and those that the choosing rows could pick, get points of their own."""
-    rule, known, axis = result.rule, live_points(ranking), score_axis(ranking)
+    rule = result.rule
     wanted = np.append(choice.thresholds, rule.ends)
-    points = _with(known, wanted, ranking)
+    points = _including(live_points(ranking), wanted, ranking)
+    thresholds = points.thresholds.tolist()
+    texts = _live_texts(ranking) | dict(zip(wanted.tolist(), result.shown_thresholds(wanted), strict=True))
+    *choice_indices, high_index, low_index = _indices(points, wanted)
+    axis = score_axis(ranking)
 
-    def written() -> dict[float, str]:
-        return dict(zip(known.thresholds.tolist(), ranking.shown_thresholds(known.thresholds), strict=True))
-
-    shown = ranking.memo.get("shown", written) | dict(
-        zip(wanted.tolist(), result.shown_thresholds(wanted), strict=True)
-    )
-    *at, high, low = (len(points) - 1 - np.searchsorted(points.thresholds[::-1], wanted)).clip(0).tolist()
-
-    def place(index: int, value: float, text: str) -> dict[str, Any]:
+    def handle(index: int, value: float, text: str) -> dict[str, Any]:
         return {"index": index, "threshold": text, "x": float(axis.position(value))}
 
     return {
         "points": {
             **_sums(result, ranking, points),
             **_allowed(result, points.thresholds.astype(float)),
-            "shown": [shown.get(each, numbers.NO_THRESHOLD) for each in points.thresholds.tolist()],
-            "exact": [repr(each) for each in points.thresholds.tolist()],
+            "shown": [texts.get(threshold, numbers.NO_THRESHOLD) for threshold in thresholds],
+            "exact": [repr(threshold) for threshold in thresholds],
             "x": values(axis.position(points.thresholds)),
-            "choice": {"index": at, **_sums(result, result.on_choosing_rows.ranking, choice)},
+            "choice": {"index": choice_indices, **_sums(result, result.on_choosing_rows.ranking, choice)},
             "complete": ranking.curve.has_at_most(LIVE_POINTS),
         },
         "state": {
-            **place(high, rule.value, rule.shown),
-            "low": None if rule.low is None else place(low, rule.low, rule.shown_low),
+            **handle(high_index, rule.value, rule.shown),
+            "low": None if rule.low is None else handle(low_index, rule.low, rule.shown_low),
             "costs": {cell: getattr(result.objective.prices, cell) for cell in ("fn", "fp", "tp", "tn")},
-            "review": result.objective.review
-            and {"cost": result.objective.prices.review, "capacity": result.objective.review.capacity},
+            "review": _review_step(result.objective),
             "prevalence": ranking.usable(result.objective.prevalence),
         },
     }
 
 
+@cached()
+def _live_texts(ranking: Ranking) -> dict[float, str]:
+    """How each of the sliders' thresholds is written."""
+    thresholds = live_points(ranking).thresholds
+    return dict(zip(thresholds.tolist(), ranking.shown_thresholds(thresholds), strict=True))
+
+
+def _indices(points: Points, thresholds: Floats) -> list[int]:
+    """Where each threshold stands among the points, which run from the highest down."""
+    from_the_lowest = np.searchsorted(points.thresholds[::-1], thresholds)
+    return [max(len(points) - 1 - index, 0) for index in from_the_lowest.tolist()]
+
+
+def _review_step(objective: Objective) -> dict[str, float | None] | None:
+    if objective.review is None:
+        return None
+    return {"cost": objective.prices.review, "capacity": objective.review.capacity}
+
+
 def _sums(result: BinaryResult, ranking: Ranking, points: Points) -> dict[str, Any]:
     amounts = ledger_at(ranking, result.objective, points).amounts
-    sizes = {"positives": points.positives, "negatives": points.negatives}
-    by_cell = {cell: each.tolist() for cell, each in amounts.items()}
-    return {"tp": points.tp.tolist(), "fp": points.fp.tolist(), "amounts": by_cell, **sizes}
+    return {
+        "tp": points.tp.tolist(),
+        "fp": points.fp.tolist(),
+        "amounts": {cell: sums.tolist() for cell, sums in amounts.items()},
+        "positives": points.positives,
+        "negatives": points.negatives,
+    }
 
 
 def _allowed(result: BinaryResult, thresholds: Floats) -> dict[str, list[int]]:
     """Which meet the limits, or can promise them, on the choosing rows. A band's ends each answer for one limit."""
-    ranking, limits = result.on_choosing_rows.ranking, result.objective.limits
-    ends = {"allowed": limits}
-    if result.objective.review:
-        ends = {
-            "allowed": Constraints(min_specificity=limits.min_specificity),
-            "allowedLow": Constraints(min_recall=limits.min_recall),
-        }
-    points, found = ranking.curve.points_at(thresholds), {}
-    for end, own in ends.items():
-        objective = replace(
-            result.objective, limits=own, confidence=result.objective.confidence if own.active else None
-        )
-        found[end] = allowed(ranking, objective, points).astype(int).tolist()
-    return found
+    ranking = result.on_choosing_rows.ranking
+    points = ranking.curve.points_at(thresholds)
+    objective = result.objective
+
+    def within(limits: Constraints) -> list[int]:
+        confidence = objective.confidence if limits.active else None
+        is_allowed = allowed(ranking, replace(objective, limits=limits, confidence=confidence), points)
+        return list(is_allowed.astype(int).tolist())
+
+    if objective.review is None:
+        return {"allowed": within(objective.limits)}
+    return {
+        "allowed": within(Constraints(min_specificity=objective.limits.min_specificity)),
+        "allowedLow": within(Constraints(min_recall=objective.limits.min_recall)),
+    }

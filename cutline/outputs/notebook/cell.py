@@ -17,10 +17,11 @@ from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.outputs.explorer.payload import explorer_payload
 from cutline.outputs.report.sections import Section, findings
 from cutline.text import Translator
-from cutline.text.messages import CutlineError, distinct
+from cutline.text.messages import CutlineError
 from cutline.views.cells import notices
 from cutline.views.checks.requirements import requirements_view
 from cutline.views.rules.decide import on_new_data
+from cutline.views.tasks import presenter_for
 from cutline.web import assets
 from cutline.web.markup import render
 from metrics_core.caching import cached_property
@@ -47,12 +48,16 @@ class Cell:
             f'<iframe title="Cutline" width="100%" height="760" frameborder="0" srcdoc="{html.escape(page)}"></iframe>'
         )
 
+    @property
+    def _explorable(self) -> BinaryResult | None:
+        return presenter_for(self.evaluation, self.t).explorable
+
     def _sections(self, t: Translator) -> list[Section]:
-        evaluation, result = self.evaluation, self.evaluation.leading
-        if not isinstance(result, BinaryResult):
-            return findings(evaluation, False, t)
-        warnings = [each for each in distinct([*evaluation.general_notes, *result.notes]) if each.is_warning]
-        below = [*on_new_data(result, t), *notices(warnings, t), *requirements_view(evaluation, t)]
+        presenter = presenter_for(self.evaluation, t)
+        result = presenter.explorable
+        if result is None:
+            return findings(self.evaluation, False, t)
+        below = [*on_new_data(result, t), *notices(presenter.warnings(), t), *requirements_view(self.evaluation, t)]
         return [Section("", [], explorer_payload(result, t)), Section("", below)]
 
     def display(self, text: str) -> None:
@@ -65,7 +70,7 @@ class Cell:
     @cached_property
     def _link(self) -> Any:
         """An unseen widget that hears what the explorer shows. None without anywidget, or an explorer."""
-        if not (isinstance(self.evaluation.leading, BinaryResult) and importlib.util.find_spec("anywidget")):
+        if self._explorable is None or importlib.util.find_spec("anywidget") is None:
             return None
         from cutline.outputs.notebook.link import Link
 
@@ -73,17 +78,26 @@ class Cell:
 
     def settings(self) -> Settings:
         """With whatever has been moved in the explorer."""
-        own, result = self.evaluation.settings, self.evaluation.leading
+        result = self._explorable
+        if result is None:
+            raise CutlineError("no_threshold_table")
         if self._link is None:
-            raise CutlineError("needs_anywidget" if isinstance(result, BinaryResult) else "no_threshold_table")
-        if not (shown := self._link.shown):
-            return own
+            raise CutlineError("needs_anywidget")
+        settings = self.evaluation.settings
+        shown = self._link.shown
+        if not shown:
+            return settings
+
         costs: dict[str, Any] = {f"cost_{cell}": float(cost) for cell, cost in shown["costs"].items()}
-        own = replace(own, **costs, prevalence=shown["prevalence"], model=result.model.name)
+        settings = replace(settings, **costs, prevalence=shown["prevalence"], model=result.model.name)
         if shown["follows"] or not result.ranking.has_scores:
-            return own
-        ends = {result.model.name: shown["threshold"], review_name(result.model.name): shown["low"]}
-        return replace(own, thresholds={**own.thresholds, **{key: parse_number(at) for key, at in ends.items() if at}})
+            return settings
+        threshold = parse_number(shown["threshold"])
+        if result.rule.low is not None:
+            moved = {result.ranking.name: threshold, review_name(result.ranking.name): parse_number(shown["low"])}
+        else:
+            moved = {result.ranking.name: threshold}
+        return replace(settings, thresholds={**settings.thresholds, **moved})
 
 
 @cache

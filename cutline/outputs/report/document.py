@@ -5,25 +5,26 @@ from cutline.analysis.options import ReportOptions
 from cutline.outputs.report.provenance import provenance
 from cutline.outputs.report.sections import Section, findings, for_paper
 from cutline.text import Translator
-from cutline.views.blocks import Details, Paragraph
+from cutline.views.blocks import Details, Paragraph, paragraphs
 from cutline.views.glossary import definitions
 from cutline.views.methods import methods
-from cutline.views.summary import metric_keys, metrics_table
+from cutline.views.summary import metric_keys, metrics_basis, metrics_table
 from cutline.web import assets
 from cutline.web.markup import render
 
 
 def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -> str:
-    data, t = evaluation.data, t.for_costs(evaluation.settings.has_costs)
-    reference = [
-        Details(t("methods.title"), [Paragraph(methods(evaluation, t))]),
-        Details(t("report.definitions"), definitions(metric_keys(evaluation), t)),
-    ]
-    if evaluation.task.is_classification:
-        reference.insert(0, Details(t("report.all_metrics"), [metrics_table(evaluation, t)]))
+    data = evaluation.data
+    t = t.for_costs(evaluation.settings.has_costs)
+    reference = []
+    if evaluation.task.is_classification:  # a regression's details already hold every metric
+        basis = paragraphs(metrics_basis(evaluation, t), "caption")
+        reference.append(Details(t("report.all_metrics"), [metrics_table(evaluation, t), *basis]))
+    reference.append(Details(t("methods.title"), [Paragraph(methods(evaluation, t))]))
+    reference.append(Details(t("report.definitions"), definitions(metric_keys(evaluation), t)))
     sections = [
         *findings(evaluation, options.include_rows, t),
-        Section(t("report.reference"), [narrow for each in reference for narrow in for_paper(each)]),
+        Section(t("report.reference"), for_paper(reference)),
         Section(t("report.provenance"), provenance(evaluation, options, t)),
     ]
     return render(

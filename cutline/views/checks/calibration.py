@@ -7,94 +7,106 @@ from cutline.analysis.checks.calibration import Calibration
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Stat, Stats, Table
-from cutline.views.cells import label_in_use, metric_cell, metric_stats, money, notices, span, threshold_words
+from cutline.views.cells import (
+    label_in_use,
+    metric_cell,
+    metric_stats,
+    model_name,
+    money,
+    notices,
+    span,
+    threshold_words,
+)
+from cutline.views.checks.parts import measured_on
 from cutline.views.figures.calibration import decision_curve_figure, earlier_bins, reliability_figure
-from cutline.views.parts import measured_on
 from metrics_core.calibration import Binning, ReliabilityBin
 
 
 def calibration_view(
-    result: BinaryResult, found: Calibration, binning: Binning, t: Translator, controls: Sequence[Block] = ()
+    result: BinaryResult, calibration: Calibration, binning: Binning, t: Translator, controls: Sequence[Block] = ()
 ) -> list[Block]:
-    metrics = result.measured.metrics | {"calibration_error": found.calibration_error}
-    intervals = {key: each.interval for key, each in found.line.items()}
-    stats = metric_stats(("brier", "calibration_error", *found.line), metrics, t, intervals)
+    blocks: list[Block] = [Paragraph(t.sentences(verdict(result, calibration, t), measured_on(result, t)), "lead")]
+    blocks += notices([note for note in result.notes if note.code == "certain_and_wrong"], t)
+    if result.measured.prevalence:
+        blocks.append(Paragraph(t("calibration.own_prevalence"), "info"))
+    blocks += [_stats(result, calibration, t), *controls]
+    if result.before_recalibration:
+        blocks += _before_and_after(result.before_recalibration, result, t)
+    blocks.append(_charts(result, calibration, binning, t))
+    blocks.append(Details(t("calibration.bins"), [_bin_table(calibration.bins[binning], t)]))
+    return blocks
+
+
+def verdict(result: BinaryResult, calibration: Calibration, t: Translator) -> str:
+    """Whether the probabilities can be taken at face value."""
+    has_interval = not math.isnan(calibration.line["calibration_in_the_large"].interval.low)
+    is_testable = has_interval and not result.rows.is_training
+    outcome = calibration.verdict if is_testable or calibration.verdict == "poor" else "untested"
+    # Rounded up, since it is a bound.
+    _, largest_gap = numbers.outward(0, 100 * calibration.largest_plausible_error)
+    return t(
+        f"calibration.{outcome}",
+        model=model_name(result.model, t),
+        gap=numbers.amount(100 * calibration.calibration_error, 2),
+        most=numbers.amount(largest_gap),
+        predicted=numbers.percent(calibration.mean_score),
+        observed=numbers.percent(calibration.observed),
+    )
+
+
+def _stats(result: BinaryResult, calibration: Calibration, t: Translator) -> Stats:
+    metrics = result.measured.metrics | {"calibration_error": calibration.calibration_error}
+    intervals = {key: estimate.interval for key, estimate in calibration.line.items()}
+    stats = list(metric_stats(("brier", "calibration_error", *calibration.line), metrics, t, intervals).items)
+
+    cost = t("calibration.costs_per_row", cost=money(result.measured.cost_per_row, result.settings))
+    in_force = Cell(threshold_words(result.rule.shown, t), cost, t("calibration.in_force_tip"))
+    stats.append(Stat(t("calibration.in_force"), in_force))
+    if calibration.implied:
+        cost = t("calibration.costs_per_row", cost=money(calibration.implied.cost_per_row, result.settings))
+        if result.objective.limits.active:
+            cost = t("calibration.ignoring_limits", cost=cost)
+        implied = Cell(calibration.implied.threshold, cost, t("calibration.implied_tip"))
+        stats.append(Stat(t("calibration.implied"), implied))
+    return Stats(stats)
+
+
+def _charts(result: BinaryResult, calibration: Calibration, binning: Binning, t: Translator) -> Row:
+    diagram = reliability_figure(calibration.bins[binning], result.rule.value, t)
     before = result.before_recalibration
-    diagram = reliability_figure(found.bins[binning], result.rule.value, t)
-    benefit = decision_curve_figure(found.decision_curve, result.rule.value, t)
     if before and before.calibration:
         diagram["data"].insert(1, earlier_bins(before.calibration.bins[binning], t))
+    curve = decision_curve_figure(calibration.decision_curve, result.rule.value, t)
     charts = [
         Chart(t("calibration.diagram"), diagram, t("calibration.diagram_caption"), 400, name="calibration"),
-        Chart(t("calibration.decision_curve"), benefit, t("calibration.decision_caption"), 400, name="decision_curve"),
+        Chart(t("calibration.decision_curve"), curve, t("calibration.decision_caption"), 400, name="decision_curve"),
     ]
-    return [
-        Paragraph(t.sentences(verdict(result, found, t), measured_on(result, t)), "lead"),
-        *notices([each for each in result.notes if each.code == "certain_and_wrong"], t),
-        *([Paragraph(t("calibration.own_prevalence"), "info")] if result.measured.prevalence else []),
-        Stats([*stats.items, *_thresholds(result, found, t)]),
-        *controls,
-        *(_before_and_after(before, result, t) if before else []),
-        Row(charts),
-        Details(t("calibration.bins"), [_bin_table(found.bins[binning], t)]),
-    ]
-
-
-def verdict(result: BinaryResult, found: Calibration, t: Translator) -> str:
-    shares = {"predicted": numbers.percent(found.mean_score), "observed": numbers.percent(found.observed)}
-    gap = numbers.amount(100 * found.calibration_error, 2)
-    # Rounded up, since it is a bound.
-    most = numbers.amount(numbers.outward(0, 100 * found.largest_plausible_error)[1])
-    key = (
-        "untested"
-        if math.isnan(found.line["calibration_in_the_large"].interval.low) or result.rows.is_training
-        else found.verdict
-    )
-    return t(
-        f"calibration.{'poor' if found.verdict == 'poor' else key}",
-        model=result.ranking.name,
-        gap=gap,
-        most=most,
-        **shares,
-    )
+    return Row(charts)
 
 
 def _before_and_after(before: BinaryResult, after: BinaryResult, t: Translator) -> list[Block]:
     keys = ("brier", "log_loss", "calibration_slope", "calibration_in_the_large")
-    rows: list[list[Cell | str]] = [
-        [
-            t(f"calibration.{when}"),
-            *(metric_cell(key, each.measured.metrics[key], t, each.interval(key)) for key in keys),
-        ]
-        for when, each in (("before", before), ("after", after))
-    ]
-    parts = after.parts
-    method = (
-        t("calibration.fitted_on", part=parts.choosing.name) if parts.is_held_out else t("calibration.cross_fitted")
-    )
-    return [Table(["", *(label_in_use(key, after.settings, t) for key in keys)], rows), Paragraph(method, "caption")]
 
+    def row(title: str, result: BinaryResult) -> list[Cell | str]:
+        return [title, *(metric_cell(key, result.measured.metrics[key], t, result.interval(key)) for key in keys)]
 
-def _thresholds(result: BinaryResult, found: Calibration, t: Translator) -> list[Stat]:
-    priced = {"in_force": (threshold_words(result.rule.shown, t), result.measured.cost_per_row)}
-    priced |= {"implied": (found.implied.threshold, found.implied.cost_per_row)} if found.implied else {}
-    stats = []
-    for key, (shown, cost) in priced.items():
-        detail = t("calibration.costs_per_row", cost=money(cost, result.settings))
-        ignores = key == "implied" and result.objective.limits.active
-        detail = t("calibration.ignoring_limits", cost=detail) if ignores else detail
-        stats.append(Stat(t(f"calibration.{key}"), Cell(shown, detail, t(f"calibration.{key}_tip"))))
-    return stats
+    header: list[Cell | str] = ["", *(label_in_use(key, after.settings, t) for key in keys)]
+    table = Table(header, [row(t("calibration.before"), before), row(t("calibration.after"), after)])
+    if after.parts.is_held_out:
+        method = t("calibration.fitted_on", part=after.parts.choosing.name)
+    else:
+        method = t("calibration.cross_fitted")
+    return [table, Paragraph(method, "caption")]
 
 
 def _bin_table(bins: Sequence[ReliabilityBin], t: Translator) -> Table:
     rows: list[list[Cell | str]] = [
         [
-            t("format.range", low=numbers.amount(each.low), high=numbers.amount(each.high)),
-            numbers.count(each.rows),
-            numbers.rate(each.mean_score),
-            Cell(numbers.rate(each.observed), span(each.interval, numbers.rate, t)),
+            t("format.range", low=numbers.amount(score_bin.low), high=numbers.amount(score_bin.high)),
+            numbers.count(score_bin.rows),
+            numbers.rate(score_bin.mean_score),
+            Cell(numbers.rate(score_bin.observed), span(score_bin.interval, numbers.rate, t)),
         ]
-        for each in bins
+        for score_bin in bins
     ]
     return Table([t("role.score"), t("column.rows"), t("axis.predicted_probability"), t("axis.observed")], rows)

@@ -4,53 +4,78 @@ import math
 from collections.abc import Sequence
 
 from cutline.analysis.checks.pairs import Contest, Pair
-from cutline.analysis.evaluation import AnyResult
+from cutline.analysis.evaluation import Evaluation
 from cutline.text import Translator, numbers
 from cutline.views.amounts import bracketed_span, total_words
 from cutline.views.blocks import Block, Cell, Details, Paragraph, Table
-from cutline.views.cells import metric_cell, scope, span
+from cutline.views.cells import metric_cell, model_name, model_names, scope, span
 from metrics_core import Interval
 
 
 def contest_sentence(contest: Contest, t: Translator) -> str:
-    winner, loser, saving = contest.winner, contest.loser, contest.saving
-    names = {"winner": winner.model.name, "loser": loser.model.name}
-    if loser.least_cost == math.inf:
-        return t("pairs.none_within" if winner.least_cost == math.inf else "pairs.only_within", **names)
-    sure = "same" if not saving.value else "sure" if contest.is_sure else "unsure"
+    """Which model is cheaper, by how much, how sure that is, and at which rules."""
+    winner = contest.winner
+    saving = contest.saving
+    names = {"winner": model_name(winner.model, t), "loser": model_name(contest.loser.model, t)}
+    if winner.least_cost == math.inf:
+        return t("pairs.none_within")
+    if contest.loser.least_cost == math.inf:
+        return t("pairs.only_within", **names)
+
+    if saving.value == 0:
+        certainty = "same"
+    elif contest.is_sure:
+        certainty = "sure"
+    else:
+        certainty = "unsure"
     if not winner.is_classification and not winner.settings.error_prices:
-        return t(
-            f"pairs.miss_{sure}",
-            **names,
-            amount=numbers.amount(saving.value),
-            range=bracketed_span(saving.interval, numbers.amount, t),
-        )
-    text = t(f"pairs.{sure}", **names, **total_words(saving, winner, t), scope=scope(winner, t))
-    return t.sentences(text, t("pairs.at_their_best") * any(each.at_its_best is not each for each in (winner, loser)))
+        limits = bracketed_span(saving.interval, numbers.amount, t)
+        return t(f"pairs.miss_{certainty}", **names, amount=numbers.amount(saving.value), range=limits)
+    claim = t(f"pairs.{certainty}", **names, **total_words(saving, winner, t), scope=scope(winner, t))
+    return t.sentences(claim, _basis(contest, t))
 
 
-def pairs_view(pairs: Sequence[Pair], result: AnyResult, t: Translator, extra: Sequence[Block] = ()) -> list[Block]:
-    if not pairs:
+def _basis(contest: Contest, t: Translator) -> str:
+    if not contest.winner.is_classification:
+        return t("pairs.unshifted")
+    if all(result.at_its_best is result and not result.fitted for result in (contest.winner, contest.loser)):
+        return t("pairs.at_rules_in_use")
+    return t("pairs.at_their_best")
+
+
+def pairs_view(evaluation: Evaluation, t: Translator, extra: Sequence[Block] = ()) -> list[Block]:
+    """Every pair of models at their rules in use. Empty with one model."""
+    if not evaluation.pairs:
         return []
-    method = t("pairs.method" if result.is_classification else "pairs.method_errors")
-    notes = t("pairs.tuned") * (result.optimism > 0), t("pairs.unadjusted") * (len(pairs) > 1)
-    return [
-        Details(t("pairs.title"), [pairs_table(pairs, t), Paragraph(t.sentences(method, *notes), "caption"), *extra])
-    ]
+    result = evaluation.leading
+    method = [t("pairs.method") if result.is_classification else t("pairs.method_errors")]
+    if result.optimism > 0:
+        method.append(t("pairs.tuned"))
+    if len(evaluation.pairs) > 1:
+        method.append(t("pairs.unadjusted"))
+    caption = Paragraph(t.sentences(*method), "caption")
+    return [Details(t("pairs.title"), [pairs_table(evaluation, t), caption, *extra])]
 
 
-def pairs_table(pairs: Sequence[Pair], t: Translator) -> Table:
-    keys = [key for key in pairs[0].figures if not key.endswith(("_ci_low", "_ci_high"))]
-    if not t.has_costs and len([key for key in keys if key.endswith("_difference")]) > 1:
-        keys.remove("cost_difference")
-
-    def cell(figures: dict[str, float], key: str) -> Cell:
-        if key.endswith("_difference"):
-            ends = Interval(figures[f"{key}_ci_low"], figures[f"{key}_ci_high"])
-            return Cell(numbers.amount(figures[key]), span(ends, numbers.amount, t))
-        return Cell(numbers.count(figures[key])) if key.startswith("only") else metric_cell("p_value", figures[key], t)
-
+def pairs_table(evaluation: Evaluation, t: Translator) -> Table:
+    keys = [key for key in evaluation.pairs[0].figures if not key.endswith(("_ci_low", "_ci_high"))]
+    differences = [key for key in keys if key.endswith("_difference")]
+    if not t.has_costs and len(differences) > 1:
+        keys.remove("cost_difference")  # it would repeat the task's own difference
+    names = model_names(evaluation.models, t)
     rows: list[list[Cell | str]] = [
-        [f"{each.a} − {each.b}", *(cell(each.figures, key) for key in keys)] for each in pairs
+        [f"{names[pair.a]} − {names[pair.b]}", *(_figure_cell(pair, key, t) for key in keys)]
+        for pair in evaluation.pairs
     ]
-    return Table([t("compare.pair"), *(t(f"pairs.{key}") for key in keys)], rows)
+    basis = t("pairs.each_in_use") if evaluation.task.is_classification else t("pairs.each_unshifted")
+    return Table([Cell(t("compare.pair"), basis), *(t(f"pairs.{key}") for key in keys)], rows)
+
+
+def _figure_cell(pair: Pair, key: str, t: Translator) -> Cell:
+    value = pair.figures[key]
+    if key.endswith("_difference"):
+        interval = Interval(pair.figures[f"{key}_ci_low"], pair.figures[f"{key}_ci_high"])
+        return Cell(numbers.amount(value), span(interval, numbers.amount, t))
+    if key.startswith("only"):
+        return Cell(numbers.count(value))
+    return metric_cell("p_value", value, t)

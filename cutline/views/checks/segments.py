@@ -4,41 +4,50 @@ import math
 
 from cutline.analysis.checks.segments import Segment, Segments
 from cutline.analysis.evaluation import AnyResult
-from cutline.analysis.rules.kinds import as_words
 from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
-from cutline.views.cells import label_in_use, metric_cell, metric_stats
+from cutline.views.cells import label_in_use, metric_cell, metric_stats, threshold_words
+from cutline.views.checks.parts import measured_on
 from cutline.views.figures.groups import segment_figure
-from cutline.views.parts import measured_on
 
 _MOST_NAMED = 3
 _MOST_SHOWN = 30
 
 
 def segments_view(segments: Segments, result: AnyResult, t: Translator) -> list[Block]:
-    groups, charts = shown_groups(segments), []
-    names, small = [t.write(each.name) for each in groups], [each.is_small for each in groups]
-    for key, whole in list(segments.whole.items())[:2]:
-        estimates = [each.estimates[key] for each in groups]
-        figure = segment_figure(names, estimates, small, (whole, t("chart.all_rows")), metric_name(key, t))
+    return [
+        Paragraph(t.sentences(verdict(segments, t), measured_on(result, t)), "lead"),
+        Row(_charts(segments, t)),
+        segment_table(segments, result.settings, t),
+        Paragraph(_caption(segments, result, t), "caption"),
+        *_gaps(segments, t),
+    ]
+
+
+def _charts(segments: Segments, t: Translator) -> list[Chart]:
+    groups = shown_groups(segments)
+    names = [t.write(group.name) for group in groups]
+    is_small = [group.is_small for group in groups]
+    charts = []
+    for key, overall in list(segments.whole.items())[:2]:
+        estimates = [group.estimates[key] for group in groups]
+        figure = segment_figure(names, estimates, is_small, (overall, t("chart.all_rows")), metric_name(key, t))
         charts.append(Chart(metric_name(key, t), figure, height=110 + 28 * len(groups), name=f"segments_{key}"))
-    has_threshold = isinstance(result, BinaryResult) and result.ranking.has_scores
-    caption = t.sentences(
-        t("segments.at_threshold", threshold=as_words(result.rule.shown)) if has_threshold else "",
-        t("segments.worst_shown", shown=len(groups), count=len(segments.groups)) * (len(groups) < len(segments.groups)),
-        t("segments.caption"),
-        t(f"segments.matters_{_kind(segments)}"),
-    )
-    lead = Paragraph(t.sentences(verdict(segments, t), measured_on(result, t)), "lead")
-    table = segment_table(segments, result.settings, t)
-    return [lead, Row(charts), table, Paragraph(caption, "caption"), *_gaps(segments, t)]
+    return charts
 
 
-def _kind(segments: Segments) -> str:
-    return {"recall": "decisions", "mae": "errors"}.get(next(iter(segments.whole)), "classes")
+def _caption(segments: Segments, result: AnyResult, t: Translator) -> str:
+    sentences = []
+    if isinstance(result, BinaryResult) and result.ranking.has_scores:
+        sentences.append(t("segments.at_threshold", threshold=threshold_words(result.rule.shown, t)))
+    if len(segments.groups) > _MOST_SHOWN:
+        sentences.append(t("segments.worst_shown", shown=_MOST_SHOWN, count=len(segments.groups)))
+    first_metric = next(iter(segments.whole))
+    kind = {"recall": "decisions", "mae": "errors"}.get(first_metric, "classes")
+    return t.sentences(*sentences, t("segments.caption"), t(f"segments.matters_{kind}"))
 
 
 def shown_groups(segments: Segments) -> list[Segment]:
@@ -46,52 +55,54 @@ def shown_groups(segments: Segments) -> list[Segment]:
 
 
 def verdict(segments: Segments, t: Translator) -> str:
-    """It names the worst group, whatever it says of it."""
-    [worst, *_] = ranked = segments.worst_first
+    """Whether some group does worse. It names the worst group, whatever it says of it."""
     if segments.verdict == "poor":
-        weak = [each for each in ranked if each.weak_in]
-        more = t("segments.more_weak", count=len(weak) - _MOST_NAMED) if len(weak) > _MOST_NAMED else ""
-        return t.sentences(*(_figures(each, segments, "weak", t) for each in weak[:_MOST_NAMED]), more)
-    is_known = not math.isnan(worst.findings[worst.worst].severity)
-    lead = t(f"segments.{segments.verdict}", group=segments.column)
-    return t.sentences(lead, _figures(worst, segments, "worst", t) if is_known else "")
+        weak = [group for group in segments.worst_first if group.weak_in]
+        sentences = [_group_sentence("segments.weak_group", group, segments, t) for group in weak[:_MOST_NAMED]]
+        if len(weak) > _MOST_NAMED:
+            sentences.append(t("segments.more_weak", count=len(weak) - _MOST_NAMED))
+        return t.sentences(*sentences)
+
+    sentences = [t(f"segments.{segments.verdict}", group=segments.column)]
+    worst = segments.worst_first[0]
+    if not math.isnan(worst.findings[worst.worst].severity):
+        sentences.append(_group_sentence("segments.worst_group", worst, segments, t))
+    return t.sentences(*sentences)
 
 
-def _figures(segment: Segment, segments: Segments, how: str, t: Translator) -> str:
-    key = segment.worst
-    write = METRICS[key].write if key in ("auc", "mae") else numbers.percent
-    values = {"value": write(segment.estimates[key].value), "whole": write(segments.whole[key])}
-    figures = t(f"segments.figures_{key.removeprefix('subset_')}", **values)
-    return t(f"segments.{how}_group", group=segments.column, segment=segment.name, figures=figures)
+def _group_sentence(key: str, segment: Segment, segments: Segments, t: Translator) -> str:
+    """The group's worst metric against that of all rows."""
+    metric = segment.worst
+    write = METRICS[metric].write if metric in ("auc", "mae") else numbers.percent
+    figures = t(
+        f"segments.figures_{metric.removeprefix('subset_')}",
+        value=write(segment.estimates[metric].value),
+        whole=write(segments.whole[metric]),
+    )
+    return t(key, group=segments.column, segment=segment.name, figures=figures)
 
 
 def segment_table(segments: Segments, settings: Settings, t: Translator) -> Table:
     keys = list(segments.groups[0].estimates)
-
-    def standing(group: Segment) -> str:
-        own = group.findings[group.worst].verdict
-        return "" if own == "good" else t("segments.weak" if own == "poor" else "segments.open")
-
-    rows: list[list[Cell | str]] = [
-        [
-            Cell(t.write(each.name), standing(each), strong=bool(each.weak_in)),
-            numbers.count(each.size),
-            *(metric_cell(key, each.estimates[key].value, t, each.estimates[key].interval) for key in keys),
-        ]
-        for each in shown_groups(segments)
-    ]
+    rows: list[list[Cell | str]] = []
+    for group in shown_groups(segments):
+        name = Cell(t.write(group.name), _standing(group, t), strong=bool(group.weak_in))
+        metrics = [metric_cell(key, group.estimates[key].value, t, group.estimates[key].interval) for key in keys]
+        rows.append([name, numbers.count(group.size), *metrics])
     return Table([segments.column, t("column.rows"), *(label_in_use(key, settings, t) for key in keys)], rows)
+
+
+def _standing(group: Segment, t: Translator) -> str:
+    worst_verdict = group.findings[group.worst].verdict
+    if worst_verdict == "good":
+        return ""
+    return t("segments.weak") if worst_verdict == "poor" else t("segments.open")
 
 
 def _gaps(segments: Segments, t: Translator) -> list[Block]:
     if not segments.gaps or len(segments.groups) < 2:
         return []
-    values, intervals = (
-        {key: getattr(each, part) for key, each in segments.gaps.items()} for part in ("value", "interval")
-    )
-    return [
-        Details(
-            t("segments.gaps"),
-            [metric_stats(values, values, t, intervals), Paragraph(t("segments.gaps_caption"), "caption")],
-        )
-    ]
+    values = {key: gap.value for key, gap in segments.gaps.items()}
+    intervals = {key: gap.interval for key, gap in segments.gaps.items()}
+    stats = metric_stats(segments.gaps, values, t, intervals)
+    return [Details(t("segments.gaps"), [stats, Paragraph(t("segments.gaps_caption"), "caption")])]

@@ -2,69 +2,137 @@
 
 import math
 
-from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.rows.listing import table_rows
+from cutline.analysis.tasks.binary.projection import FEW_POSITIVES
 from cutline.analysis.tasks.regression.result import RegressionResult
-from cutline.text import Translator, numbers
+from cutline.text import numbers
 from cutline.text.glossary import METRICS, metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_stats, rows_table
-from cutline.views.checks.pairs import contest_sentence, pairs_view
+from cutline.views.checks.pairs import pairs_view
+from cutline.views.checks.parts import measured_on
+from cutline.views.figures.costs import shift_figure
 from cutline.views.figures.regression import against_actual_figure, error_histogram_figure, residual_figure
-from cutline.views.parts import measured_on
-from cutline.views.tasks.task_costs import cost_sentences
+from cutline.views.rules.formula import rule_view, rule_words
+from cutline.views.tasks.costs import cost_paragraph, expected_total
+from cutline.views.tasks.presenter import Presenter
 
 
-def regression_answer(result: RegressionResult, evaluation: Evaluation, t: Translator) -> list[Block]:
-    metrics, truth = result.measured.metrics, evaluation.data.roles.truth[0]
-    lead = t("regression.off_by", model=result.model.name, mae=numbers.amount(metrics["mae"]), truth=truth)
-    key = "regression.beats_mean" if result.gain_over_mean > 0 else "regression.no_better"
-    against_mean = "" if math.isnan(metrics["rae"]) else t(key, share=numbers.percent(result.gain_over_mean))
-    ranking = contest_sentence(contest, t) if (contest := evaluation.contest(result)) else ""
-    keys = ("mae", "rmse", "mbe", "r2", "mape_percent", *["mape_nonzero_percent"] * math.isnan(metrics["mape_percent"]))
-    return [
-        Paragraph(t.sentences(lead, against_mean, measured_on(result, t)), "lead"),
-        Paragraph(t.sentences(t(f"regression.{result.leaning}", bias=numbers.amount(abs(metrics["mbe"]))), ranking)),
-        *cost_sentences(result, t),
-        metric_stats(keys, metrics, t, result.measured.intervals),
-    ]
+class RegressionPresenter(Presenter[RegressionResult]):
+    def answer(self) -> list[Block]:
+        t = self.t
+        result = self.result
+        metrics = result.measured.metrics
+        truth = self.evaluation.data.roles.truth[0]
+        off_by = t("regression.off_by", model=result.model.name, mae=numbers.amount(metrics["mae"]), truth=truth)
+        keys = ["mae", "rmse", "mbe", "r2", "mape_percent"]
+        if math.isnan(metrics["mape_percent"]):
+            keys.append("mape_nonzero_percent")
+        return [
+            Paragraph(t.sentences(off_by, self._against_mean(), measured_on(result, t)), "lead"),
+            Paragraph(t(f"regression.{result.leaning}", bias=numbers.amount(abs(metrics["mbe"])))),
+            *self.brief_answer(),
+            metric_stats(keys, metrics, t, result.measured.intervals),
+        ]
 
+    def brief_answer(self) -> list[Paragraph]:
+        baseline = self.result.without_model
+        if baseline is None:
+            return []
+        return [cost_paragraph(self.result, baseline, self.t), Paragraph(self._shift_sentence())]
 
-def regression_details(result: RegressionResult, evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Block]:
-    shapes = result.measured.shapes
-    is_dense = shapes.against_actual.points is None
-    caption = t("regression.density") if is_dense else "" if with_rows else t("regression.gridded")
-    charts = [
-        Chart(
-            t("regression.against_actual"),
-            against_actual_figure(shapes.against_actual, with_rows, t),
-            caption,
-            name="predicted",
-        ),
-        Chart(t("regression.residuals"), residual_figure(shapes.residuals, with_rows, t), name="residuals"),
-        Chart(t("regression.distribution"), error_histogram_figure(shapes, t), name="errors"),
-    ]
-    blocks: list[Block] = [
-        Row(charts),
-        _metric_table(result, evaluation, t),
-        Paragraph(t("regression.notation"), "caption"),
-        *pairs_view(evaluation.pairs, result, t),
-    ]
-    extra = {t("axis.error"): [numbers.amount(each, 4) for each in shapes.largest_errors]}
-    worst = rows_table(table_rows(result.measured.rows, shapes.largest), t, extra)
-    return [*blocks, *[Details(t("regression.largest"), [worst])] * with_rows]
+    def _against_mean(self) -> str:
+        if math.isnan(self.result.measured.metrics["rae"]):
+            return ""
+        if self.result.gain_over_mean > 0:
+            return self.t("regression.beats_mean", share=numbers.percent(self.result.gain_over_mean))
+        return self.t("regression.no_better")
 
+    def _shift_sentence(self) -> str:
+        """What the shift does to the cost, and where it comes from."""
+        t = self.t
+        result = self.result
+        is_given = not result.fitted
+        if not result.rule.value:
+            return t("shift.given_as_zero") if is_given else t("shift.none")
+        if is_given:
+            basis = t("shift.by_kept")
+        elif result.new_data:
+            basis = t(f"shift.by_{result.new_data.method}")
+        else:
+            basis = t("shift.by_own_rows")
+        effect = t("shift.effect", action=rule_words(result, t), **expected_total(result, "cost_per_row_shifted", t))
+        return t.sentences(effect, basis)
 
-def _metric_table(result: RegressionResult, evaluation: Evaluation, t: Translator) -> Table:
-    models, baseline = evaluation.models, result.baseline
-    rows: list[list[Cell | str]] = []
-    for key in baseline:
-        if key == "mape_nonzero_percent" and not math.isnan(baseline["mape_percent"]):
-            continue
-        values = [each.measured.metrics[key] for each in models]
-        cells = best_marked(key, values, [metric_cell(key, each, t) for each in values])
-        of_mean = metric_cell(key, baseline[key], t)
-        rows.append([Cell(metric_name(key, t), METRICS[key].formula), *cells, of_mean, t(f"metric.{key}.meaning")])
-    names = (each.model.name for each in models)
-    header = [t("column.metric"), *names, t("regression.baseline"), t("regression.reading")]
-    return Table(header, rows, (0, len(header) - 1))
+    def how_sure(self) -> list[Block]:
+        return self._expected_range("mae", numbers.amount)
+
+    def cautions(self) -> list[Block]:
+        rows = self.result.rows
+        if max(len(rows), rows.cases) >= FEW_POSITIVES:
+            return []
+        return [Paragraph(self.t("report.few_rows", count=len(rows)), "warning")]
+
+    def details(self, with_rows: bool) -> dict[str, list[Block]]:
+        blocks: list[Block] = []
+        if self.result.settings.error_prices:
+            blocks.append(self.shift_chart())
+        blocks += self.errors(with_rows)
+        blocks += rule_view(self.result, self.t)
+        return {self.t("report.in_detail"): blocks}
+
+    def shift_chart(self) -> Chart:
+        t = self.t
+        rule = self.result.rule
+        label = t("metric.best_shift.name") if rule.is_fitted else t("shift.in_use")
+        figure = shift_figure(*self.result.cost_by_shift(), rule.value, t, label=label)
+        return Chart(t("shift.chart"), figure, height=300, name="cost")
+
+    def errors(self, with_rows: bool) -> list[Block]:
+        """The errors as charts, every model's metrics, and with `with_rows` the rows with the largest errors."""
+        t = self.t
+        blocks: list[Block] = [
+            self._error_charts(with_rows),
+            self._metric_table(),
+            Paragraph(t("regression.notation"), "caption"),
+            *pairs_view(self.evaluation, t),
+        ]
+        if with_rows:
+            shapes = self.result.measured.shapes
+            errors = {t("axis.error"): [numbers.amount(error, 4) for error in shapes.largest_errors]}
+            rows = table_rows(self.result.measured.rows, shapes.largest)
+            blocks.append(Details(t("regression.largest"), [rows_table(rows, t, errors)]))
+        return blocks
+
+    def _error_charts(self, with_rows: bool) -> Row:
+        t = self.t
+        shapes = self.result.measured.shapes
+        caption = ""
+        if shapes.against_actual.points is None:
+            caption = t("regression.density")
+        elif not with_rows:
+            caption = t("regression.gridded")
+        against_actual = against_actual_figure(shapes.against_actual, with_rows, t)
+        charts = [
+            Chart(t("regression.against_actual"), against_actual, caption, name="predicted"),
+            Chart(t("regression.residuals"), residual_figure(shapes.residuals, with_rows, t), name="residuals"),
+            Chart(t("regression.distribution"), error_histogram_figure(shapes, t), name="errors"),
+        ]
+        return Row(charts)
+
+    def _metric_table(self) -> Table:
+        """Every model beside guessing the mean."""
+        t = self.t
+        results = self.evaluation.models
+        baseline = self.result.baseline
+        rows: list[list[Cell | str]] = []
+        for key in baseline:
+            if key == "mape_nonzero_percent" and not math.isnan(baseline["mape_percent"]):
+                continue
+            label = Cell(metric_name(key, t), METRICS[key].formula)
+            values = [result.measured.metrics[key] for result in results]
+            cells = best_marked(key, values, [metric_cell(key, value, t) for value in values])
+            rows.append([label, *cells, metric_cell(key, baseline[key], t), t(f"metric.{key}.meaning")])
+        names = [result.model.name for result in results]
+        header = [t("column.metric"), *names, t("regression.baseline"), t("regression.reading")]
+        return Table(header, rows, (0, len(header) - 1))

@@ -1,0 +1,118 @@
+"""The command that makes a report again."""
+
+import json
+import re
+import shlex
+from dataclasses import replace
+from typing import Any
+
+from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.options import ReportOptions
+from cutline.analysis.settings import Settings
+from cutline.intake.predictions import Predictions
+from cutline.intake.table import Table
+from cutline.text import Translator, numbers
+
+_CONTROL_CHARACTERS = re.compile(r"([\x00-\x09\x0b-\x1f\x7f-\x9f]+)")
+
+
+def command(evaluation: Evaluation, options: ReportOptions, t: Translator) -> str:
+    table = evaluation.data.table
+    words = ["cutline report", *(_file(source.name) for source in table.sources), "-o review.html"]
+    words += _reading_options(table)
+    words += _role_options(evaluation.data)
+    words += setting_options(_answerable_settings(evaluation))
+    words += _given_options(title=options.title, notes=options.notes, lang=t.language)
+    if options.include_rows:
+        words.append("--include-rows")
+    return " ".join(words)
+
+
+def _answerable_settings(evaluation: Evaluation) -> Settings:
+    """Where limits conflict, the app settles for the nearest threshold, but the command would refuse to choose."""
+    conflicts = evaluation.named_or_first.conflicts | evaluation.leading.conflicts
+    nearest = {name: threshold for name, (threshold, _) in conflicts.items()}
+    return replace(evaluation.settings, thresholds={**evaluation.settings.thresholds, **nearest})
+
+
+def _reading_options(table: Table) -> list[str]:
+    first = table.sources[0]
+    truth = table.truth_source
+    words = _given_options(sheet=first.sheet, decimal=table.given_decimal)
+    # The option holds for every file, so files that differ must each be guessed again.
+    if all(source.encoding == first.encoding for source in (*table.sources, truth or first)):
+        words += _given_options(encoding=first.encoding)
+    if truth:
+        words += _given_options(truth_file=truth.name, truth_sheet=truth.sheet)
+    return words + [_option("join_on", column) for column in dict.fromkeys(table.join_on)]
+
+
+def _role_options(data: Predictions) -> list[str]:
+    roles = data.roles
+    words = []
+    for role in ("truth", "score", "predicted", "lower_is_positive"):
+        words += [_option(role, column) for column in getattr(roles, role)]
+    words += [_option("name", f"{name}={shown}") for name, shown in roles.names.items()]
+    single = ["task", "positive", "weight", "model_column", "target"]
+    # Among several scores, each confidence is recognised on its own.
+    if len(roles.score) == 1 or not any(note.code == "confidence_score" for note in data.notes):
+        single.append("score_is")
+    return words + [_option(role, getattr(roles, role)) for role in single if getattr(roles, role) is not None]
+
+
+def setting_options(settings: Settings) -> list[str]:
+    """An option for each setting that is not at its default."""
+    values = settings.changed
+    # With a column, the command's default factor is 1 for every cell.
+    values |= {f"cost_{cell}": getattr(settings.prices, cell) for cell in settings.cost_columns}
+    if settings.threshold is not None:
+        values.pop("choose", None)  # the threshold overrules it, and the command refuses both
+    words = []
+    for name, value in values.items():
+        words += _options_for(name, value)
+    return words
+
+
+def _options_for(name: str, value: Any) -> list[str]:
+    flag = "threshold_for" if name == "thresholds" else name
+    if value is True:
+        return [_flag(flag)]
+    if name == "require":
+        return [_option(flag, text) for text in value]
+    if name == "thresholds":
+        return [_option(flag, f"{key}={_text(entry)}") for key, entry in value.items()]
+    if name == "cost_matrix":
+        return [_option(flag, json.dumps(value, ensure_ascii=False))]
+    return [_option(flag, _text(value))]
+
+
+def _text(value: str | float) -> str:
+    return value if isinstance(value, str) else numbers.exact(float(value))
+
+
+def _given_options(**values: str | None) -> list[str]:
+    return [_option(name, value) for name, value in values.items() if value]
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _option(name: str, text: str) -> str:
+    separator = "=" if text.startswith("-") else " "
+    return _flag(name) + separator + _quoted(text)
+
+
+def _file(name: str) -> str:
+    return _quoted(f"./{name}" if name.startswith("-") else name)
+
+
+def _quoted(text: str) -> str:
+    """For a shell. Control characters are spelled out, since pasting them would steer the terminal."""
+    pieces = []
+    for piece in _CONTROL_CHARACTERS.split(text):
+        if _CONTROL_CHARACTERS.fullmatch(piece):
+            pieces.append("$'" + "".join(f"\\x{byte:02x}" for byte in piece.encode()) + "'")
+        else:
+            pieces.append(shlex.quote(piece))
+    return "".join(pieces)

@@ -1,0 +1,42 @@
+"""What multiclass and regression models cost, and what they save against a rule that needs no model."""
+
+from cutline.analysis.evaluation import AnyResult
+from cutline.analysis.tasks.result import Baseline
+from cutline.text import Translator, numbers
+from cutline.views.amounts import total_words
+from cutline.views.blocks import Paragraph
+from cutline.views.cells import scope
+from metrics_core.intervals import Estimate
+
+
+def cost_paragraph(result: AnyResult, baseline: Baseline, t: Translator) -> Paragraph:
+    cost = t("priced.costs", **expected_total(result, "cost_per_row", t))
+    return Paragraph(t.sentences(cost, _against(baseline, result, t)))
+
+
+def expected_total(result: AnyResult, key: str, t: Translator) -> dict[str, str]:
+    """A cost per row as the `amount`, `range` and `scope` of a total for new cases."""
+    expected = result.estimate or result.measured
+    cost = Estimate(expected.metrics[key], expected.intervals[key])
+    words = total_words(cost, result, t)
+    words["scope"] = scope(result, t)
+    if cost.value < 0:
+        words["amount"] = "−" + words["amount"]
+    return words
+
+
+def _against(baseline: Baseline, result: AnyResult, t: Translator) -> str:
+    saving = baseline.saving
+    if saving.value < 0:
+        key = "priced.worse"
+    elif saving.value == 0:
+        key = "priced.same"
+    elif saving.interval.low > 0:
+        key = "priced.saves"
+    else:
+        key = "priced.may_save"
+    if isinstance(baseline.always, str):
+        always = t("format.quoted", name=baseline.always)
+    else:
+        always = numbers.amount(baseline.always, 4)
+    return t(key, always=always, **total_words(saving, result, t))

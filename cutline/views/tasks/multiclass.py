@@ -1,0 +1,157 @@
+"""One class out of several."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from cutline.analysis.tasks.multiclass.result import MulticlassResult
+from cutline.text import numbers
+from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Table
+from cutline.views.cells import label_in_use, metric_cell, metric_stats, scope
+from cutline.views.checks.pairs import pairs_view
+from cutline.views.checks.parts import rows_sentence
+from cutline.views.figures.costs import coverage_figure
+from cutline.views.figures.groups import MOST_IN_MATRIX, MatrixScale, matrix_figure
+from cutline.views.rules.formula import rule_view, rule_words
+from cutline.views.tasks.classes import averages_view, class_table, curves_view, rare_classes, weakest_sentence
+from cutline.views.tasks.costs import cost_paragraph
+from cutline.views.tasks.presenter import Presenter
+from metrics_core import wilson
+
+_HEADLINE_METRICS = ("accuracy", "f1_macro", "mcc", "kappa", "auc_hand_till", "log_loss")
+_COVERAGES = (0.5, 0.7, 0.8, 0.9, 0.95, 1.0)
+
+
+class MulticlassPresenter(Presenter[MulticlassResult]):
+    def answer(self) -> list[Block]:
+        t = self.t
+        result = self.result
+        accuracy = t(
+            "classes.accuracy",
+            model=result.model.name,
+            accuracy=numbers.percent(result.measured.metrics["accuracy"]),
+            count=len(result.measured.classes),
+            baseline=numbers.percent(result.measured.commonest_share),
+        )
+        # The model's own class goes without saying.
+        rule = rule_words(result, t) if result.rule.by_cost else ""
+        return [
+            Paragraph(t.sentences(rule, accuracy, rows_sentence(result, t)), "lead"),
+            *self.brief_answer(),
+            Paragraph(t.sentences(weakest_sentence(result, t), self._worst_mistake())),
+            metric_stats(_HEADLINE_METRICS, result.measured.metrics, t),
+        ]
+
+    def brief_answer(self) -> list[Paragraph]:
+        baseline = self.result.without_model
+        return [cost_paragraph(self.result, baseline, self.t)] if baseline else []
+
+    def _worst_mistake(self) -> str:
+        if not self.result.measured.mistakes:
+            return ""
+        mistake = self.result.measured.mistakes[0]
+        key = "classes.commonest_mistake" if mistake.cost is None else "classes.dearest_mistake"
+        return self.t(key, actual=mistake.actual, predicted=mistake.predicted, count=mistake.rows)
+
+    def how_sure(self) -> list[Block]:
+        return self._expected_range("accuracy", numbers.percent)
+
+    def cautions(self) -> list[Block]:
+        return rare_classes(self.result, self.t)
+
+    def details(self, with_rows: bool) -> dict[str, list[Block]]:
+        t = self.t
+        blocks = [*self.costs(), *self.classes(), *pairs_view(self.evaluation, t), *rule_view(self.result, t)]
+        return {t("report.in_detail"): blocks}
+
+    def tables(self, result: MulticlassResult) -> list[Table]:
+        return [class_table(result, self.t)]
+
+    def costs(self, controls: Sequence[Block] = ()) -> list[Block]:
+        """What each confusion costs, beside the two ways to decide. Empty without a cost matrix."""
+        t = self.t
+        result = self.result
+        if result.costs is None:
+            return []
+        totals = np.maximum(result.measured.cost_shares * result.objective.volume, 0)
+        figure = matrix_figure(totals, result.rows.data.classes, "counts", t, numbers.amount)
+        title = t("priced.chart", scope=scope(result, t))
+        chart = Chart(title, figure, height=380 if len(totals) < 7 else 480, name="cost")
+        caption = Paragraph(t("priced.by_cost_caption"), "caption")
+        return [Row([chart, Stack([self._both_rules_table(), *controls, caption])])]
+
+    def _both_rules_table(self) -> Table:
+        t = self.t
+        keys = ("accuracy", "cost_per_row")
+        rows = []
+        for assessment in self.result.both_rules:
+            is_in_use = assessment is self.result.measured
+            name = t("priced.by_cost") if assessment.rule.by_cost else t("priced.by_model")
+            metrics = [metric_cell(key, assessment.metrics[key], t, assessment.intervals[key]) for key in keys]
+            rows.append([Cell(name, t("priced.in_force") if is_in_use else "", strong=is_in_use), *metrics])
+        return Table([t("priced.decide_by"), *(label_in_use(key, self.result.settings, t) for key in keys)], rows)
+
+    def classes(self, scale: MatrixScale = "counts") -> list[Block]:
+        """The confusion matrix, and each class against the rest."""
+        t = self.t
+        return [
+            Row([self._matrix(scale), *self._confused_pairs()]),
+            Details(t("classes.per_class"), self.tables(self.result)),
+            *self._coverage(),
+            averages_view(self.result, t),
+            *curves_view(self.result, t),
+        ]
+
+    def _matrix(self, scale: MatrixScale) -> Chart:
+        t = self.t
+        names = self.result.rows.data.classes
+        caption = t("classes.matrix_caption")
+        if len(names) > MOST_IN_MATRIX:
+            caption = t.sentences(caption, t("classes.matrix_cut", count=MOST_IN_MATRIX))
+        if len(names) < 7:
+            height = 380
+        elif len(names) < 20:
+            height = 480
+        else:
+            height = 640
+        figure = matrix_figure(self.result.measured.matrix.counts, names, scale, t)
+        return Chart(t("chart.matrix"), figure, caption, height, name="matrix")
+
+    def _confused_pairs(self) -> list[Block]:
+        t = self.t
+        measured = self.result.measured
+        if not measured.mistakes:
+            return []
+        header = [t("axis.actual"), t("axis.predicted"), t("column.rows"), t("classes.share_of_class")]
+        rows = [
+            [mistake.actual, mistake.predicted, numbers.count(mistake.rows), numbers.percent(mistake.share_of_class)]
+            for mistake in measured.mistakes
+        ]
+        title = t("classes.most_confused") if measured.costs is None else t("classes.dearest")
+        return [Stack([Heading(title), Table(header, rows, (0, 1))])]
+
+    def _coverage(self) -> list[Block]:
+        """Accuracy if the model decides only above a confidence, and hands over the rest. Empty without scores."""
+        t = self.t
+        measured = self.result.measured
+        points = measured.coverage
+        if points is None:
+            return []
+        has_intervals = self.result.rows.all_clusters is None and not math.isnan(measured.intervals["accuracy"].low)
+        indices = np.searchsorted(points.flagged_share, np.array(_COVERAGES) - 1e-12)
+        rows: list[list[Cell | str]] = []
+        for index in dict.fromkeys(indices.tolist()):
+            point = points[index]
+            interval = wilson(point.tp, point.flagged) if has_intervals else None
+            rows.append(
+                [
+                    numbers.exact(point.threshold),
+                    numbers.percent(point.flagged_share),
+                    metric_cell("accuracy", point.precision, t, interval),
+                    numbers.count(point.total - point.flagged),
+                ]
+            )
+        table = Table([t(f"coverage.{key}") for key in ("confidence", "coverage", "accuracy", "handed_over")], rows)
+        chart = Chart(t("coverage.chart"), coverage_figure(points, t), name="coverage")
+        return [Details(t("coverage.title"), [Paragraph(t("coverage.caption"), "caption"), Row([chart, table])])]

@@ -1,0 +1,83 @@
+"""Several labels, each at its own threshold."""
+
+import math
+from collections.abc import Mapping
+
+from cutline.analysis.tasks.classes import AVERAGED, weakest_first
+from cutline.analysis.tasks.multilabel.result import MultilabelResult
+from cutline.text import numbers
+from cutline.text.glossary import metric_name
+from cutline.views.blocks import Block, Chart, Details, Paragraph, Table
+from cutline.views.cells import metric_stats
+from cutline.views.checks.parts import rows_sentence
+from cutline.views.figures.groups import rates_figure
+from cutline.views.rules.formula import rule_view
+from cutline.views.tasks.classes import averages_view, class_table, curves_view, rare_classes, weakest_sentence
+from cutline.views.tasks.presenter import Presenter
+
+_HEADLINE_METRICS = ("f1_micro", "f1_macro", "hamming_loss", "subset_accuracy", "auc_macro")
+_MOST_IN_CHART = 30
+
+
+class MultilabelPresenter(Presenter[MultilabelResult]):
+    def answer(self) -> list[Block]:
+        t = self.t
+        result = self.result
+        metrics = result.measured.metrics
+        on_own_rows = ""
+        if result.estimate:
+            on_own_rows = t("classes.on_own_rows", figures=self._share_right(metrics))
+            metrics = metrics | result.estimate.metrics
+        return [
+            Paragraph(t.sentences(self._expectation(), rows_sentence(result, t)), "lead"),
+            Paragraph(t.sentences(on_own_rows, weakest_sentence(result, t))),
+            metric_stats(_HEADLINE_METRICS, metrics, t),
+        ]
+
+    def brief_answer(self) -> list[Paragraph]:
+        return [Paragraph(self._expectation(), "lead")] if self.result.fitted else []
+
+    def _expectation(self) -> str:
+        """The figures for new rows if these chose the thresholds, and otherwise their own."""
+        if self.result.estimate:
+            return self.t("classes.on_new_rows", figures=self._share_right(self.result.estimate.metrics))
+        return self._share_right(self.result.measured.metrics)
+
+    def _share_right(self, metrics: Mapping[str, float]) -> str:
+        wrong = numbers.percent(metrics["hamming_loss"])
+        if math.isnan(metrics["subset_accuracy"]):
+            return self.t("classes.labels_wrong", wrong=wrong)
+        subset = numbers.percent(metrics["subset_accuracy"])
+        return self.t("classes.labels_right", count=len(self.result.measured.classes), subset=subset, wrong=wrong)
+
+    def how_sure(self) -> list[Block]:
+        return self._expected_range("subset_accuracy", numbers.percent)
+
+    def cautions(self) -> list[Block]:
+        blocks = rare_classes(self.result, self.t)
+        if self.result.fitted and not self.result.parts.is_held_out:
+            blocks.append(Paragraph(self.t("report.labels_tuned"), "warning"))
+        return blocks
+
+    def details(self, with_rows: bool) -> dict[str, list[Block]]:
+        return {self.t("report.in_detail"): self.labels() + rule_view(self.result, self.t)}
+
+    def tables(self, result: MultilabelResult) -> list[Table]:
+        return [class_table(result, self.t)]
+
+    def labels(self) -> list[Block]:
+        """Each label's rates, the weakest first, and the averages over them."""
+        t = self.t
+        labels = self.result.measured.classes
+        shown = weakest_first(labels, _MOST_IN_CHART)
+        is_cut = len(shown) < len(labels)
+        rates = {metric_name(key, t): [getattr(label.counts, key) for label in shown] for key in AVERAGED}
+        figure = rates_figure([label.name for label in shown], rates)
+        caption = t("classes.weakest_shown", count=len(shown)) if is_cut else ""
+        table = class_table(self.result, t)
+        return [
+            Chart(t("classes.by_label"), figure, caption, 90 + 30 * len(shown), name="labels"),
+            Details(t("classes.per_label"), [table]) if is_cut else table,
+            averages_view(self.result, t),
+            *curves_view(self.result, t),
+        ]
