@@ -2,53 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any
 
+from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.comparison import Comparison
-from cutline.analysis.checks.pairs import Contest, Pair, pair_of
-from cutline.analysis.checks.periods import Timeline, calendar_of, timeline
+from cutline.analysis.checks.pairs import Contest, Pair, pairs_in_use
+from cutline.analysis.checks.periods import Timeline, timeline
 from cutline.analysis.checks.requirements import Requirement, judge, parse
+from cutline.analysis.rows.calendar import calendar_of
 from cutline.analysis.rows.parts import Parts, partition
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.kinds import review_name, shift_name
+from cutline.analysis.rules.kinds import line_names, review_name, shift_name
 from cutline.analysis.scores.ranking import Ranking
-from cutline.analysis.settings import PRICES, Settings
+from cutline.analysis.settings import PRICES, Settings, option_of
 from cutline.analysis.tasks.binary import derived
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.multiclass.result import MulticlassResult
 from cutline.analysis.tasks.multilabel.result import MultilabelResult
 from cutline.analysis.tasks.regression.result import RegressionResult
-from cutline.analysis.tasks.result import ModelResult
-from cutline.intake.predictions import Predictions, Task
+from cutline.analysis.tasks.result import AnyResult
+from cutline.intake.predictions import Model, Predictions, Task
+from cutline.text import Phrase
 from cutline.text.messages import CutlineError, Note, distinct, note
-from metrics_core.caching import cached_property
 
-AnyResult = ModelResult[Any, Any]
+__all__ = ["TASKS", "AnyResult", "Evaluation"]
 
-# The one place where tasks are told apart.
 TASKS: dict[Task, type[AnyResult]] = {
     "binary": BinaryResult,
     "multiclass": MulticlassResult,
     "multilabel": MultilabelResult,
     "regression": RegressionResult,
 }
-_FOR_EVERY_TASK = frozenset(
-    {
-        "model",
-        "split",
-        "no_split",
-        "choose_on",
-        "measure_on",
-        "fold",
-        "cluster",
-        "group",
-        "time",
-        "date_order",
-        "require",
-    }
-)
-_NEEDS = {"cross": "group", "every": "time"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,44 +54,69 @@ class Evaluation:
     def parts(self) -> Parts:
         return partition(self.rows, self.settings)
 
+    def _is_on(self, flag: str) -> bool:
+        return flag in self.settings.changed and flag in self.task.usable(self.settings)
+
+    @cached_property
+    def _recalibrated(self) -> dict[str, Model | Phrase]:
+        """Each model's probabilities, or why it has none."""
+        outcomes: dict[str, Model | Phrase] = {}
+        for model in self.data.models if self._is_on("recalibrate") else ():
+            try:
+                outcomes[model.name] = derived.recalibrated(model, self.parts, self.rows, self.settings)
+            except CutlineError as error:
+                outcomes[model.name] = Phrase(f"error.{error.code}", error.values)
+        return outcomes
+
     @cached_property
     def models(self) -> list[AnyResult]:
-        """The file's, then those that rank by the stakes."""
-        models, settings = list(self.data.models), self.settings
-        if settings.recalibrate and "recalibrate" in self.task.options:
-            models = [derived.recalibrated(each, self.parts, self.rows) for each in models]
-        if settings.by_stakes and "by_stakes" in self.task.options:
-            models += [derived.by_stakes(each, settings.objective(self.rows.cases), self.rows) for each in models]
-        return [self.task(self.parts, each, settings) for each in models]
+        """The file's, then those that rank by the stakes. One that cannot be recalibrated keeps its own scores."""
+        models = []
+        for model in self.data.models:
+            recalibrated = self._recalibrated.get(model.name)
+            models.append(recalibrated if isinstance(recalibrated, Model) else model)
+        if self._is_on("by_stakes"):
+            objective = self.settings.objective(self.rows.cases)
+            models += [derived.by_stakes(model, objective, self.rows) for model in models]
+        return [self.task(self.parts, model, self.settings) for model in models]
 
     @property
     def named_or_first(self) -> AnyResult:
-        return next((each for each in self.models if each.model.name == self.settings.model), self.models[0])
+        return next((result for result in self.models if result.model.name == self.settings.model), self.models[0])
 
     @cached_property
     def leading(self) -> Any:
-        """The result, of the task's own class, that a report or a page is about: the named one, or the cheapest."""
-        is_open = len(self.models) > 1 and self.settings.model != self.named_or_first.model.name
-        if is_open and self.task.usable(self.settings) & self.settings.changed.keys() & PRICES:
-            return min(self.models, key=lambda each: each.least_cost)
-        return self.named_or_first
+        """The result, of the task's own class, that a report or a page is about: the named one, or the cheapest.
+
+        The models are taken at their rules in use if each has one, and otherwise all at their best.
+        """
+        settings = self.settings
+        is_named = settings.model == self.named_or_first.model.name
+        has_prices = bool(PRICES & self.task.usable(settings) & settings.changed.keys())
+        if is_named or len(self.models) == 1 or not has_prices:
+            return self.named_or_first
+        if all(result.cost_in_use is not None for result in self.models):
+            return min(self.models, key=lambda result: result.cost_in_use or 0.0)
+        return min(self.models, key=lambda result: result.least_cost)
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        return [pair_of(*each, len(self.models)) for each in combinations(self.models, 2)]
+        return pairs_in_use(self.models)
 
-    def contest(self, own: AnyResult, among: Sequence[AnyResult] | None = None) -> Contest | None:
-        """`own` against the cheapest other model, each at its best."""
-        others = [each for each in among or self.models if each is not own]
+    def contest(self, result: AnyResult, among: Sequence[AnyResult] | None = None) -> Contest | None:
+        """`result` against the cheapest other model."""
+        others = [other for other in among or self.models if other.model is not result.model]
         if not others:
             return None
-        pair = sorted((own, min(others, key=lambda each: each.least_cost)), key=lambda each: each.least_cost)
-        return Contest.of(pair[0], pair[1], len(others) + 1)
+        rival = min(others, key=lambda other: other.least_cost)
+        first, second = sorted((result, rival), key=lambda either: either.least_cost)
+        return Contest.of(first, second, len(others) + 1)
 
     @property
     def timeline(self) -> Timeline | None:
         return self.timeline_of(self.leading)
 
+    @cached(keep=64)
     def timeline_of(self, result: AnyResult) -> Timeline | None:
         calendar = calendar_of(self.parts, self.settings)
         return timeline(result, calendar) if calendar else None
@@ -118,77 +127,120 @@ class Evaluation:
 
     @cached_property
     def comparison(self) -> Comparison | None:
-        binary = [each for each in self.models if isinstance(each, BinaryResult)]
+        binary = [result for result in self.models if isinstance(result, BinaryResult)]
         return Comparison(binary) if binary else None
 
     def one_vs_rest(self, focus: str | None) -> tuple[BinaryResult, Comparison]:
-        """The model in focus and all models, on the binary truth or on one class or label against the rest."""
+        """The leading model and all models, on the binary truth or on one class or label against the rest."""
         index = self.data.classes.index(focus) if focus in self.data.classes else 0
-        found = self.comparison or Comparison(
-            [BinaryResult(self.parts, each.model, self.settings, index) for each in self.models]
-        )
-        return next(each for each in found.results if each.model is self.leading.model), found
+        comparison = self.comparison or self._against_the_rest(index)
+        return next(result for result in comparison.results if result.model is self.leading.model), comparison
+
+    @cached(keep=4)
+    def _against_the_rest(self, class_index: int) -> Comparison:
+        settings = self.settings
+        if self.data.task == "multiclass" and settings.cost_matrix:
+            settings = settings.without("choose")  # it says how a class is picked, and sets no threshold
+        return Comparison([BinaryResult(self.parts, result.model, settings, class_index) for result in self.models])
+
+    def with_threshold_named(self, name: str) -> BinaryResult | None:
+        """The model, class or label whose threshold has this name."""
+        if self.comparison:
+            return next((result for result in self.comparison.results if result.ranking.name == name), None)
+        if name not in self.threshold_names:
+            return None
+        model_index, class_index = divmod(self.threshold_names.index(name), len(self.data.classes))
+        return self._against_the_rest(class_index).results[model_index]
 
     @property
     def notes(self) -> list[Note]:
-        return distinct([*self.general_notes, *(each for model in self.models for each in model.notes)])
+        return distinct([*self.general_notes, *(remark for result in self.models for remark in result.notes)])
 
     @property
     def general_notes(self) -> list[Note]:
-        """Those that are about no one model."""
-        settings, notes = self.settings, [*self.data.notes, *self.parts.notes]
-        usable = (
-            self.task.usable(settings)
-            | _FOR_EVERY_TASK
-            | {name for name, other in _NEEDS.items() if getattr(settings, other)}
-        )
+        """Those that are about no one model's results."""
+        settings = self.settings
+        notes = [*self.data.notes, *self.parts.notes]
+        usable = self.task.usable(settings)
         unused = [name for name in settings.changed if name not in usable]
-        if settings.confidence and "confidence" not in unused and not self.leading.objective.limits.active:
+        if settings.confidence and "confidence" in usable and not self.leading.objective.limits.active:
             unused.append("confidence")
         if unused:
-            notes.append(note("option_unused", options=tuple(f"--{name.replace('_', '-')}" for name in unused)))
-        if (calendar := calendar_of(self.parts, settings)) and calendar.undated:
+            notes.append(note("option_unused", options=tuple(map(option_of, unused))))
+        for name, outcome in self._recalibrated.items():
+            if isinstance(outcome, Phrase):
+                notes.append(Note("not_recalibrated", {"model": name, "why": outcome}, is_urgent=True))
+        calendar = calendar_of(self.parts, settings)
+        if calendar and calendar.undated:
             notes.append(note("rows_without_date", count=calendar.undated, column=settings.time))
-        if self.goal_is_saved and settings.choose and any(each.fitted for each in self.models):
+        if self.goal_is_saved and (settings.choose or settings.goals) and any(result.fitted for result in self.models):
             notes.append(note("chosen_again"))
         return notes
 
     def keeping_thresholds(self) -> Settings:
-        """Settings that give other data the thresholds that were fitted here."""
-        fitted = {name: value for each in self.models for name, value in each.fitted.items()}
-        own = self.settings
-        model = self.leading.model.name if self.leading is not self.named_or_first else own.model
-        choose = own.choose if own.cost_matrix else None
-        return replace(own, choose=choose, model=model, thresholds={**own.thresholds, **fitted})
+        """Settings that give other data the same model and the rules that were fitted here."""
+        settings = self.settings
+        thresholds = dict(settings.thresholds)
+        for result in self.models:
+            thresholds |= result.fitted | derived.saved_line(result.model)
+        return replace(
+            settings,
+            thresholds=thresholds,
+            choose=settings.choose if settings.cost_matrix else None,
+            goals={name: goal for name, goal in settings.goals.items() if name not in thresholds},
+            model=self.leading.model.name if len(self.models) > 1 else settings.model,
+        )
 
     @property
     def _model_names(self) -> list[str]:
-        own = [each.name for each in self.data.models]
-        return own + [derived.stakes_name(name) for name in own] * self.settings.by_stakes
+        names = [model.name for model in self.data.models]
+        if self.settings.by_stakes:
+            names += [derived.stakes_name(name) for name in names]
+        return names
 
     @property
-    def _threshold_names(self) -> tuple[str, ...]:
+    def threshold_names(self) -> list[str]:
+        """Of the models, or of each model's classes or labels."""
         if self.task.has_classes:
-            questions = range(len(self.data.classes))
-            return tuple(Ranking(self.rows, model, each).name for model in self.data.models for each in questions)
-        names, settings = self._model_names, self.settings
-        if not self.task.is_classification:
-            return tuple(map(shift_name, names)) * bool(settings.error_prices)
-        return (*names, *tuple(map(review_name, names)) * (settings.cost_review is not None))
+            indices = range(len(self.data.classes))
+            return [Ranking(self.rows, model, index).name for model in self.data.models for index in indices]
+        return self._model_names if self.task.is_classification else []
+
+    @property
+    def _saved_names(self) -> list[str]:
+        """All that `Settings.thresholds` can hold for this data."""
+        settings = self.settings
+        names = self.threshold_names
+        if self.data.task == "binary" and settings.cost_review is not None:
+            names += map(review_name, self._model_names)
+        if self._is_on("recalibrate"):
+            names += [name for model in self.data.models for name in line_names(model.name)]
+        if self.data.task == "regression" and settings.error_prices:
+            names += map(shift_name, self._model_names)
+        return names
 
     def without_unknown_names(self) -> tuple[Settings, tuple[str, ...]]:
-        """The settings without the models and thresholds that the data lacks; and their names."""
-        settings, known = self.settings, set(self._threshold_names)
-        model = settings.model if settings.model in self._model_names else None
-        kept = {name: value for name, value in settings.thresholds.items() if name in known}
-        lost = [*(name for name in settings.thresholds if name not in known), *{settings.model} - {model}]
-        return replace(settings, model=model, thresholds=kept), tuple(filter(None, lost))
+        """The settings without the models, thresholds and goals that the data lacks; and their names."""
+        settings = self.settings
+        saved_names = set(self._saved_names)
+        threshold_names = set(self.threshold_names)
+        thresholds = {name: value for name, value in settings.thresholds.items() if name in saved_names}
+        goals = {name: goal for name, goal in settings.goals.items() if name in threshold_names}
+        lost = [name for name in settings.thresholds if name not in thresholds]
+        lost += [name for name in settings.goals if name not in goals]
+        model = settings.model
+        if model is not None and model not in self._model_names:
+            lost.append(model)
+            model = None
+        return replace(settings, model=model, thresholds=thresholds, goals=goals), tuple(filter(None, lost))
 
     def require_sound(self) -> None:
         """Refuse what has no meaning for this data, before any page or script meets it."""
         settings = self.settings
         for model in self.data.models:
             self.task(self.parts, model, settings).require_sound()
+        if not any(isinstance(outcome, Model) for outcome in self._recalibrated.values()):
+            self.require_recalibrated(self.data.model(settings.model).name)
         first = self.models[0]
         if settings.group:
             first.rows.by(settings.group, settings.cross, settings.date_order)
@@ -196,13 +248,24 @@ class Evaluation:
         for rule in settings.require:
             parse(rule, list(first.measured.metrics))
 
+    def require_recalibrated(self, model_name: str) -> None:
+        outcome = self._recalibrated.get(model_name)
+        if isinstance(outcome, Phrase):
+            raise _refusal(outcome)
+
     def require_answerable(self) -> None:
         """A page falls back to the first model and to the nearest threshold, but a script must hear of it."""
         self.require_sound()
         models = tuple(self._model_names)
         if self.settings.model not in (None, *models):
             raise CutlineError("unknown_model", name=self.settings.model, names=models)
-        if unknown := self.without_unknown_names()[1]:
-            raise CutlineError("unknown_threshold", name=unknown[0], names=self._threshold_names or models)
+        _, unknown = self.without_unknown_names()
+        if unknown:
+            raise CutlineError("unknown_threshold", name=unknown[0], names=tuple(self._saved_names) or models)
+        self.require_recalibrated(self.leading.model.name)
         for _, why in (self.named_or_first.conflicts | self.leading.conflicts).values():
-            raise CutlineError(why.key.removeprefix("error."), **why.values)
+            raise _refusal(why)
+
+
+def _refusal(why: Phrase) -> CutlineError:
+    return CutlineError(why.key.removeprefix("error."), **why.values)

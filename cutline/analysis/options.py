@@ -1,13 +1,14 @@
 """How to read a file and how to judge it, as one value that saves to a settings file."""
 
 import json
+import math
 import types
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from cutline.analysis.settings import CELLS, COST_COLUMNS, Settings
+from cutline.analysis.settings import CELLS, SETTINGS, Settings
 from cutline.intake.predictions import Roles
 from cutline.intake.read import File, Reading
 from cutline.intake.table import Table
@@ -19,6 +20,15 @@ from metrics_core.choice import Goal
 FORMAT = "cutline-settings"
 VERSION = 2
 MOST_BYTES = 2**20
+
+_COLUMN_ROLES = ("truth", "score", "predicted", "weight", "lower_is_positive", "ignore", "model_column")
+_COLUMN_SETTINGS = tuple(name for name, record in SETTINGS.items() if record.kind == "column")
+# Giving either of two options starts their whole group afresh, so that nothing of a settings file outranks it.
+_REPLACED_TOGETHER: dict[tuple[str, str], dict[str, Any]] = {
+    ("threshold", "choose"): {"threshold": None, "thresholds": {}, "goals": {}, "review_from": None, "choose": None},
+    ("score", "predicted"): {"score": (), "predicted": (), "score_is": None},
+    ("split", "no_split"): {"split": None, "no_split": False, "choose_on": None, "measure_on": None},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,76 +58,58 @@ class Options:
     report: ReportOptions = field(default_factory=ReportOptions)
 
     def overridden(self, options: Mapping[str, Any]) -> "Options":
-        """Override by the CLI's option names. None leaves a value as it is."""
-        given = {
-            name: value
-            for name, value in options.items()
-            if value is not None and not (isinstance(value, tuple) and not value)
-        }
+        """Override by the CLI's option names. None, or an empty tuple, leaves a value as it is."""
+        given = {name: value for name, value in options.items() if not _is_left_out(value)}
         if "threshold" in given and "choose" in given:
             raise CutlineError("threshold_and_choose")
-        if "threshold" in given or "choose" in given:
-            given = {"threshold": None, "thresholds": {}, "review_from": None, "choose": None} | given
-        if "score" in given or "predicted" in given:
-            given = {"score": (), "predicted": (), "score_is": None} | given
-        if "split" in given or "no_split" in given:
-            if given.get("split") and given.get("no_split"):
-                raise CutlineError("split_and_no_split")
-            given = {"split": None, "no_split": False, "choose_on": None, "measure_on": None} | given
-        parts = [getattr(self, each.name) for each in fields(self)]
-        if unknown := given.keys() - {each.name for part in parts for each in fields(part)}:
+        if given.get("split") and given.get("no_split"):
+            raise CutlineError("split_and_no_split")
+        for names, blanks in _REPLACED_TOGETHER.items():
+            if given.keys() & names:
+                given = blanks | given
+        if given.get("goals") and "thresholds" not in given:
+            kept = self.settings.thresholds.items()
+            given["thresholds"] = {name: exact(value) for name, value in kept if name not in given["goals"]}
+        parts = vars(self).values()
+        unknown = given.keys() - {name for part in parts for name in vars(part)}
+        if unknown:
             raise CutlineError("unknown_setting", setting=min(unknown))
-        return Options(
-            *(_updated(part, {name: given[name] for name in given.keys() & vars(part).keys()}) for part in parts)
-        )
+        return Options(*(_updated(part, {name: given[name] for name in vars(part) if name in given}) for part in parts))
 
     def fitted_to(self, table: Table) -> tuple["Options", tuple[str, ...]]:
         """Without whatever names a column that the table lacks; and those names."""
-        lacking: list[str] = []
-
-        def fitted(part: Any, names: tuple[str, ...]) -> Any:
-            changes: dict[str, Any] = {}
-            for name in names:
-                value = getattr(part, name)
-                if lost := [
-                    each for each in (value if isinstance(value, tuple) else [value]) if each and not table.has(each)
-                ]:
-                    lacking.extend(lost)
-                    changes[name] = (
-                        tuple(each for each in value if each not in lost) if isinstance(value, tuple) else None
-                    )
-            for cell in (each for each in CELLS if f"cost_{each}_column" in changes):
-                changes |= {f"cost_{cell}": getattr(Settings(), f"cost_{cell}"), "by_stakes": False}
+        role_changes, lost_roles = _without_lacking(self.roles, _COLUMN_ROLES, table)
+        if role_changes.keys() & {"score", "predicted"}:
             # A prediction that was renamed is found again only if all of them are guessed.
-            return replace(
-                part, **changes | ({"score": (), "predicted": ()} if {"score", "predicted"} & changes.keys() else {})
-            )
-
-        roles = fitted(
-            self.roles, ("truth", "score", "predicted", "weight", "lower_is_positive", "ignore", "model_column")
-        )
-        settings = fitted(self.settings, ("group", "cross", "time", "split", "fold", "cluster", *COST_COLUMNS))
-        if settings.split != self.settings.split:
-            settings = replace(settings, choose_on=None, measure_on=None)
-        return replace(self, roles=roles, settings=settings), tuple(dict.fromkeys(lacking))
+            role_changes |= {"score": (), "predicted": ()}
+        setting_changes, lost_settings = _without_lacking(self.settings, _COLUMN_SETTINGS, table)
+        dependent = []
+        for cell in CELLS:
+            if f"cost_{cell}_column" in setting_changes:
+                dependent += [f"cost_{cell}", "by_stakes"]
+        if "split" in setting_changes:
+            dependent += ["choose_on", "measure_on"]
+        settings = self.settings.without(*setting_changes, *dependent)
+        fitted = replace(self, roles=replace(self.roles, **role_changes), settings=settings)
+        return fitted, tuple(dict.fromkeys(lost_roles + lost_settings))
 
     @property
     def roles_to_guess_from(self) -> Roles:
         """A column that holds costs or dates is no prediction."""
-        taken = (*self.settings.cost_columns.values(), *filter(None, [self.settings.time]))
-        given = (*self.roles.truth, *self.roles.score, *self.roles.predicted, self.roles.weight, *self.roles.ignore)
-        return replace(
-            self.roles, ignore=(*self.roles.ignore, *dict.fromkeys(each for each in taken if each not in given))
-        )
+        roles = self.roles
+        taken = [*self.settings.cost_columns.values(), self.settings.time]
+        given = (*roles.truth, *roles.score, *roles.predicted, roles.weight, *roles.ignore)
+        ignored = dict.fromkeys(column for column in taken if column and column not in given)
+        return replace(roles, ignore=(*roles.ignore, *ignored))
 
     def to_json(self) -> str:
-        document = {"format": FORMAT, "version": VERSION, **asdict(self)}
+        document: dict[str, Any] = {"format": FORMAT, "version": VERSION, **asdict(self)}
         # JSON has no infinity, and text keeps a threshold's every digit in any reader.
-        threshold = self.settings.threshold
-        document["settings"] = asdict(self.settings) | {
-            "threshold": None if threshold is None else exact(threshold),
-            "thresholds": {name: exact(value) for name, value in self.settings.thresholds.items()},
-        }
+        saved = document["settings"]
+        for name, record in SETTINGS.items():
+            if record.kind == "threshold" and saved[name] is not None:
+                saved[name] = exact(saved[name])
+        saved["thresholds"] = {name: exact(value) for name, value in self.settings.thresholds.items()}
         return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
     @classmethod
@@ -133,7 +125,8 @@ class Options:
             document = None
         if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
             raise CutlineError("not_settings")
-        if (version := document.pop("version", None)) not in (1, VERSION):
+        version = document.pop("version", None)
+        if version not in (1, VERSION):
             raise CutlineError("settings_version", version=str(version), known=VERSION)
         empty = cls()
         for name, values in document.items():
@@ -143,6 +136,24 @@ class Options:
             settings = document.get("settings", {})
             document["screen"] = {name: settings.pop(name) for name in vars(empty.screen) if name in settings}
         return cls(*(_updated(part, document.get(name, {})) for name, part in vars(empty).items()))
+
+
+def _is_left_out(value: object) -> bool:
+    return value is None or (isinstance(value, tuple) and not value)
+
+
+def _without_lacking(part: Any, names: tuple[str, ...], table: Table) -> tuple[dict[str, Any], list[str]]:
+    """New values for the fields that name a column which the table lacks; and those columns."""
+    changes: dict[str, Any] = {}
+    lacking = []
+    for name in names:
+        value = getattr(part, name)
+        columns = value if isinstance(value, tuple) else (value,)
+        lost = [column for column in columns if column and not table.has(column)]
+        if lost:
+            lacking += lost
+            changes[name] = tuple(column for column in columns if column not in lost) if columns is value else None
+    return changes, lacking
 
 
 def _updated(part: Any, values: Mapping[str, Any]) -> Any:
@@ -169,9 +180,9 @@ def _convert(value: Any, hint: Any) -> Any:
     if origin is Literal:
         return arguments[arguments.index(value)]
     if origin is tuple:
-        return tuple(_convert(each, str) for each in (value if isinstance(value, list | tuple) else [value]))
+        return tuple(_convert(item, str) for item in (value if isinstance(value, list | tuple) else [value]))
     if origin is Mapping:
-        return {str(name): _convert(each, arguments[1]) for name, each in value.items()}
+        return {str(name): _convert(item, arguments[1]) for name, item in value.items()}
     if hint is bool:
         return {True: True, False: False}[value]
     if hint is float:
@@ -183,7 +194,11 @@ def _convert(value: Any, hint: Any) -> Any:
 
 def parse_number(value: Any) -> float:
     """NaN is only ever the threshold that flags nothing, and must be asked for by name."""
-    number = float("nan" if value == NO_THRESHOLD else value.replace("∞", "inf") if isinstance(value, str) else value)
-    if isinstance(value, bool) or (number != number and value != NO_THRESHOLD):
+    if isinstance(value, str):
+        if value == NO_THRESHOLD:
+            return math.nan
+        value = value.replace("∞", "inf")
+    number = float(value)
+    if isinstance(value, bool) or math.isnan(number):
         raise ValueError(value)
     return number

@@ -1,15 +1,17 @@
-"""What changes an answer once the data is read. The names are those of the CLI's options."""
+"""Every setting, in one list. The command's options, the settings file's keys and the checks follow from it."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from typing import Any, Literal, get_args
 
 from cutline.analysis.objective import Objective, ReviewStep
-from cutline.intake.dates import DateOrder, Every
+from cutline.intake.dates import DATE_ORDERS, EVERY, DateOrder, Every
+from cutline.intake.predictions import TASKS, Task
 from cutline.text.messages import CutlineError
 from metrics_core import Constraints, Costs, InputError
-from metrics_core.choice import Goal
+from metrics_core.choice import GOALS, Goal
 from metrics_core.confusion import require_beta, require_prevalence
 from metrics_core.inputs import require_share
 from metrics_core.ledger import Prices
@@ -18,120 +20,275 @@ from metrics_core.sweep import require_max_fpr
 
 Period = Literal["day", "week", "month", "year"]
 PERIODS: tuple[Period, ...] = get_args(Period)
+OwnGoal = Literal["cost", "f1", "youden", "default"]
+Group = Literal["rule", "costs", "limits", "requirements", "rows", "report"]
+Kind = Literal["number", "share", "threshold", "column", "flag", "choice", "text", "texts", "by_name", "matrix"]
+
 LARGEST_AMOUNT = 1e15
 CELLS = ("tp", "fp", "fn", "tn")
 COST_COLUMNS = tuple(f"cost_{cell}_column" for cell in CELLS)
 PRICES = frozenset({*(f"cost_{name}" for name in (*CELLS, "review", "matrix", "over", "under")), *COST_COLUMNS})
 
+_BINARY: tuple[Task, ...] = ("binary",)
+_WITH_THRESHOLDS: tuple[Task, ...] = ("binary", "multilabel")
+_MULTICLASS: tuple[Task, ...] = ("multiclass",)
+_REGRESSION: tuple[Task, ...] = ("regression",)
+_WITH_OWN_COSTS = _MULTICLASS + _REGRESSION
+
+
+@dataclass(frozen=True)
+class Setting:
+    group: Group
+    kind: Kind
+    help: str
+    tasks: tuple[Task, ...] = TASKS
+    """The tasks that use it."""
+    tasks_with_costs: tuple[Task, ...] = ()
+    """Those that use it once they have costs."""
+    needs: str | None = None
+    """Another setting, without which this one has no effect."""
+    check: Callable[[Any], None] | None = None
+    choices: tuple[str, ...] = ()
+    flag: str | None = None
+    """The command's option, where it is not the setting's own name."""
+    metavar: str | None = None
+
+
+def setting(group: Group, kind: Kind, help: str, *, default: object = None, **details: Any) -> Any:
+    metadata = {"setting": Setting(group, kind, help, **details)}
+    if kind in ("by_name", "matrix"):
+        # A dict has no hash. It still counts when two settings are compared.
+        return field(default_factory=dict, hash=False, metadata=metadata)
+    return field(default=False if kind == "flag" else default, metadata=metadata)
+
+
+def _require_fraction(value: float) -> None:
+    require_share(value, "a limit")
+
+
+def _require_volume(volume: float) -> None:
+    if not 0 < volume <= LARGEST_AMOUNT:
+        raise CutlineError("bad_volume")
+
+
+def _require_count(count: float) -> None:
+    if math.isnan(count) or count < 0:
+        raise CutlineError("bad_count")
+
+
+cell_cost = partial(setting, "costs", "number", tasks=_WITH_THRESHOLDS)
+cost_column = partial(setting, "costs", "column", tasks=_BINARY)
+cost_scale = partial(setting, "costs", tasks=_BINARY, tasks_with_costs=_WITH_OWN_COSTS)
+limit = partial(setting, "limits", "share", "A constraint on --choose.", tasks=_WITH_THRESHOLDS)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    threshold: float | None = None
-    thresholds: Mapping[str, float] = field(default_factory=dict)
-    """By the name of a model, class or label. These come before `threshold`, which comes before `choose`."""
-    choose: Goal | None = None
-    cost_fn: float = 1.0
-    cost_fp: float = 1.0
-    cost_tp: float = 0.0
-    cost_tn: float = 0.0
-    cost_fn_column: str | None = None
-    """With a column, that cell's cost is a factor on the row's amount."""
-    cost_fp_column: str | None = None
-    cost_tp_column: str | None = None
-    cost_tn_column: str | None = None
-    by_stakes: bool = False
-    cost_review: float | None = None
-    max_reviewed: float | None = None
-    review_from: float | None = None
-    """The low end of the review band. `thresholds` comes before it."""
-    recalibrate: bool = False
-    cost_matrix: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    """By the true class, then the decided one."""
-    cost_over: float | None = None
-    cost_under: float | None = None
-    unit: str = ""
-    prevalence: float | None = None
-    volume: float | None = None
-    """Cases per period. Without it, totals are for as many cases as the file has."""
-    period: Period = "month"
-    min_recall: float | None = None
-    min_precision: float | None = None
-    min_specificity: float | None = None
-    max_flagged: float | None = None
-    max_flagged_count: float | None = None
-    confidence: float | None = None
-    beta: float = 1.0
-    max_fpr: float | None = None
-    group: str | None = None
-    cross: str | None = None
-    """A second column, whose groups are crossed with those of `group`."""
-    time: str | None = None
-    every: Every | None = None
-    date_order: DateOrder | None = None
-    require: tuple[str, ...] = ()
-    model: str | None = None
-    split: str | None = None
-    """The column that says train, validation or test. Like `fold`, it is guessed if None."""
-    no_split: bool = False
-    choose_on: str | None = None
-    measure_on: str | None = None
-    fold: str | None = None
-    """An empty name means no folds."""
-    cluster: str | None = None
+    """What changes an answer once the data is read.
+
+    A rule comes from the first of these that applies to it: `thresholds`, `goals`, `threshold`, `choose`.
+    """
+
+    threshold: float | None = setting(
+        "rule", "threshold", "Flag rows with a score of at least this.", tasks=_WITH_THRESHOLDS
+    )
+    thresholds: Mapping[str, float] = setting(
+        "rule",
+        "by_name",
+        "The threshold of one model or label; can repeat.",
+        tasks=_WITH_THRESHOLDS,
+        tasks_with_costs=_REGRESSION,
+        flag="threshold_for",
+        metavar="NAME=NUMBER",
+    )
+    choose: Goal | None = setting(
+        "rule",
+        "choice",
+        "Use the best threshold by this goal.",
+        tasks=_WITH_THRESHOLDS,
+        tasks_with_costs=_MULTICLASS,
+        choices=GOALS,
+    )
+    goals: Mapping[str, OwnGoal] = setting(
+        "rule",
+        "by_name",
+        "The goal of one model or label, or 'default' for none; can repeat.",
+        tasks=_WITH_THRESHOLDS,
+        flag="choose_for",
+        metavar="NAME=GOAL",
+    )
+    cost_fn: float = cell_cost("Cost of a miss, c01 (default 1).", default=1.0)
+    cost_fp: float = cell_cost("Cost of a false alarm, c10 (default 1).", default=1.0)
+    cost_tp: float = cell_cost("Cost of a hit, c00 (default 0).", default=0.0)
+    cost_tn: float = cell_cost("Cost of a correct rejection, c11 (default 0).", default=0.0)
+    cost_fn_column: str | None = cost_column("An amount for each row, which --cost-fn multiplies.")
+    cost_fp_column: str | None = cost_column("The same for --cost-fp.")
+    cost_tp_column: str | None = cost_column("The same for --cost-tp, which is then 1 by default.")
+    cost_tn_column: str | None = cost_column("The same for --cost-tn, which is then 1 by default.")
+    by_stakes: bool = setting(
+        "costs", "flag", "Add a model for each that ranks the rows by what is at stake.", tasks=_BINARY
+    )
+    cost_review: float | None = setting(
+        "costs", "number", "Cost of sending a row to a person, who decides it rightly.", tasks=_BINARY
+    )
+    max_reviewed: float | None = setting(
+        "costs",
+        "share",
+        "The largest share of the rows that can be reviewed.",
+        tasks=_BINARY,
+        needs="cost_review",
+        check=_require_fraction,
+    )
+    review_from: float | None = setting(
+        "rule", "threshold", "The low end of the review band (chosen if left out).", tasks=_BINARY, needs="cost_review"
+    )
+    recalibrate: bool = setting(
+        "rule", "flag", "Turn scores into probabilities, fitted on the choosing rows.", tasks=_BINARY
+    )
+    cost_matrix: Mapping[str, Mapping[str, float]] = setting(
+        "costs", "matrix", "Multiclass costs: true classes down, predicted across.", tasks=_MULTICLASS
+    )
+    cost_over: float | None = setting("costs", "number", "Regression: cost of one unit too high.", tasks=_REGRESSION)
+    cost_under: float | None = setting("costs", "number", "Regression: cost of one unit too low.", tasks=_REGRESSION)
+    unit: str = cost_scale("text", "The currency or unit of the costs.", default="")
+    prevalence: float | None = setting(
+        "costs", "share", "The share of positives in deployment.", tasks=_WITH_THRESHOLDS, check=require_prevalence
+    )
+    volume: float | None = cost_scale("number", "Cases per period in deployment.", check=_require_volume)
+    period: Period = cost_scale("choice", "The period of --volume (default month).", default="month", choices=PERIODS)
+    min_recall: float | None = limit(check=_require_fraction)
+    min_precision: float | None = limit(check=_require_fraction)
+    min_specificity: float | None = limit(check=_require_fraction)
+    max_flagged: float | None = limit(check=_require_fraction)
+    max_flagged_count: float | None = setting(
+        "limits", "number", "The same as a number of cases per period.", tasks=_WITH_THRESHOLDS, check=_require_count
+    )
+    confidence: float | None = setting(
+        "limits",
+        "share",
+        "Each limit must hold on new data with this probability.",
+        tasks=_WITH_THRESHOLDS,
+        check=require_confidence,
+    )
+    beta: float = setting(
+        "report",
+        "number",
+        "For F-beta (default 1).",
+        default=1.0,
+        tasks=_WITH_THRESHOLDS + _MULTICLASS,
+        check=require_beta,
+    )
+    max_fpr: float | None = setting(
+        "report", "share", "The false-alarm limit of the partial AUC.", tasks=_BINARY, check=require_max_fpr
+    )
+    group: str | None = setting("report", "column", "Give results for each segment of this column.")
+    cross: str | None = setting("report", "column", "Cross the segments with those of this column.", needs="group")
+    time: str | None = setting("report", "column", "Give results for each period of this column's dates.")
+    every: Every | None = setting(
+        "report", "choice", "The length of a period (default by the dates' span).", needs="time", choices=EVERY
+    )
+    date_order: DateOrder | None = setting(
+        "report", "choice", "Day or month first, where the dates leave it open.", choices=DATE_ORDERS
+    )
+    require: tuple[str, ...] = setting(
+        "requirements", "texts", "What was agreed, such as 'recall>=0.9'; can repeat.", default=(), metavar="RULE"
+    )
+    model: str | None = setting(
+        "rule",
+        "text",
+        "The model that a report or the app starts on (default the cheapest, or without costs the first).",
+        metavar="NAME",
+    )
+    split: str | None = setting(
+        "rows", "column", "The column that says train, validation or test (guessed if left out)."
+    )
+    no_split: bool = setting("rows", "flag", "Pool all rows.")
+    choose_on: str | None = setting("rows", "text", "The part of the split that fits the rule.", metavar="PART")
+    measure_on: str | None = setting("rows", "text", "The part of the split that judges it.", metavar="PART")
+    fold: str | None = setting("rows", "column", "Cross-validation folds (guessed if left out; empty for none).")
+    cluster: str | None = setting(
+        "rows", "column", "Rows that share a value are not independent: one patient, one customer."
+    )
 
     def __post_init__(self) -> None:
         try:
             self._require_costs()
-            require_share(self.max_reviewed, "max_flagged")
-            self.constraints(1.0)
-            require_prevalence(self.prevalence)
-            require_confidence(self.confidence)
-            require_beta(self.beta)
-            require_max_fpr(self.max_fpr)
+            for name, record in SETTINGS.items():
+                value = getattr(self, name)
+                if record.check and value is not None:
+                    record.check(value)
         except InputError as error:
             raise CutlineError(error.code) from None
-        if self.volume is not None and not 0 < self.volume <= LARGEST_AMOUNT:
-            raise CutlineError("bad_volume")
 
     def _require_costs(self) -> None:
-        matrix = [cost for row in self.cost_matrix.values() for cost in row.values()]
-        others = [each for each in (self.cost_review, self.cost_over, self.cost_under) if each is not None]
-        if not all(abs(each) <= LARGEST_AMOUNT for each in (*vars(self.prices).values(), *matrix, *others)):
+        prices = self.prices
+        matrix_costs = [cost for row in self.cost_matrix.values() for cost in row.values()]
+        other_costs = [cost for cost in (self.cost_review, self.cost_over, self.cost_under) if cost is not None]
+        if not all(abs(cost) <= LARGEST_AMOUNT for cost in (*vars(prices).values(), *matrix_costs, *other_costs)):
             raise CutlineError("cost_not_finite")
-        factors = [getattr(self.prices, cell) for cell in self.cost_columns if cell in ("fn", "fp")]
-        if min([*others, *factors], default=0) < 0:
+        factors = [getattr(prices, cell) for cell in self.cost_columns if cell in ("fn", "fp")]
+        if min([*other_costs, *factors], default=0) < 0:
             raise CutlineError("cost_negative")
         if self.cost_over == self.cost_under == 0:
             raise CutlineError("cost_no_penalty")
-        # A factor and a constant cannot be compared.
+        # A factor on a column and a constant cannot be compared.
         comparable: dict[str, float] = {}
         for wrong, right in (("fn", "tp"), ("fp", "tn")):
             if self.cost_columns.get(wrong) == self.cost_columns.get(right):
-                comparable |= {cell: getattr(self.prices, cell) for cell in (wrong, right)}
+                comparable[wrong] = getattr(prices, wrong)
+                comparable[right] = getattr(prices, right)
         Costs(**comparable)
 
     @property
+    def changed(self) -> dict[str, Any]:
+        """Whatever is not at its default."""
+        return {name: value for name, value in vars(self).items() if value != getattr(DEFAULTS, name)}
+
+    def without(self, *names: str) -> "Settings":
+        """The same, with these at their defaults."""
+        return replace(self, **{name: getattr(DEFAULTS, name) for name in names})
+
+    def usable(self, task: Task) -> frozenset[str]:
+        """The names of the settings that take effect for this task."""
+        has_own_costs = bool(self.cost_matrix if task == "multiclass" else self.error_prices)
+        names = set()
+        for name, record in SETTINGS.items():
+            if record.needs and getattr(self, record.needs) in (None, ""):
+                continue
+            if task in record.tasks or (has_own_costs and task in record.tasks_with_costs):
+                names.add(name)
+        return frozenset(names)
+
+    @property
     def prices(self) -> Prices:
-        return Prices(
-            fn=self.cost_fn, fp=self.cost_fp, tp=self.cost_tp, tn=self.cost_tn, review=self.cost_review or 0.0
-        )
+        review = self.cost_review or 0.0
+        return Prices(fn=self.cost_fn, fp=self.cost_fp, tp=self.cost_tp, tn=self.cost_tn, review=review)
 
     @property
     def cost_columns(self) -> dict[str, str]:
-        return {cell: name for cell in CELLS if (name := getattr(self, f"cost_{cell}_column"))}
+        """By cell. With a column, that cell's cost is a factor on the row's amount."""
+        columns = {cell: getattr(self, f"cost_{cell}_column") for cell in CELLS}
+        return {cell: column for cell, column in columns.items() if column}
 
     @property
     def error_prices(self) -> tuple[float, float] | None:
-        """Of a unit too high and of a unit too low. If one is set, the other is 1."""
-        over, under = self.cost_over, self.cost_under
-        return None if over is under is None else (1.0 if over is None else over, 1.0 if under is None else under)
+        """The cost of a unit too high and of a unit too low. If one is set, the other is 1."""
+        if self.cost_over is None and self.cost_under is None:
+            return None
+        over = 1.0 if self.cost_over is None else self.cost_over
+        under = 1.0 if self.cost_under is None else self.cost_under
+        return over, under
+
+    @property
+    def has_costs(self) -> bool:
+        """Until the user says what errors cost, a cost is just a number of mistakes."""
+        return bool(PRICES & self.changed.keys() or self.unit.strip())
 
     def constraints(self, cases_in_file: float) -> Constraints:
-        require_share(self.max_flagged, "max_flagged")
-        caps = [] if self.max_flagged is None else [self.max_flagged]
+        caps = []
+        if self.max_flagged is not None:
+            caps.append(self.max_flagged)
         if self.max_flagged_count is not None:
-            if math.isnan(self.max_flagged_count) or self.max_flagged_count < 0:
-                raise CutlineError("bad_count")
             caps.append(min(self.max_flagged_count / (self.volume or cases_in_file), 1.0))
         return Constraints(
             min_recall=self.min_recall,
@@ -158,31 +315,38 @@ class Settings:
         )
 
     @property
-    def has_costs(self) -> bool:
-        """Until the user says what errors cost, a cost is just a number of mistakes."""
-        return bool(PRICES & self.changed.keys() or self.unit.strip())
-
-    @property
     def for_classes(self) -> "Settings":
         """Without what only a binary truth can use."""
-        if not (self.cost_columns or self.cost_review is not None):
-            return self
-        usual: dict[str, Any] = {f"cost_{cell}": getattr(Prices(), cell) for cell in CELLS if self.cost_columns}
-        usual |= dict.fromkeys((*COST_COLUMNS, "cost_review"))
-        return replace(self, **usual)
-
-    @property
-    def changed(self) -> dict[str, Any]:
-        """Whatever is not at its default."""
-        usual = vars(Settings())
-        return {name: value for name, value in vars(self).items() if value != usual[name]}
+        settings = self
+        if self.cost_columns:
+            settings = settings.without(*COST_COLUMNS, *(f"cost_{cell}" for cell in CELLS))
+        if self.cost_review is not None:
+            settings = settings.without("cost_review")
+        return settings
 
     def threshold_for(self, name: str) -> float | None:
-        return self.thresholds.get(name, self.threshold)
+        """The threshold that is given for a model, class or label."""
+        if name in self.thresholds:
+            return self.thresholds[name]
+        return None if name in self.goals else self.threshold
+
+    def goal_for(self, name: str) -> Goal | None:
+        goal = self.goals.get(name, self.choose)
+        return None if goal == "default" else goal
 
     def with_threshold(self, name: str, threshold: float) -> "Settings":
         return replace(self, thresholds={**self.thresholds, name: threshold})
 
     def choosing(self, goal: Goal) -> "Settings":
         """The same settings, with every threshold left to this goal."""
-        return replace(self, threshold=None, thresholds={}, review_from=None, choose=goal)
+        return replace(self.without("threshold", "thresholds", "goals", "review_from"), choose=goal)
+
+
+SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Settings)}
+DEFAULTS = Settings()
+
+
+def option_of(name: str) -> str:
+    """The command's option for a setting, or for any other argument."""
+    flag = SETTINGS[name].flag if name in SETTINGS else None
+    return "--" + (flag or name).replace("_", "-")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Never, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from cutline.analysis.settings import Period
+from cutline.analysis.settings import OwnGoal, Period
 from cutline.api.review import Review
 from cutline.api.sources import Sources
 from cutline.intake.cost_matrix import CostMatrix
@@ -47,6 +47,7 @@ def evaluate(
     threshold: float | str | None = None,
     thresholds: Mapping[str, float | str] | None = None,
     choose: Goal | None = None,
+    goals: Mapping[str, OwnGoal] | None = None,
     cost_fn: float | None = None,
     cost_fp: float | None = None,
     cost_tp: float | None = None,
@@ -115,7 +116,7 @@ def evaluate(
         model_column, target: Where each case has several rows: the column that names the model; the target to take.
         names: What to call models and classes in the results, by their names in the file.
         threshold, thresholds: Flag rows from this score up; or a threshold for each named model or label.
-        choose: Use the best threshold by this goal instead.
+        choose, goals: Use the best threshold by this goal instead; or a goal for each named model or label.
         cost_fn, cost_fp, cost_tp, cost_tn, unit: The cost of a miss and a false alarm (1 each), of a hit and a
             correct rejection (0 each), and their currency.
         cost_fn_column, cost_fp_column, cost_tp_column, cost_tn_column: An amount for each row, which that cell's cost

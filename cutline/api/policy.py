@@ -10,6 +10,7 @@ from cutline.analysis.options import parse_number
 from cutline.analysis.rules.formula import Formula
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.intake.arrays import Arrays, as_frame
+from cutline.intake.predictions import Predictions
 from cutline.intake.read.tidy import numbered, tidy
 from cutline.text.messages import CutlineError
 
@@ -30,19 +31,22 @@ class Policy:
 
     @classmethod
     def of(cls, result: AnyResult) -> "Policy":
-        if (formula := result.formula) is None:
+        formula = result.formula
+        if formula is None:
             raise CutlineError("no_rule", model=result.model.name)
-        data, settings = result.rows.data, result.settings
-        ends: list[float | None] = [None, None]
+        threshold = None
+        review_from = None
         if isinstance(result, BinaryResult) and result.ranking.has_scores:
-            ends = [parse_number(each) if each else None for each in (result.rule.shown, result.rule.shown_low)]
-        names = sorted(each for each in result.usable(settings) if each.startswith("cost_"))
-        costs = {name: cost for name in names if isinstance(cost := getattr(settings, name), float)}
-        truth, labels = data.table.column(data.roles.truth[0]), {}
-        if truth.is_typed_number and truth.is_discrete and len(data.roles.truth) == 1:
-            cells = {truth.labels.names[truth.labels.keys[code]]: at for code, at in _first_rows(truth.labels.codes)}
-            labels = {name: truth.cells.iloc[cells[name]] for name in data.classes if name in cells}
-        return cls(result.model.name, ends[0], ends[1], costs, formula, list(data.roles.score), labels)
+            threshold = parse_number(result.rule.shown)
+            if result.rule.low is not None:
+                review_from = parse_number(result.rule.shown_low)
+        costs = {}
+        for name in sorted(result.usable(result.settings)):
+            cost = getattr(result.settings, name)
+            if name.startswith("cost_") and isinstance(cost, float):
+                costs[name] = cost
+        data = result.rows.data
+        return cls(result.model.name, threshold, review_from, costs, formula, list(data.roles.score), _own_labels(data))
 
     @property
     def sql(self) -> str:
@@ -57,31 +61,42 @@ class Policy:
 
         `rows` is a table with the columns that the rule reads, or scores as `y_score` had them.
         """
-        arrays, table = Arrays(), as_frame(rows)
+        arrays = Arrays()
+        table = as_frame(rows)
         if table is None:
-            own = arrays.add("rows", rows)
-            frame = arrays.frame.set_axis(self._columns_for(len(own)), axis=1)
+            added = arrays.add("rows", rows)
+            frame = arrays.frame.set_axis(self._columns_for(len(added)), axis=1)
         else:
             frame = arrays.with_columns(table).frame
         decided = self._formula.decide(tidy(numbered(frame), has_stray_rows=False)).reindex(range(1, len(frame) + 1))
         decided.index = frame.index if arrays.index is None else arrays.index
         if not self._labels:
             return decided.squeeze(axis=1)  # type: ignore[return-value]
-        return decided.iloc[:, 0].map(lambda each: self._labels.get(each, each))
+        return decided.iloc[:, 0].map(lambda name: self._labels.get(name, name))
 
     def _columns_for(self, count: int) -> list[str]:
+        """The names for this many unnamed columns of scores."""
         read = self._formula.columns
-        stem = read[0].rpartition("_")[0] + "_" if read else ""
-        # The scores of one class came beside those of the others.
-        alike = [each for each in self._siblings if each.startswith(stem)]
-        for names in (alike, read) if count > 1 else (read,):
-            if len(names) == count and {*read} <= {*names}:
-                return names
         if not read:
-            return [str(each) for each in range(count)]
+            return [str(index) for index in range(count)]
+        # The scores of one class came beside those of the others.
+        stem = read[0].rpartition("_")[0] + "_"
+        alike = [name for name in self._siblings if name.startswith(stem)]
+        if len(alike) == count > 1 and set(read) <= set(alike):
+            return alike
+        if len(read) == count:
+            return read
         raise CutlineError("rule_needs_columns", columns=tuple(read))
 
 
-def _first_rows(codes: Any) -> list[tuple[int, int]]:
-    first = pd.Series(codes).drop_duplicates()
-    return [(code, at) for at, code in zip(first.index, first, strict=True) if code >= 0]
+def _own_labels(data: Predictions) -> dict[str, object]:
+    """Each class as the truth's own number or boolean; empty if the truth is text."""
+    truth = data.table.column(data.roles.truth[0])
+    if not (truth.is_typed_number and truth.is_discrete and len(data.roles.truth) == 1):
+        return {}
+    first_rows = pd.Series(truth.labels.codes).drop_duplicates()
+    labels = {}
+    for position, code in zip(first_rows.index, first_rows, strict=True):
+        if code >= 0:
+            labels[truth.labels.names[truth.labels.keys[code]]] = truth.cells.iloc[position]
+    return {name: labels[name] for name in data.classes if name in labels}

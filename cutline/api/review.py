@@ -88,8 +88,8 @@ class Review:
         return Policy.of(self._evaluation.leading)
 
     def thresholds(self) -> pd.DataFrame:
-        """Counts, rates and cost at each threshold of the named model, or else the first."""
-        result = self._evaluation.named_or_first
+        """Counts, rates and cost at each threshold of the model that the review is about."""
+        result = self._evaluation.leading
         if not (isinstance(result, BinaryResult) and result.ranking.has_scores):
             raise CutlineError("no_threshold_table")
         return exports.threshold_frame(result.measured)

@@ -35,18 +35,17 @@ class Sources:
         """`given` holds the options by their names in Python."""
         given = {name: value for name, value in given.items() if value is not None}
         if given.keys() & _ARRAYS or any(arrays.is_array(given.get(name)) for name in arrays.COLUMN_OPTIONS):
-            if (table := None if data is None else arrays.as_frame(data)) is None and data is not None:
-                raise CutlineError("arrays_with_file")
-            found, given = arrays.gathered(table, given)
-            data = File("arrays" if table is None else "DataFrame", found.frame, tuple(found.notes))
-        given |= {"cost_matrix": _cost_matrix(given.get("cost_matrix"))}
-        options = (Options() if settings is None else Options.at(Path(settings))).overridden(given)
+            data, given = _with_arrays(data, given)
+        given["cost_matrix"] = _cost_matrix(given.get("cost_matrix"))
+        saved = Options() if settings is None else Options.at(Path(settings))
+        options = saved.overridden(given)
         if options.settings.by_stakes and getattr(data, "attrs", {}).get(arrays.SUMMED_AMOUNTS):
             raise CutlineError("stakes_need_rows")
-        own = tuple(map(_source, data if isinstance(data, list | tuple) and data else [data]))
-        if given.get("join_on") and truth is None and len(own) == 1:
+        tables = data if isinstance(data, list | tuple) and data else [data]
+        if given.get("join_on") and truth is None and len(tables) == 1:
             raise CutlineError("join_without_file")
-        return cls(own, None if truth is None else _source(truth), options, "choose" not in given)
+        truth_source = None if truth is None else _source(truth)
+        return cls(tuple(map(_source, tables)), truth_source, options, not given.keys() & {"choose", "goals"})
 
     def files(self) -> tuple[tuple[File, ...], File | None]:
         def opened(source: Path | File) -> File:
@@ -55,7 +54,8 @@ class Sources:
         return tuple(map(opened, self.data)), None if self.truth is None else opened(self.truth)
 
     def evaluated(self) -> Evaluation:
-        table, options = read_files(*self.files(), self.options.reading), self.options
+        options = self.options
+        table = read_files(*self.files(), options.reading)
         rows = Rows(build_predictions(table, options.roles_to_guess_from, options.settings.group))
         evaluation = Evaluation(rows, options.settings, self.goal_is_saved)
         evaluation.require_answerable()
@@ -70,6 +70,15 @@ class Sources:
         return replace(self.options_of(evaluation), settings=settings).to_json().encode()
 
 
+def _with_arrays(data: Any, given: dict[str, Any]) -> tuple[File, dict[str, Any]]:
+    """One table of the data and the arrays; and the options, with each array replaced by its column's name."""
+    table = None if data is None else arrays.as_frame(data)
+    if table is None and data is not None:
+        raise CutlineError("arrays_with_file")
+    gathered, given = arrays.gathered(table, given)
+    return File("arrays" if table is None else "DataFrame", gathered.frame, tuple(gathered.notes)), given
+
+
 def _cost_matrix(given: object) -> object:
     if given is None or isinstance(given, Mapping):
         return given
@@ -80,9 +89,12 @@ def _cost_matrix(given: object) -> object:
 
 
 def _source(data: object) -> Path | File:
-    if isinstance(data, str | PathLike | File):
-        return data if isinstance(data, File) else Path(data)
-    if (frame := arrays.as_frame(data)) is None:
+    if isinstance(data, File):
+        return data
+    if isinstance(data, str | PathLike):
+        return Path(data)
+    frame = arrays.as_frame(data)
+    if frame is None:
         raise CutlineError("not_a_frame", kind=type(data).__name__)
     return File("DataFrame", frame)
 

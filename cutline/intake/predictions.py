@@ -1,6 +1,6 @@
 """What the rest of Cutline works on: validated arrays, the roles they came from, and what was noticed."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
@@ -61,19 +61,20 @@ class Model:
     """For each class or label; or one for all."""
     sign: int = 1
     """-1 where low values are positive. `score` is then the file's, negated."""
-    variant: Hashable = None
-    """What tells a model that Cutline made from the others of its name."""
     raw: "Model | None" = None
     """The model that this one is recalibrated from, by `line`."""
     line: Line | None = None
+    is_line_given: bool = False
+    """Whether the line came with the settings, and was not fitted to these rows."""
     held_out: "Model | None" = None
     """The same probabilities, each from a line that its row did not help to fit."""
     plain: "Model | None" = None
     """The model that this one weighs by the stakes."""
 
     @property
-    def key(self) -> Hashable:
-        return self.name, self.variant
+    def gives_numbers(self) -> bool:
+        """Scores or numeric predictions, and not only classes."""
+        return self.score is not None or (self.predicted is not None and self.predicted.dtype.kind == "f")
 
     def source(self, index: int) -> ScoreSource:
         return self.sources[min(index, len(self.sources) - 1)]
@@ -114,14 +115,16 @@ class Predictions:
 
     def model(self, name: str | None) -> Model:
         """The first, if there is none of this name."""
-        return next((each for each in self.models if each.name == name), self.models[0])
+        return next((model for model in self.models if model.name == name), self.models[0])
 
     def column_of(self, model: Model) -> str | None:
         """The score column that a binary model comes from, if it is one alone."""
         if model not in self.models:
             return None
         name = self.file_names[self.models.index(model)]
-        return name if name in self.roles.score else self.roles.score[0] if len(self.roles.score) == 1 else None
+        if name in self.roles.score:
+            return name
+        return self.roles.score[0] if len(self.roles.score) == 1 else None
 
     def is_spare(self, column: str) -> bool:
         """Whether the column is neither truth, prediction nor weight."""

@@ -5,16 +5,19 @@ from typing import get_args
 
 import numpy as np
 
+from cutline.analysis.cache import cached
 from cutline.analysis.scores.axis import score_axis
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.tasks.binary.assessment import BinaryAssessment
 from cutline.text import numbers
 from metrics_core import Confusion, Interval, reliability
-from metrics_core.calibration import Binning, ReliabilityBin
+from metrics_core.calibration import Binning, Reliability, ReliabilityBin
 from metrics_core.gaps import Verdict
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Estimate
 from metrics_core.logistic import Line, Logistic, Scale
+
+_BINS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,56 +53,75 @@ class Calibration:
 
 
 def calibration_of(measured: BinaryAssessment) -> Calibration:
-    ranking, judged = measured.ranking, measured.ranking.judged
-    found = ranking.memo.get(
-        "bins", lambda: {each: reliability(judged.curve, 10, each, judged.clustered) for each in get_args(Binning)}
-    )
+    ranking = measured.ranking
+    by_binning = _reliability(ranking.judged)
+    verdicts = {binning: binned.verdict for binning, binned in by_binning.items()}
     # Rare-event scores would all fall into one bin of equal width.
-    binning: Binning = "count" if score_axis(ranking).is_log else "width"
-    verdicts = {name: each.verdict for name, each in found.items()}
-    binning = next((name for name in (binning, *found) if verdicts[name] == "poor"), binning)
-    usual, implied = found[binning], None
+    usual: Binning = "count" if score_axis(ranking).is_log else "width"
+    binning = next((binning for binning in (usual, *by_binning) if verdicts[binning] == "poor"), usual)
+
+    verdict: Verdict = "good"
+    if "poor" in verdicts.values():
+        verdict = "poor"
+    elif "unproven" in verdicts.values() or ranking.rows.is_training:
+        # Scores on training rows agree with their truth better than others will.
+        verdict = "unproven"
+
+    implied = None
     if measured.objective.is_plain:
         threshold = measured.objective.costs.implied_threshold(ranking.prevalence, measured.prevalence)
         implied = PricedThreshold(numbers.rate(threshold), measured.at(threshold).cost_per_row)
-    # Scores on training rows agree with their truth better than others will.
-    is_open = "unproven" in verdicts.values() or ranking.rows.is_training
+    shown = by_binning[binning]
     return Calibration(
-        "poor" if "poor" in verdicts.values() else "unproven" if is_open else "good",
-        *(usual.mean_score, usual.observed, usual.calibration_error, usual.tolerance),
-        max(each.largest_plausible_error for each in found.values()),
-        ranking.memo.get("line", lambda: _line(ranking)),
-        binning,
-        {name: each.bins for name, each in found.items()},
-        _decision_curve(ranking),
-        implied,
+        verdict=verdict,
+        mean_score=shown.mean_score,
+        observed=shown.observed,
+        calibration_error=shown.calibration_error,
+        tolerance=shown.tolerance,
+        largest_plausible_error=max(binned.largest_plausible_error for binned in by_binning.values()),
+        line=_line(ranking),
+        binning=binning,
+        bins={name: binned.bins for name, binned in by_binning.items()},
+        decision_curve=_decision_curve(ranking),
+        implied=implied,
     )
 
 
+@cached()
+def _reliability(ranking: Ranking) -> dict[Binning, Reliability]:
+    return {binning: reliability(ranking.curve, _BINS, binning, ranking.clustered) for binning in get_args(Binning)}
+
+
+@cached()
 def _line(ranking: Ranking) -> dict[str, Estimate]:
-    (line, offset), rows, judged = ranking.calibration_line, ranking.rows, ranking.judged
+    rows = ranking.rows
+    judged = ranking.judged
     fit = ranking.logistic
     if rows.all_clusters is not None:
-        fit = Logistic(Scale.of(judged.curve, is_logit=True)(np.asarray(judged.values)), judged.truth, rows.weight)
+        # The usual fit has the rows sorted and condensed, which loses their clusters.
+        logits = Scale.of(judged.curve, is_logit=True)(np.asarray(judged.values))
+        fit = Logistic(logits, judged.truth, rows.weight)
 
-    def estimate(value: float, own: Line, has_slope: bool) -> Estimate:
-        if np.isnan(value) or not judged.curve.counted:
-            return Estimate(
-                value, Interval(value, value) if np.isnan(value) else Interval.undefined("fractional_weights")
-            )
-        return Estimate(value, fit.interval(own, has_slope, rows.clusters))
+    def estimate(value: float, line: object, has_slope: bool) -> Estimate:
+        if np.isnan(value) or not isinstance(line, Line):
+            return Estimate(value, Interval(value, value))
+        if not judged.curve.counted:
+            return Estimate(value, Interval.undefined("fractional_weights"))
+        return Estimate(value, fit.interval(line, has_slope, rows.clusters))
 
-    own, slope = (line, line.slope) if isinstance(line, Line) else (Line(0, 0), line)
+    offset = ranking.calibration_offset
     return {
-        "calibration_slope": estimate(slope, own, True),
+        "calibration_slope": estimate(ranking.calibration_slope, ranking.calibration_line, True),
         "calibration_in_the_large": estimate(offset, Line(offset, 1), False),
     }
 
 
 def _decision_curve(ranking: Ranking) -> DecisionCurve:
     """At the file's own prevalence: a threshold is a risk only where the scores are calibrated."""
-    thresholds = np.linspace(0, min(0.99, 1.05 * ranking.curve.score_range[1]) or 0.99, 100)
+    highest_score = ranking.curve.score_range[1]
+    thresholds = np.linspace(0, min(0.99, 1.05 * highest_score) if highest_score else 0.99, 100)
     points = ranking.curve.points_at(thresholds)
     everyone = Confusion(points.positives, points.negatives, 0, 0)
-    model = [points[index].net_benefit(each) for index, each in enumerate(thresholds)]
-    return DecisionCurve(thresholds, np.array(model), np.array([everyone.net_benefit(each) for each in thresholds]))
+    model = [points[index].net_benefit(threshold) for index, threshold in enumerate(thresholds)]
+    flag_all = [everyone.net_benefit(threshold) for threshold in thresholds]
+    return DecisionCurve(thresholds, np.array(model), np.array(flag_all))

@@ -1,15 +1,14 @@
 """Several binary models on the same rows."""
 
 import math
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from itertools import combinations
 
+from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.tasks.binary.result import BinaryResult
 from metrics_core import curve_bands, holm
 from metrics_core.bootstrap import Band
-from metrics_core.caching import cached_property
 from metrics_core.cost_curve import cost_ratio, leads
 
 # What the pages show while no limit for the partial AUC is set.
@@ -45,7 +44,7 @@ class Comparison:
 
     @cached_property
     def scored(self) -> list[Ranking]:
-        return [each.ranking for each in self.results if each.ranking.has_scores]
+        return [result.ranking for result in self.results if result.ranking.has_scores]
 
     @property
     def prevalence(self) -> float:
@@ -63,53 +62,64 @@ class Comparison:
 
     @cached_property
     def ranking_metrics(self) -> dict[str, dict[str, float]]:
-        return {each.model.name: each.metrics(self.max_fpr) for each in self.scored}
+        metrics = {}
+        for result in self.results:
+            if result.ranking.has_scores:
+                measured = replace(result.measured, objective=replace(result.objective, max_fpr=self.max_fpr))
+                metrics[result.model.name] = measured.score_metrics
+        return metrics
 
     @property
     def tests(self) -> list[PairedTest]:
-        key = "paired", tuple(each.model.key for each in self.scored)
-        return self.scored[0].rows.memo.get(key, self._test) if len(self.scored) > 1 else []
-
-    def _test(self) -> list[PairedTest]:
-        placed = {each.model.name: each.placements() for each in self.scored}
-        tests = {(first, second): placed[first].against(placed[second]) for first, second in combinations(placed, 2)}
-        return [
-            PairedTest(*pair, test.difference, test.interval.low, test.interval.high, test.z, test.p_value, p)
-            for (pair, test), p in zip(tests.items(), holm([each.p_value for each in tests.values()]), strict=True)
-        ]
+        return _paired_tests(*self.scored) if len(self.scored) > 1 else []
 
     @cached_property
     def cost_leads(self) -> list[CostLead]:
         """Who is cheapest when, each model at its own best threshold."""
-        curves = [curve for each in self.scored if (curve := each.curve.cost_curve) is not None]
-        return [
-            CostLead(
-                cost_ratio(lead.start, self.prevalence),
-                cost_ratio(1.0 if lead.end > 1 - 1e-10 else lead.end, self.prevalence),
-                tuple(self.scored[index].model.name for index in lead.leaders),
-                lead.end - lead.start,
-            )
-            for lead in (leads(curves) if len(curves) > 1 and self.results[0].objective.is_plain else ())
-        ]
+        curves = [ranking.curve.cost_curve for ranking in self.scored if ranking.curve.cost_curve is not None]
+        if len(curves) < 2 or not self.results[0].objective.is_plain:
+            return []
+        cost_leads = []
+        for lead in leads(curves):
+            end = 1.0 if lead.end > 1 - 1e-10 else lead.end
+            low = cost_ratio(lead.start, self.prevalence)
+            high = cost_ratio(end, self.prevalence)
+            names = tuple(self.scored[index].model.name for index in lead.leaders)
+            cost_leads.append(CostLead(low, high, names, lead.end - lead.start))
+        return cost_leads
 
     @cached_property
     def least_costs(self) -> dict[str, float]:
         """Each model's cost per row at its cheapest rule within the limits; infinite if it has none."""
-        return {each.model.name: each.cheapest.cost_per_row if each.cheapest else math.inf for each in self.results}
+        return {result.model.name: result.least_cost for result in self.results}
 
     @property
     def cheapest_models(self) -> tuple[str, ...]:
         least = min(self.least_costs.values())
-        tied = (name for name, cost in self.least_costs.items() if math.isclose(cost, least, rel_tol=1e-12))
-        return () if least == math.inf else tuple(tied)
+        if least == math.inf:
+            return ()
+        return tuple(name for name, cost in self.least_costs.items() if math.isclose(cost, least, rel_tol=1e-12))
 
     @property
     def bands(self) -> list[tuple[Band, Band]]:
         """For the ROC and cost curves; empty if they are withheld."""
-        found = (each.memo.get("bands", partial(_bands, each)) for each in self.scored)
-        return [each for each in found if each]
+        return [bands for bands in map(_bands, self.scored) if bands]
 
 
+@cached()
+def _paired_tests(*rankings: Ranking) -> list[PairedTest]:
+    placements = {ranking.model.name: ranking.placements() for ranking in rankings}
+    pairs = list(combinations(placements, 2))
+    tests = [placements[a].against(placements[b]) for a, b in pairs]
+    adjusted = holm([test.p_value for test in tests])
+    return [
+        PairedTest(a, b, test.difference, test.interval.low, test.interval.high, test.z, test.p_value, p_holm)
+        for (a, b), test, p_holm in zip(pairs, tests, adjusted, strict=True)
+    ]
+
+
+@cached()
 def _bands(ranking: Ranking) -> tuple[Band, Band] | None:
-    is_sound = ranking.rows.all_clusters is None or not math.isnan(ranking.auc_interval.low)
-    return curve_bands(ranking.curve, clusters=ranking.clustered) if is_sound else None
+    if ranking.rows.all_clusters is not None and math.isnan(ranking.auc_interval.low):
+        return None
+    return curve_bands(ranking.curve, clusters=ranking.clustered)

@@ -1,12 +1,15 @@
-"""Two models' decisions on the same rows."""
+"""Two models' decisions on the same rows. No comparison mixes a model at its best with another at its rule in use."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import combinations
 
 import numpy as np
 
-from cutline.analysis.tasks.result import ModelResult
+from cutline.analysis.cache import cached
+from cutline.analysis.rows.selection import Rows
+from cutline.analysis.tasks.result import AnyResult, Basis
 from metrics_core.gaps import RISK, z_for
 from metrics_core.intervals import Z_95, Estimate
 
@@ -16,7 +19,7 @@ _FEWEST_DIFFERING = 10
 
 @dataclass(frozen=True)
 class Pair:
-    """Differences are a minus b, each model at its own rule."""
+    """Differences are a minus b."""
 
     a: str
     b: str
@@ -29,37 +32,63 @@ class Pair:
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """Which of two models is cheaper, each at its best, on rows that did not choose."""
+    """Which of two models is cheaper on rows that did not choose their rules."""
 
-    winner: ModelResult[Any, Any]
-    loser: ModelResult[Any, Any]
+    winner: AnyResult
+    loser: AnyResult
     saving: Estimate
     """Per row."""
     is_sure: bool
 
+    @property
+    def basis(self) -> Basis:
+        return self.winner.basis
+
     @classmethod
-    def of(cls, first: ModelResult[Any, Any], second: ModelResult[Any, Any], models: int) -> "Contest":
-        found = pair_of(first.at_its_best, second.at_its_best, models)
-        sign = 1 if found.expected.value > 0 and second.least_cost < math.inf else -1
-        saving = Estimate(sign * found.expected.value, found.expected.interval.scaled(sign))
-        winner, loser = (second, first) if sign > 0 else (first, second)
-        return cls(winner, loser, saving, found.cheaper == winner.model.name)
+    def of(cls, first: AnyResult, second: AnyResult, models: int) -> "Contest":
+        """`models` is how many the two were picked from."""
+        pair = _pair(first.rows, first.at_its_best.essential, second.at_its_best.essential, models)
+        difference = pair.expected
+        if difference.value > 0 and second.least_cost < math.inf:
+            return cls(second, first, difference, pair.cheaper == second.model.name)
+        saving = Estimate(-difference.value, difference.interval.scaled(-1))
+        return cls(first, second, saving, pair.cheaper == first.model.name)
 
 
-def pair_of(first: ModelResult[Any, Any], second: ModelResult[Any, Any], models: int) -> Pair:
-    return first.rows.memo.get(("pair", first.key, second.key, models), lambda: _compare(first, second, models))
+def pairs_in_use(results: Sequence[AnyResult]) -> list[Pair]:
+    """Every two models, each at its rule in use."""
+    if len(results) < 2:
+        return []
+    return _all_pairs(results[0].rows, tuple(result.essential for result in results))
 
 
-def _compare(first: ModelResult[Any, Any], second: ModelResult[Any, Any], models: int) -> Pair:
-    sample, differences = first.measured.sample, first.measured.row_costs - second.measured.row_costs
-    own, interval = sample.mean(differences), sample.normal_interval(differences)
-    figures = {"cost_difference": own, "cost_difference_ci_low": interval.low, "cost_difference_ci_high": interval.high}
+@cached(keep=2)
+def _all_pairs(rows: Rows, results: tuple[AnyResult, ...]) -> list[Pair]:
+    return [_compare(rows, first, second, len(results)) for first, second in combinations(results, 2)]
+
+
+@cached(keep=3)
+def _pair(rows: Rows, first: AnyResult, second: AnyResult, models: int) -> Pair:
+    return _compare(rows, first, second, models)
+
+
+def _compare(rows: Rows, first: AnyResult, second: AnyResult, models: int) -> Pair:
+    sample = first.measured.sample
+    differences = first.measured.row_costs - second.measured.row_costs
+    mean = sample.mean(differences)
+    interval = sample.normal_interval(differences)
+    figures = {"cost_difference": mean, "cost_difference_ci_low": interval.low, "cost_difference_ci_high": interval.high}
     optimism = first.optimism - second.optimism
-    expected = Estimate(own + optimism, interval.spanning(interval.scaled(1, optimism)))
+    expected = Estimate(mean + optimism, interval.spanning(interval.scaled(1, optimism)))
+
+    # Bonferroni's adjustment for all the pairs.
     widening = z_for(RISK / (models * (models - 1))) / Z_95
-    ends = [
-        expected.value + widening * (end - expected.value) for end in (expected.interval.low, expected.interval.high)
-    ]
-    is_sure = first.rows.sample.count(np.asarray(differences != 0)) >= _FEWEST_DIFFERING and ends[0] * ends[1] > 0
-    cheaper = (first if expected.value < 0 else second).model.name if is_sure else None
+    low = expected.value + widening * (expected.interval.low - expected.value)
+    high = expected.value + widening * (expected.interval.high - expected.value)
+    differing = rows.sample.count(np.asarray(differences != 0))
+    cheaper = None
+    if differing >= _FEWEST_DIFFERING and high < 0:
+        cheaper = first.model.name
+    elif differing >= _FEWEST_DIFFERING and low > 0:
+        cheaper = second.model.name
     return Pair(first.model.name, second.model.name, figures | first.against(second), expected, cheaper)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cutline.analysis.cache import cached
 from cutline.intake import dates, vocabulary
 from cutline.intake.column import Column
 from cutline.intake.labels import Codes, in_natural_order
@@ -33,22 +34,26 @@ def groups_of(column: Column, take: Take, order: dates.DateOrder | None = None) 
     names: Sequence[GroupName]
     if column.sample.cells.nunique() > _FEW_NUMBERS and dates.looks_like_dates(column):
         days = take(dates.days_of(column, order))
-        names, found = dates.periods_of(days, dates.usual_length(days))
-        codes = found.astype(np.int32)
+        names, periods = dates.periods_of(days, dates.usual_length(days))
+        codes = periods.astype(np.int32)
+    elif is_quantity(column):
+        names, codes = _binned(take(column.numbers))
     else:
-        names, codes = _binned(take(column.numbers)) if is_quantity(column) else _by_value(column, take)
+        names, codes = _by_value(column, take)
     return [*names, Phrase("segments.missing")], np.where(codes < 0, len(names), codes)
 
 
 def is_quantity(column: Column) -> bool:
     """Whether neighbouring numbers belong together, as ages do and store numbers do not."""
-    if not column.is_numeric or (distinct := column.sample.cells.nunique()) <= _FEW_NUMBERS:
+    distinct = column.sample.cells.nunique()
+    if not column.is_numeric or distinct <= _FEW_NUMBERS:
         return False
     if column.is_continuous or column.words & (vocabulary.QUANTITY | vocabulary.AMOUNT | vocabulary.SCORE):
         return True
     return distinct > _FEW_CODES and not column.words & (vocabulary.CODE | vocabulary.IDENTIFIER)
 
 
+@cached()
 def segment_columns(data: Predictions) -> list[str]:
     """Columns to offer, those with a few named groups first."""
 
@@ -57,7 +62,7 @@ def segment_columns(data: Predictions) -> list[str]:
         is_like_an_id = not has_few_groups and not column.sample.is_continuous
         return column.name in data.roles.truth, is_like_an_id, not data.is_spare(column.name), not has_few_groups
 
-    return [each.name for each in sorted(data.table.columns.values(), key=rank)]
+    return [column.name for column in sorted(data.table.columns.values(), key=rank)]
 
 
 def _binned(values: Floats) -> tuple[list[GroupName], Codes]:
@@ -72,26 +77,30 @@ def _binned(values: Floats) -> tuple[list[GroupName], Codes]:
 
 def _edges(values: Floats) -> list[float]:
     cuts, repeats = np.unique(np.quantile(values, np.arange(_BINS) / _BINS), return_counts=True)
-    if repeats.max() > 1 and len(rest := values[values > cuts[repeats.argmax()]]):
+    commonest = cuts[repeats.argmax()]
+    above = values[values > commonest]
+    if repeats.max() > 1 and len(above):
         # One value, such as an amount of 0, fills whole bins: it gets one to itself.
-        thirds = np.quantile(rest, [0, 1 / 3, 2 / 3], method="lower")
-        return list(np.union1d(cuts[cuts <= cuts[repeats.argmax()]], thirds)[1:].tolist())
-    cuts = cuts[len(cuts) > 1 :]
+        thirds = np.quantile(above, [0, 1 / 3, 2 / 3], method="lower")
+        return list(np.union1d(cuts[cuts <= commonest], thirds)[1:].tolist())
+    if len(cuts) > 1:
+        cuts = cuts[1:]
     slack = 0.1 * np.diff(cuts).min() if len(cuts) > 1 else 0
-    rounded = ([float(f"{cut:.{digits}g}") for cut in cuts] for digits in range(2, 18))
-    return next(each for each in rounded if np.abs(np.subtract(each, cuts)).max() <= slack)
+    roundings = ([float(f"{cut:.{digits}g}") for cut in cuts] for digits in range(2, 18))
+    return next(edges for edges in roundings if np.abs(np.subtract(edges, cuts)).max() <= slack)
 
 
 def _by_value(column: Column, take: Take) -> tuple[list[GroupName], Codes]:
     """The largest groups by name, and the rest together."""
     if column.has_labels:
-        codes, texts = column.labels.codes, pd.Index([column.labels.names[key] for key in column.labels.keys])
+        codes = take(column.labels.codes)
+        texts = pd.Index([column.labels.names[key] for key in column.labels.keys])
     else:
-        found, texts = pd.factorize(column.cells)
-        codes = found.astype(np.int32)
-    codes = take(codes)
+        all_codes, texts = pd.factorize(column.cells)
+        codes = take(all_codes.astype(np.int32))
     sizes = np.bincount(codes[codes >= 0], minlength=len(texts))
-    largest = np.argsort(-sizes, kind="stable")[: MOST_SEGMENTS - (len(texts) > MOST_SEGMENTS)]
+    most_named = MOST_SEGMENTS if len(texts) <= MOST_SEGMENTS else MOST_SEGMENTS - 1
+    largest = np.argsort(-sizes, kind="stable")[:most_named]
     if len(texts) > min(_FEW_GROUPS, len(codes) / 2):
         largest = largest[sizes[largest] >= _FEWEST_NAMED]  # these may be ids, which a report must not carry
     by_name = {str(texts[index]): index for index in largest}

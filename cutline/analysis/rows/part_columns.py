@@ -1,10 +1,10 @@
 """The spare columns that say how rows belong together: a split, folds, or an id on several rows."""
 
-from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
 
+from cutline.analysis.cache import cached
 from cutline.intake import limits, vocabulary
 from cutline.intake.column import Column
 from cutline.intake.labels import label_key, polarity
@@ -23,64 +23,72 @@ _MOST_SIDES = 8
 _LARGE_WEIGHT = 10
 
 
-def _named_purpose(text: str, filler: frozenset[str]) -> Purpose | None:
-    word = "".join(each for each in vocabulary.words(text) if each not in filler and not each.isdigit())
-    return next((purpose for purpose, words in _PURPOSES.items() if word in words), None)
+def _named_purpose(text: str) -> Purpose | None:
+    words = [word for word in vocabulary.words(text) if word not in vocabulary.PART_FILLER and not word.isdigit()]
+    return next((purpose for purpose, names in _PURPOSES.items() if "".join(words) in names), None)
 
 
 def purpose(column: Column, value: str) -> Purpose | None:
     """By the value's own word, or for a yes/no column such as `is_test` by its name."""
-    flagged = _named_purpose(column.name, vocabulary.PART_FILLER) if "is" in column.words else None
-    if flagged in ("train", "test") and (sign := polarity(label_key(value))):
-        return "train" if (flagged == "train") == (sign > 0) else "test"
-    return _named_purpose(value, vocabulary.PART_FILLER)
+    marks = _named_purpose(column.name) if "is" in column.words else None
+    sign = polarity(label_key(value))
+    if marks == "train" and sign:
+        return "train" if sign > 0 else "test"
+    if marks == "test" and sign:
+        return "test" if sign > 0 else "train"
+    return _named_purpose(value)
 
 
 def _spare(data: Predictions) -> list[Column]:
-    return [each for each in data.table.columns.values() if data.is_spare(each.name)]
+    return [column for column in data.table.columns.values() if data.is_spare(column.name)]
 
 
+@cached()
 def splits(data: Predictions) -> list[str]:
-    def is_split(column: Column) -> bool:
-        if (column.is_typed_number and "is" not in column.words) or not column.has_labels:
-            return False
-        found = [purpose(column, name) for name in list(column.labels.names.values())[: _MOST_SIDES + 1]]
-        known = set(found) - {None}
-        if len(found) > _MOST_SIDES or (
-            None in found and not (len(known) > 1 and ("train" in known or column.words & vocabulary.SPLIT))
-        ):
-            return False
-        # One value alone splits nothing, but rows that are all training rows must be called so.
-        return len(found) > 1 or (known == {"train"} and bool(column.words & vocabulary.SPLIT))
-
-    return [each.name for each in _spare(data) if is_split(each)]
+    """The columns whose values are words for train, validation and test."""
+    return [column.name for column in _spare(data) if _is_split(column)]
 
 
+def _is_split(column: Column) -> bool:
+    if (column.is_typed_number and "is" not in column.words) or not column.has_labels:
+        return False
+    if len(column.labels.names) > _MOST_SIDES:
+        return False
+    purposes = [purpose(column, name) for name in column.labels.names.values()]
+    known = set(purposes) - {None}
+    is_named_split = bool(column.words & vocabulary.SPLIT)
+    if None in purposes:
+        return len(known) > 1 and ("train" in known or is_named_split)
+    # One value alone splits nothing, but rows that are all training rows must be called so.
+    return len(purposes) > 1 or (known == {"train"} and is_named_split)
+
+
+@cached()
 def fold(data: Predictions) -> str | None:
-    named = [
-        each
-        for each in _spare(data)
-        if each.words & vocabulary.FOLD and each.words <= vocabulary.FOLD | vocabulary.PART_FILLER
-    ]
-    return next((each.name for each in named if each.is_discrete and len(each.labels.keys) <= limits.PARTS), None)
+    for column in _spare(data):
+        is_named_fold = column.words & vocabulary.FOLD and column.words <= vocabulary.FOLD | vocabulary.PART_FILLER
+        if is_named_fold and column.is_discrete and len(column.labels.keys) <= limits.PARTS:
+            return column.name
+    return None
 
 
-def doubts(data: Predictions, taken: Collection[str | None]) -> list[Note]:
+@cached(keep=4)
+def doubts(data: Predictions, split: str | None, fold: str | None, cluster: str | None) -> list[Note]:
     """Signs that the rows are less alike, or less independent, than they are taken to be."""
-    spare = [each for each in _spare(data) if each.name not in taken]
-    unclear = [each for each in spare if each.words & vocabulary.SPLIT and each.words <= vocabulary.SPLIT_NAME]
-    notes = [
-        note("split_unclear", column=each.name)
-        for each in unclear
-        if each.is_discrete and 1 < len(each.labels.keys) <= _MOST_SIDES
-    ]
-    *_, cluster = taken
-    repeated = (each for each in spare if _is_repeated_id(each, data, cluster))
-    if column := next(repeated, None):
-        notes.append(note("repeated_ids", column=column.name))
+    spare = [column for column in _spare(data) if column.name not in (split, fold, cluster)]
+    notes = [note("split_unclear", column=column.name) for column in spare if _may_be_split(column)]
+    repeated = next((column for column in spare if _is_repeated_id(column, data, cluster)), None)
+    if repeated:
+        notes.append(note("repeated_ids", column=repeated.name))
     if data.roles.weight and _look_like_amounts(data.table.columns[data.roles.weight], data):
         notes.append(note("weights_as_counts", column=data.roles.weight))
     return notes
+
+
+def _may_be_split(column: Column) -> bool:
+    if not (column.words & vocabulary.SPLIT and column.words <= vocabulary.SPLIT_NAME):
+        return False
+    return column.is_discrete and 1 < len(column.labels.keys) <= _MOST_SIDES
 
 
 def _is_repeated_id(column: Column, data: Predictions, cluster: str | None) -> bool:

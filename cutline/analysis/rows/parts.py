@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from cutline.analysis.cache import cached
 from cutline.analysis.rows import part_columns
 from cutline.analysis.rows.part_columns import Purpose
 from cutline.analysis.rows.selection import Rows
@@ -17,20 +18,21 @@ from cutline.text.messages import CutlineError, Note, QuestionError, note
 from metrics_core.inputs import Ints
 
 FEW_CLUSTERS = 30
+_ORDER_OF_PARTS = ("train", "validation", "test", None)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Parts:
     choosing: Rows
     measured: Rows
-    sides: list[Rows] = field(default_factory=list)
+    sides: tuple[Rows, ...] = ()
     """Every part of the split: training, validation, test, then any others."""
-    folds: list[Rows] = field(default_factory=list)
+    folds: tuple[Rows, ...] = ()
     """Of the measured rows."""
     split_column: str | None = None
     fold_column: str | None = None
     cluster_column: str | None = None
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = field(default=(), hash=False)
 
     @property
     def is_held_out(self) -> bool:
@@ -38,86 +40,109 @@ class Parts:
 
 
 def partition(rows: Rows, settings: Settings) -> Parts:
-    table = rows.data.table
-    split, fold, cluster, group = (
-        name and table.column(name).name for name in (settings.split, settings.fold, settings.cluster, settings.group)
-    )
+    def column_name(given: str | None) -> str | None:
+        return rows.data.table.column(given).name if given else None
+
+    split = column_name(settings.split)
+    fold = column_name(settings.fold)
+    cluster = column_name(settings.cluster)
+    group = column_name(settings.group)
     if settings.no_split:
         split = None
-    elif not split:
-        guessed = [each for each in rows.memo.get("splits", lambda: part_columns.splits(rows.data)) if each != group]
-        if len(guessed) > 1:
-            raise QuestionError("which_split", "split", guessed)
-        split = next(iter(guessed), None)
-    if not split and not settings.no_split and (settings.choose_on or settings.measure_on):
-        raise CutlineError("parts_without_split")
-    if fold is None:
-        fold = rows.memo.get("fold", lambda: part_columns.fold(rows.data))
+    elif split is None:
+        split = _guessed_split(rows, group)
+        if split is None and (settings.choose_on or settings.measure_on):
+            raise CutlineError("parts_without_split")
+    if settings.fold is None:
+        fold = part_columns.fold(rows.data)
+    parts = _parts(rows, split, fold, cluster, settings.choose_on, settings.measure_on)
 
-    def build() -> Parts:
-        own = Rows(rows.data, all_clusters=_clusters(rows, table.column(cluster))) if cluster else rows
-        parts = _split(own, table.column(split), settings) if split else Parts(own, own)
-        parts = _with_folds(parts, table.column(fold)) if fold and fold != split else parts
-        return replace(parts, cluster_column=cluster or None, notes=(*parts.notes, *_cluster_notes(parts, cluster)))
-
-    parts = rows.partitions.get((split, fold, cluster, settings.choose_on, settings.measure_on), build)
-    taken = (split, fold, cluster)
-    doubts = rows.memo.get(("doubts", *taken), lambda: part_columns.doubts(rows.data, taken))
-    # Whoever asks for all rows, or for the parts as segments, knows of the split.
-    is_known = split or settings.no_split
-    doubts = [
-        each for each in doubts if each.code != "split_unclear" or not (is_known or each.values["column"] == group)
-    ]
-    return replace(parts, notes=(*parts.notes, *doubts))
+    notes = list(parts.notes)
+    for doubt in part_columns.doubts(rows.data, split, fold, cluster):
+        # Whoever asks for all rows, or for the parts as segments, knows of the split.
+        is_known = split or settings.no_split or doubt.values["column"] == group
+        if not (doubt.code == "split_unclear" and is_known):
+            notes.append(doubt)
+    return replace(parts, notes=tuple(notes))
 
 
-def _values(rows: Rows, column: Column) -> tuple[dict[str, Ints], Ints]:
+def _guessed_split(rows: Rows, group: str | None) -> str | None:
+    columns = [column for column in part_columns.splits(rows.data) if column != group]
+    if len(columns) > 1:
+        raise QuestionError("which_split", "split", columns)
+    return columns[0] if columns else None
+
+
+@cached(keep=2)
+def _parts(
+    rows: Rows, split: str | None, fold: str | None, cluster: str | None, choose_on: str | None, measure_on: str | None
+) -> Parts:
+    table = rows.data.table
+    if cluster:
+        rows = replace(rows, all_clusters=_clusters(rows, table.column(cluster)))
+    parts = _split(rows, table.column(split), choose_on, measure_on) if split else Parts(rows, rows)
+    if fold and fold != split:
+        parts = _with_folds(parts, table.column(fold))
+    if cluster:
+        parts = replace(parts, cluster_column=cluster, notes=(*parts.notes, *_cluster_notes(parts, cluster)))
+    return parts
+
+
+def _positions_by_value(rows: Rows, column: Column) -> tuple[dict[str, Ints], Ints]:
     """The positions of each value's rows, in the values' natural order; and those of the rows without a value."""
     if not column.has_labels or len(column.labels.keys) > limits.PARTS:
         raise CutlineError("too_many_parts", column=column.name, limit=limits.PARTS)
     labels = column.labels
-    codes = rows.take(rows.data.used(labels.codes))
-    found = {labels.names[key]: np.flatnonzero(codes == code) for code, key in enumerate(labels.keys)}
-    return {name: own for name, own in found.items() if len(own)}, np.flatnonzero(codes < 0)
+    codes = rows.take_column(labels.codes)
+    by_value = {labels.names[key]: np.flatnonzero(codes == code) for code, key in enumerate(labels.keys)}
+    return {name: positions for name, positions in by_value.items() if len(positions)}, np.flatnonzero(codes < 0)
 
 
-def _split(rows: Rows, column: Column, settings: Settings) -> Parts:
-    values, unplaced = _values(rows, column)
-    purposes = {name: part_columns.purpose(column, name) for name in values}
-    order = sorted(values, key=lambda name: ("train", "validation", "test", None).index(purposes[name]))
-    sides = {name: rows.select(values[name], name, purposes[name] == "train") for name in order}
+def _split(rows: Rows, column: Column, choose_on: str | None, measure_on: str | None) -> Parts:
+    positions, unplaced = _positions_by_value(rows, column)
+    purposes = {name: part_columns.purpose(column, name) for name in positions}
+    names = sorted(positions, key=lambda name: _ORDER_OF_PARTS.index(purposes[name]))
+    sides = {name: rows.select(positions[name], name, purposes[name] == "train") for name in names}
 
-    def pick(option: str, given: str | None, wanted: tuple[Purpose, ...], besides: str | None = None) -> str | None:
-        if given is not None:
-            if found := [name for name in sides if label_key(name) == label_key(given)]:
-                return found[0]
-            raise QuestionError("unknown_part", option, order, part=given, column=column.name)
-        for each in wanted:
-            found = [name for name in sides if purposes[name] == each and name != besides]
-            if found:
-                return next((name for name in found if label_key(name).startswith(each)), found[0])
+    def named(option: str, given: str) -> str:
+        for name in names:
+            if label_key(name) == label_key(given):
+                return name
+        raise QuestionError("unknown_part", option, names, part=given, column=column.name)
+
+    def first_for(wanted: tuple[Purpose, ...], besides: str | None = None) -> str | None:
+        for purpose in wanted:
+            fitting = [name for name in names if purposes[name] == purpose and name != besides]
+            if fitting:
+                return next((name for name in fitting if label_key(name).startswith(purpose)), fitting[0])
         return None
 
-    measured = pick("measure_on", settings.measure_on, ("test", "validation", "train"))
-    if measured is None or (settings.measure_on is None and sides[measured].is_training and len(sides) > 1):
-        raise QuestionError("which_part", "measure_on", order, column=column.name)
-    others = [name for name in sides if name != measured and purposes[name] is None]
-    chosen = pick("choose_on", settings.choose_on, ("validation", "train"), measured)
-    chosen = chosen or (others[0] if len(others) == 1 == len(sides) - 1 else measured)
+    measured = first_for(("test", "validation", "train")) if measure_on is None else named("measure_on", measure_on)
+    if measured is None or (measure_on is None and sides[measured].is_training and len(sides) > 1):
+        raise QuestionError("which_part", "measure_on", names, column=column.name)
+    chosen = first_for(("validation", "train"), measured) if choose_on is None else named("choose_on", choose_on)
+    if chosen is None:
+        others = [name for name in names if name != measured]
+        is_one_of_two = len(others) == 1 and purposes[others[0]] is None
+        chosen = others[0] if is_one_of_two else measured
+
     notes = [note("split", column=column.name, measured=measured, count=len(sides[measured]))]
-    notes += [note("measured_on_training_rows", part=measured)] * sides[measured].is_training
-    notes += [note("rows_in_no_part", count=len(unplaced), column=column.name)] * bool(len(unplaced))
-    return Parts(sides[chosen], sides[measured], list(sides.values()), split_column=column.name, notes=tuple(notes))
+    if sides[measured].is_training:
+        notes.append(note("measured_on_training_rows", part=measured))
+    if len(unplaced):
+        notes.append(note("rows_in_no_part", count=len(unplaced), column=column.name))
+    return Parts(sides[chosen], sides[measured], tuple(sides.values()), split_column=column.name, notes=tuple(notes))
 
 
 def _with_folds(parts: Parts, column: Column) -> Parts:
-    values, unplaced = _values(parts.measured, column)
-    folds = [parts.measured.select(own, name) for name, own in values.items()]
+    by_value, unplaced = _positions_by_value(parts.measured, column)
+    folds = [parts.measured.select(positions, name) for name, positions in by_value.items()]
     if len(folds) < 2:
         return parts
-    folds += [parts.measured.select(unplaced, Phrase("segments.missing"))] * bool(len(unplaced))
-    found = note("folds", column=column.name, count=len(folds))
-    return replace(parts, folds=folds, fold_column=column.name, notes=(*parts.notes, found))
+    if len(unplaced):
+        folds.append(parts.measured.select(unplaced, Phrase("segments.missing")))
+    notes = (*parts.notes, note("folds", column=column.name, count=len(folds)))
+    return replace(parts, folds=tuple(folds), fold_column=column.name, notes=notes)
 
 
 def _clusters(rows: Rows, column: Column) -> Ints:
@@ -128,15 +153,14 @@ def _clusters(rows: Rows, column: Column) -> Ints:
     return codes
 
 
-def _cluster_notes(parts: Parts, column: str | None) -> list[Note]:
-    if (clusters := parts.measured.clusters) is None:
-        return []
-    count = int(np.count_nonzero(np.bincount(clusters)))
-    apart = [parts.choosing, parts.measured] if parts.is_held_out else parts.folds
+def _cluster_notes(parts: Parts, column: str) -> list[Note]:
+    count = int(np.count_nonzero(np.bincount(np.asarray(parts.measured.clusters))))
+    notes = [note("few_clusters" if count < FEW_CLUSTERS else "clusters", column=column, count=count)]
     size = int(np.max(np.asarray(parts.measured.all_clusters))) + 1
-    seen = sum((np.bincount(np.asarray(each.clusters), minlength=size) > 0 for each in apart), np.zeros(size, int))
-    shared = int(np.count_nonzero(seen > 1))
-    return [
-        note("few_clusters" if count < FEW_CLUSTERS else "clusters", column=column, count=count),
-        *[note("clusters_shared", column=column, count=shared)] * bool(shared),
-    ]
+    parts_per_cluster = np.zeros(size, int)
+    for part in (parts.choosing, parts.measured) if parts.is_held_out else parts.folds:
+        parts_per_cluster += np.bincount(np.asarray(part.clusters), minlength=size) > 0
+    shared = int(np.count_nonzero(parts_per_cluster > 1))
+    if shared:
+        notes.append(note("clusters_shared", column=column, count=shared))
+    return notes

@@ -1,21 +1,20 @@
-"""A selection of the predictions, with whatever has been computed from it so far."""
+"""A selection of the predictions. What is computed from it is kept on it, and freed with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis.memo import Memo
+from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.rows.grouping import MOST_SEGMENTS, GroupName, groups_of
 from cutline.intake.dates import DateOrder
 from cutline.intake.labels import Codes
 from cutline.intake.predictions import Predictions
 from cutline.text import Phrase
 from cutline.text.messages import CutlineError
-from metrics_core.caching import cached_property
-from metrics_core.inputs import Floats, Ints
+from metrics_core.inputs import Floats, Ints, are_counts
 from metrics_core.means import Sample
 
 
@@ -31,11 +30,6 @@ class Rows:
     """Whether the model learnt from these rows, which makes its scores on them too good."""
     rest_of: "tuple[Rows, Rows] | None" = None
     """Set when these are the first rows without the second, so that their order follows from those two."""
-    memo: Memo = field(default_factory=lambda: Memo(128))
-    rankings: Memo = field(default_factory=lambda: Memo(1_000))
-    kept: Memo = field(default_factory=lambda: Memo(4))
-    """For groups, which are as large as the data."""
-    partitions: Memo = field(default_factory=lambda: Memo(2))
 
     def __len__(self) -> int:
         return self.data.rows if self.index is None else len(self.index)
@@ -44,6 +38,10 @@ class Rows:
         """One value for each prediction, cut to these rows."""
         assert values is not None
         return values if self.index is None else values[self.index]
+
+    def take_column(self, values: NDArray[Any]) -> NDArray[Any]:
+        """One value for each row of the table, cut to these rows."""
+        return self.take(self.data.used(values))
 
     @property
     def truth(self) -> NDArray[Any]:
@@ -62,46 +60,57 @@ class Rows:
         """How many cases the rows stand for."""
         return float(len(self) if self.weight is None else self.weight.sum())
 
+    @cached_property
+    def are_counted(self) -> bool:
+        """False with fractional weights, for which intervals and tests are withheld."""
+        return are_counts(self.weight)
+
     @property
     def sample(self) -> Sample:
         return Sample(self.weight, self.clusters)
 
     def among_all(self, positions: Ints) -> Ints:
+        """Positions among these rows as positions among the predictions."""
         return positions if self.index is None else self.index[positions]
 
     def select(self, positions: Ints, name: GroupName, is_training: bool = False) -> "Rows":
         return Rows(self.data, self.among_all(positions), name, self.all_clusters, is_training)
 
     def without(self, part: "Rows") -> "Rows":
-        others = np.ones(self.data.rows, dtype=bool)
-        others[part.among_all(np.arange(len(part)))] = False
-        index = self.among_all(np.flatnonzero(self.take(others)))
+        is_other = np.ones(self.data.rows, dtype=bool)
+        is_other[part.among_all(np.arange(len(part)))] = False
+        index = self.among_all(np.flatnonzero(self.take(is_other)))
         return Rows(self.data, index, self.name, self.all_clusters, self.is_training, (self, part))
 
-    def by(self, column: str, cross: str | None = None, order: DateOrder | None = None) -> list["Rows"]:
+    @cached(keep=3)
+    def by(self, column: str, cross: str | None, order: DateOrder | None) -> list["Rows"]:
         """The groups of a column, or of two crossed, that have rows here."""
+        names, codes = self._groups(column, order)
+        if cross:
+            cross_names, cross_codes = self._groups(cross, order)
+            codes = codes * len(cross_names) + cross_codes
+            count = np.count_nonzero(np.bincount(codes))
+            if count > MOST_SEGMENTS:
+                raise CutlineError("too_many_groups", columns=(column, cross), count=count, limit=MOST_SEGMENTS)
+            names = [Phrase("segments.crossed", {"first": a, "second": b}) for a in names for b in cross_names]
+        return self.split(names, codes, keeps_empty=False)
 
-        def groups(name: str) -> tuple[list[GroupName], Codes]:
-            return groups_of(self.data.table.column(name), lambda values: self.take(self.data.used(values)), order)
-
-        def split() -> list[Rows]:
-            names, codes = groups(column)
-            if cross:
-                others, more = groups(cross)
-                codes = codes * len(others) + more
-                if (count := np.count_nonzero(np.bincount(codes))) > MOST_SEGMENTS:
-                    raise CutlineError("too_many_groups", columns=(column, cross), count=count, limit=MOST_SEGMENTS)
-                names = [Phrase("segments.crossed", {"first": a, "second": b}) for a in names for b in others]
-            return self.split(names, codes, keeps_empty=False)
-
-        return self.kept.get((column, cross, order), split)
+    def _groups(self, column: str, order: DateOrder | None) -> tuple[list[GroupName], Codes]:
+        return groups_of(self.data.table.column(column), self.take_column, order)
 
     def split(self, names: Sequence[GroupName], codes: NDArray[Any], keeps_empty: bool = True) -> list["Rows"]:
         """By each row's index among the names, or -1 for none."""
         # Small whole numbers are sorted by counting.
-        order, ends = (
-            np.argsort((codes + 1).astype(np.uint16), kind="stable"),
-            np.bincount(codes + 1, minlength=len(names) + 1).cumsum(),
-        )
+        order = np.argsort((codes + 1).astype(np.uint16), kind="stable")
+        ends = np.bincount(codes + 1, minlength=len(names) + 1).cumsum()
         spans = zip(names, ends[:-1], ends[1:], strict=True)
         return [self.select(order[start:end], name) for name, start, end in spans if keeps_empty or end > start]
+
+
+def one_per_model(rows: Rows) -> int:
+    """The size of a cache that has one result in use for each model."""
+    return len(rows.data.models)
+
+
+def two_per_model(rows: Rows) -> int:
+    return 2 * len(rows.data.models)

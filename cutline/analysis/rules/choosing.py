@@ -1,11 +1,11 @@
-"""How a threshold, or a band of two, is chosen on some rows."""
+"""The exact search for the best threshold, or the best band of two, on some rows."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.analysis.objective import Objective
-from cutline.analysis.rules.kinds import Threshold
+from cutline.analysis.cache import cached
+from cutline.analysis.objective import Objective, ReviewStep
 from cutline.analysis.rules.limits import conflict_words, describe, reachable
 from cutline.analysis.rules.priced_choice import cheapest_ends, with_given_ends
 from cutline.analysis.rules.promises import promises_of, shortage_words, why_no_promise
@@ -16,116 +16,121 @@ from metrics_core import Constraints, InfeasibleError
 from metrics_core.choice import Tally
 from metrics_core.hull import upper_hull
 from metrics_core.inputs import Bools
-from metrics_core.ledger import Prices
+from metrics_core.ledger import Ledger, Prices
 from metrics_core.points import Points
 
 
-def threshold_for(ranking: Ranking, objective: Objective, given: float | None, given_low: float | None) -> Threshold:
-    if not ranking.has_scores:
-        return Threshold(1.0, "1", "decisions")
-    high, low = (None if each is None else ranking.in_file_units(each) for each in (given, given_low))
-    if objective.review is not None and (high is None or low is None):
-        return choose(ranking, replace(objective, goal="cost", review=replace(objective.review, high=high, low=low)))
-    if high is not None:
-        found = Threshold(high, ranking.written(high), "given")
-        if objective.review is None or low is None:
-            return found
-        if ranking.curve.at(low).flagged < ranking.curve.at(high).flagged:
-            low, found = high, replace(found, conflict=Phrase("error.band_reversed", {"model": ranking.name}))
-        return replace(found, low=low, shown_low=ranking.written(low))
-    if objective.goal is not None:
-        return choose(ranking, objective)
-    if ranking.score_range[0] >= 0 and ranking.score_range[1] <= 1:
-        return Threshold(ranking.in_file_units(0.5), "0.5", "default")
-    youden = replace(objective, goal="youden", prevalence=None, limits=Constraints(), confidence=None)
-    return replace(choose(ranking, youden), origin="youden")
+@dataclass(frozen=True)
+class Choice:
+    """The scores at which a search stopped."""
+
+    high: float
+    objective: Objective | None
+    """What it searched by. Promises stand here as plain limits that are as strict."""
+    low: float | None = None
+    """Where review begins, for a band."""
+    conflict: Phrase | None = None
+    """Set when the limits cannot hold together. The choice is then the nearest to meeting them."""
+    unpromised: Phrase | None = None
+    """Set when the limits cannot be promised. The choice then merely meets them on the choosing rows."""
+    tied: float | None = None
+    """A lower threshold that is just as good on the choosing rows."""
 
 
-def choose(ranking: Ranking, objective: Objective) -> Threshold:
+@cached(keep=32)
+def choose(ranking: Ranking, objective: Objective) -> Choice:
     """The best rule within the limits, or the nearest to them."""
-    search = _plain_choice if objective.confidence is None else _promised_choice
-    search = search if objective.is_plain else _priced_choice if objective.review is None else _band_choice
-    return ranking.memo.get(("best", objective), lambda: search(ranking, objective))
+    if objective.review is not None:
+        return _band_choice(ranking, objective, objective.review)
+    if objective.columns:
+        return _priced_choice(ranking, objective)
+    if objective.confidence is not None:
+        return _promised_choice(ranking, objective)
+    return _plain_choice(ranking, objective)
 
 
-def _plain_choice(ranking: Ranking, objective: Objective) -> Threshold:
-    arguments = objective.goal or "cost", objective.costs, ranking.usable(objective.prevalence), objective.limits
+def _plain_choice(ranking: Ranking, objective: Objective) -> Choice:
+    arguments = (objective.goal or "cost", objective.costs, ranking.usable(objective.prevalence), objective.limits)
     try:
         point = ranking.curve.best(*arguments)
     except InfeasibleError as error:
-        shown = _shown(ranking, error.nearest.threshold)
-        conflict = conflict_words(ranking, objective, error, shown)
-        return Threshold(error.nearest.threshold, shown, "chosen", objective, conflict)
-    equal = ranking.curve.lowest_as_good(point, *arguments)
-    tied = _shown(ranking, equal.threshold) if equal.flagged > point.flagged else ""
-    return Threshold(point.threshold, _shown(ranking, point.threshold), "chosen", objective, tied=tied)
+        return Choice(error.nearest.threshold, objective, conflict=conflict_words(ranking, objective, error))
+    lowest = ranking.curve.lowest_as_good(point, *arguments)
+    return Choice(point.threshold, objective, tied=lowest.threshold if lowest.flagged > point.flagged else None)
 
 
-def _promised_choice(ranking: Ranking, objective: Objective) -> Threshold:
+def _promised_choice(ranking: Ranking, objective: Objective) -> Choice:
     plain = choose(ranking, replace(objective, confidence=None))
-    if plain.conflict or (why := why_no_promise(ranking)):
-        return plain if plain.conflict else replace(plain, unpromised=why)
+    if plain.conflict:
+        return plain
+    why_not = why_no_promise(ranking)
+    if why_not:
+        return replace(plain, unpromised=why_not)
     promises = promises_of(ranking, objective)
-    if (point := promises.best(objective.goal or "cost", objective.costs)) is None:
+    point = promises.best(objective.goal or "cost", objective.costs)
+    if point is None:
         return replace(plain, unpromised=shortage_words(ranking, promises, describe(objective)))
-    strict = replace(objective, limits=promises.as_limits(), confidence=None)
-    return Threshold(point.threshold, _shown(ranking, point.threshold), "chosen", strict)
+    return Choice(point.threshold, replace(objective, limits=promises.as_limits(), confidence=None))
 
 
-def _priced_choice(ranking: Ranking, objective: Objective) -> Threshold:
+def _priced_choice(ranking: Ranking, objective: Objective) -> Choice:
     """Whether the limits can be met or promised does not depend on the costs."""
-    found = choose(ranking, objective.plain)
-    found = replace(found, objective=replace(objective, limits=(found.objective or objective).limits, confidence=None))
-    if found.conflict or objective.goal not in (None, "cost"):
-        return found
+    choice = choose(ranking, objective.plain)
+    limits = (choice.objective or objective).limits
+    choice = replace(choice, objective=replace(objective, limits=limits, confidence=None))
+    if choice.conflict or objective.goal not in (None, "cost"):
+        return choice
     points, ledger = pricing.candidates(ranking, objective)
     per_row = ledger.per_row(ranking.usable(objective.prevalence))
     ends = cheapest_ends(per_row, points.thresholds, objective, allowed(ranking, objective, points))
-    value = points[ends[0]].threshold if ends else found.value
-    return replace(found, value=value, shown=_shown(ranking, value), tied="")
+    return replace(choice, high=points[ends[0]].threshold if ends else choice.high, tied=None)
 
 
-def _band_choice(ranking: Ranking, objective: Objective) -> Threshold:
+def _band_choice(ranking: Ranking, objective: Objective, review: ReviewStep) -> Choice:
     """Recall depends on the low end alone and specificity on the high end, so each is promised on its own."""
-    review, prevalence = objective.review, ranking.usable(objective.prevalence)
-    assert review is not None
-    alone = {
-        name: choose(ranking, replace(objective.plain, limits=Constraints(**{name: limit})))
-        for name, limit in objective.limits.active.items()
-    }
-    strict = {
-        name: (each.objective or objective).limits.active[name] for name, each in alone.items() if not each.conflict
-    }
-    fitted = replace(objective, limits=Constraints(**strict), confidence=None)
+    strict_limits = {}
+    conflict = None
+    unpromised = None
+    for name, limit in objective.limits.active.items():
+        alone = choose(ranking, replace(objective.plain, limits=Constraints(**{name: limit})))
+        conflict = conflict or alone.conflict
+        unpromised = unpromised or alone.unpromised
+        if not alone.conflict:
+            strict_limits[name] = (alone.objective or objective).limits.active[name]
+    fitted = replace(objective, limits=Constraints(**strict_limits), confidence=None)
+
     points, ledger = pricing.candidates(ranking, objective)
-    if (merged := with_given_ends(ranking, objective, points)) is not points:
-        points, ledger = merged, pricing.ledger_at(ranking, objective, merged)
-    per_row, conflict = ledger.per_row(prevalence), next(filter(None, (each.conflict for each in alone.values())), None)
-    if (ends := cheapest_ends(per_row, points.thresholds, fitted)) is None:
-        fewest = replace(fitted, prices=Prices(fn=0, fp=0, review=1), review=replace(review, capacity=None))
-        ends = cheapest_ends(per_row, points.thresholds, fewest)
+    with_given = with_given_ends(ranking, review, points)
+    if with_given is not points:
+        points = with_given
+        ledger = pricing.ledger_at(ranking, objective, points)
+    per_row = ledger.per_row(ranking.usable(objective.prevalence))
+    ends = cheapest_ends(per_row, points.thresholds, fitted)
+    if ends is None:
         values: dict[str, object] = {"model": ranking.name, "limits": describe(objective)}
-        if ends is None:
-            conflict = Phrase("error.band_end_breaks_limits", values)
-            ends = cheapest_ends(per_row, points.thresholds, replace(fitted, limits=Constraints())) or (0, 0)
-        else:
-            needed = reachable(per_row.flagged[ends[1]] - per_row.flagged[ends[0]], review.capacity or 0, True)
-            shares = {
-                "capacity": numbers.typeable(100 * (review.capacity or 0)),
-                "needed": numbers.typeable(100 * needed),
-            }
-            conflict = Phrase("error.band_over_capacity", values | shares)
-    high, low = (points[each].threshold for each in ends)
-    unpromised = next(filter(None, (each.unpromised for each in alone.values())), None)
-    return Threshold(high, _shown(ranking, high), "chosen", fitted, conflict, unpromised, "", low, _shown(ranking, low))
+        ends, conflict = _nearest_band(per_row, points, fitted, review, values)
+    return Choice(points[ends[0]].threshold, fitted, points[ends[1]].threshold, conflict, unpromised)
 
 
-def _shown(ranking: Ranking, threshold: float) -> str:
-    return ranking.shown_thresholds(np.array([threshold]))[0]
+def _nearest_band(
+    per_row: Ledger, points: Points, objective: Objective, review: ReviewStep, values: dict[str, object]
+) -> tuple[tuple[int, int], Phrase]:
+    """The band that meets the limits with the fewest reviews, or else ignores them; and why it falls short."""
+    fewest_reviews = replace(objective, prices=Prices(fn=0, fp=0, review=1), review=replace(review, capacity=None))
+    ends = cheapest_ends(per_row, points.thresholds, fewest_reviews)
+    if ends is None:
+        ends = cheapest_ends(per_row, points.thresholds, replace(objective, limits=Constraints()))
+        return ends or (0, 0), Phrase("error.band_end_breaks_limits", values)
+    capacity = review.capacity or 0
+    needed = reachable(per_row.flagged[ends[1]] - per_row.flagged[ends[0]], capacity, is_most=True)
+    shares = {"capacity": numbers.typeable(100 * capacity), "needed": numbers.typeable(100 * needed)}
+    return ends, Phrase("error.band_over_capacity", values | shares)
 
 
 def _can_promise(ranking: Ranking, objective: Objective) -> bool:
-    return bool(objective.confidence and not why_no_promise(ranking) and promises_of(ranking, objective).candidates)
+    if objective.confidence is None or why_no_promise(ranking):
+        return False
+    return len(promises_of(ranking, objective).candidates) > 0
 
 
 def allowed(ranking: Ranking, objective: Objective, points: Points) -> Bools:
@@ -137,19 +142,21 @@ def allowed(ranking: Ranking, objective: Objective, points: Points) -> Bools:
 
 def candidates(ranking: Ranking, objective: Objective) -> Points:
     """The hull of the allowed points, which holds the cheapest whatever the two kinds of error cost."""
+    if not objective.limits.active and not objective.columns:
+        return ranking.curve.hull
+    return _allowed_hull(ranking, replace(objective, goal=None, prices=Prices()))
 
-    def find() -> Points:
+
+@cached(keep=4)
+def _allowed_hull(ranking: Ranking, objective: Objective) -> Points:
+    if _can_promise(ranking, objective):
+        points = promises_of(ranking, objective).candidates
+    else:
         corners = ranking.curve.corners
-        is_promised = _can_promise(ranking, objective)
-        points = (
-            promises_of(ranking, objective).candidates
-            if is_promised
-            else corners.take(allowed(ranking, objective, corners))
-        )
-        if not len(points):
-            return points
-        sums = pricing.ledger_at(ranking, objective, points).amounts
-        return points.take(upper_hull(sums.get("fp", points.fp), -sums["fn"] if "fn" in sums else points.tp))
-
-    key = "candidates", objective.limits, objective.confidence, objective.prevalence, objective.columns
-    return ranking.memo.get(key, find) if objective.limits.active or objective.columns else ranking.curve.hull
+        points = corners.take(allowed(ranking, objective, corners))
+    if not len(points):
+        return points
+    amounts = pricing.ledger_at(ranking, objective, points).amounts
+    alarms = amounts.get("fp", points.fp)
+    hits = np.negative(amounts["fn"]) if "fn" in amounts else points.tp
+    return points.take(upper_hull(alarms, hits))

@@ -1,54 +1,31 @@
-"""Rules as plain data."""
+"""What every kind of rule can do, and the names under which rules are saved among the thresholds."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
-from cutline.analysis.objective import Objective
+from cutline.analysis.rules.formula import Formula
 from cutline.text import Phrase
 from cutline.text.numbers import NO_THRESHOLD
 
-Origin = Literal["given", "chosen", "default", "youden", "decisions"]
+Origin = Literal["given", "chosen", "default", "youden", "decisions", "none"]
 
 
-@dataclass(frozen=True)
-class Threshold:
-    """Flag the rows that score at least `value`."""
-
-    value: float
-    shown: str
-    """In the file's units, with enough digits that typing it back flags the same rows."""
-    origin: Origin
-    objective: Objective | None = None
-    """What it was fitted for, if it was. Promises stand here as plain limits that are as strict."""
-    conflict: Phrase | None = None
-    """Set when the limits cannot hold together; `value` is then the nearest to meeting them."""
-    unpromised: Phrase | None = None
-    """Set when the limits cannot be promised; `value` then merely meets them on the choosing rows."""
-    tied: str = ""
-    """Another threshold that is just as good on the choosing rows."""
-    low: float | None = None
-    """With a review step, the rows from here to below `value` go to a person."""
-    shown_low: str = ""
+class Rule(Protocol):
+    """A rule is a value. The number that it shows is the number that it decides by, saves and exports."""
 
     @property
-    def ends(self) -> list[float]:
-        """From where negatives are flagged, and from where positives are caught."""
-        return [self.value, self.value if self.low is None else self.low]
+    def origin(self) -> Origin: ...
 
+    @property
+    def words(self) -> tuple[Phrase, ...]:
+        """Sentences that say what to do."""
 
-@dataclass(frozen=True)
-class ClassRule:
-    """Take the class of the least expected cost, or else the model's own."""
+    @property
+    def formula(self) -> Formula | None:
+        """The rule over the file's columns, for SQL, Python and other rows. None where a column is the decision."""
 
-    by_cost: bool = False
-
-
-@dataclass(frozen=True)
-class Shift:
-    """Add `value` to every prediction. None while errors have no costs."""
-
-    value: float | None = None
-    is_fitted: bool = False
+    @property
+    def saved(self) -> dict[str, float]:
+        """The entries of `Settings.thresholds` that give this rule again."""
 
 
 def as_words(shown: str) -> str | Phrase:
@@ -56,9 +33,13 @@ def as_words(shown: str) -> str | Phrase:
 
 
 def review_name(name: str) -> str:
-    """The key of a band's low end among the thresholds."""
     return f"{name}: review"
 
 
 def shift_name(name: str) -> str:
     return f"{name}: shift"
+
+
+def line_names(name: str) -> tuple[str, str]:
+    """Of a recalibration's intercept and slope."""
+    return f"{name}: intercept", f"{name}: slope"

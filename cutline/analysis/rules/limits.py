@@ -39,25 +39,34 @@ def _limit(objective: Objective, name: str, share: float) -> Phrase:
 
 def reachable(share: float, limit: float, is_most: bool, unit: float = 100) -> float:
     """A share, rounded to the side where it is still met, and with enough digits to differ from the limit."""
-    for digits in range(int(unit == 100), 12):
-        scale = unit * 10**digits
-        rounded = (math.ceil(share * scale - 1e-9) if is_most else math.floor(share * scale + 1e-9)) / scale
-        if abs(rounded - share) <= abs(share - limit) / 2 or share == limit:
-            return float(rounded)
+    fewest_decimals = 1 if unit == 100 else 0
+    for decimals in range(fewest_decimals, 12):
+        scale = unit * 10**decimals
+        steps = math.ceil(share * scale - 1e-9) if is_most else math.floor(share * scale + 1e-9)
+        if abs(steps / scale - share) <= abs(share - limit) / 2 or share == limit:
+            return float(steps / scale)
     return share
 
 
-def conflict_words(ranking: Ranking, objective: Objective, error: InfeasibleError, shown: str) -> Phrase:
+def conflict_words(ranking: Ranking, objective: Objective, error: InfeasibleError) -> Phrase:
+    """Which limits conflict, and to what each would have to be eased for the others to hold."""
     tally = Tally.of(ranking.curve.corners.at_prevalence(ranking.usable(objective.prevalence)))
-    limits, ways = objective.limits, []
+    ways = []
     for name in error.conflict:
-        others = tally.meets(replace(limits, **{name: None}))
-        if others.any():
-            limit, is_most = limits.active[name], name == "max_flagged"
-            gap = float(np.min(tally.shortfall(name, limit)[others]))
-            unit = objective.volume if _is_in_cases(objective, name) else 100
-            ways.append(
-                _limit(objective, name, reachable(limit + gap if is_most else limit - gap, limit, is_most, unit))
-            )
-    values = {"model": ranking.name, "threshold": as_words(shown), "limits": describe(objective, error.conflict)}
-    return Phrase("error.infeasible" if ways else "error.infeasible_far", values | {"ways": tuple(ways)})
+        meets_others = tally.meets(replace(objective.limits, **{name: None}))
+        if not meets_others.any():
+            continue
+        limit = objective.limits.active[name]
+        is_most = name == "max_flagged"
+        gap = float(np.min(tally.shortfall(name, limit)[meets_others]))
+        eased = limit + gap if is_most else limit - gap
+        unit = objective.volume if _is_in_cases(objective, name) else 100
+        ways.append(_limit(objective, name, reachable(eased, limit, is_most, unit)))
+    [nearest] = ranking.shown_thresholds(np.array([error.nearest.threshold]))
+    values = {
+        "model": ranking.name,
+        "threshold": as_words(nearest),
+        "limits": describe(objective, error.conflict),
+        "ways": tuple(ways),
+    }
+    return Phrase("error.infeasible" if ways else "error.infeasible_far", values)

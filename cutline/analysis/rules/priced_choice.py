@@ -1,10 +1,12 @@
 """The cheapest threshold or band where the counts alone do not give the cost, and how it would fare on new rows."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from cutline.analysis.objective import Objective
+from cutline.analysis.cache import cached
+from cutline.analysis.objective import Objective, ReviewStep
 from cutline.analysis.scores import pricing
 from cutline.analysis.scores.ranking import Ranking
 from metrics_core import Confusion, Constraints, Costs, Interval
@@ -21,11 +23,13 @@ _POINTS = 900
 _FEWEST_RESAMPLES = 20
 
 
-def with_given_ends(ranking: Ranking, objective: Objective, points: Points) -> Points:
-    ends = (
-        [each for each in (objective.review.high, objective.review.low) if each is not None] if objective.review else []
-    )
-    extra = [each for each in ends if each < points.thresholds[0] or (each == each and np.isnan(points.thresholds[0]))]
+def with_given_ends(ranking: Ranking, review: ReviewStep | None, points: Points) -> Points:
+    """The points, and one more for each given end of the band that could flag a row."""
+    if review is None:
+        return points
+    flag_nothing = points.thresholds[0]
+    ends = [end for end in (review.high, review.low) if end is not None and not math.isnan(end)]
+    extra = [end for end in ends if math.isnan(flag_nothing) or end < flag_nothing]
     return points.merged(ranking.curve.points_at(extra)) if extra else points
 
 
@@ -33,65 +37,100 @@ def cheapest_ends(
     ledger: Ledger, thresholds: Scores, objective: Objective, allowed: Bools | None = None
 ) -> tuple[int, int] | None:
     """The indices of the high and the low end, which are the same without a review step. `ledger` is per row."""
-    counts, limits, review = ledger.counts, objective.limits, objective.review
-    if review is None:
-        allowed = counts.meets(limits) if allowed is None else allowed
-        if objective.goal not in (None, "cost"):
-            index = int(counts.best(objective.goal, Costs(), allowed)) if allowed.any() else None
-        else:
-            index = cheapest_threshold(ledger, objective.prices, allowed)
-        return None if index is None else (index, index)
-    masks = []
-    sides = Constraints(min_specificity=limits.min_specificity), Constraints(min_recall=limits.min_recall)
-    for given, own in zip((review.high, review.low), sides, strict=True):
-        at = (
-            None
-            if given is None
-            else 0
-            if np.isnan(given)
-            else max(int(np.count_nonzero(~(thresholds < given))) - 1, 0)
-        )
-        masks.append(counts.meets(own) if at is None else np.arange(len(thresholds)) == at)
-    return cheapest_band(ledger, objective.prices, review.capacity, *masks)
+    counts = ledger.counts
+    limits = objective.limits
+    review = objective.review
+    if review is not None:
+        may_be_high = _may_be_end(counts, thresholds, review.high, Constraints(min_specificity=limits.min_specificity))
+        may_be_low = _may_be_end(counts, thresholds, review.low, Constraints(min_recall=limits.min_recall))
+        return cheapest_band(ledger, objective.prices, review.capacity, may_be_high, may_be_low)
+    if allowed is None:
+        allowed = counts.meets(limits)
+    if objective.goal is None or objective.goal == "cost":
+        index = cheapest_threshold(ledger, objective.prices, allowed)
+    else:
+        index = int(counts.best(objective.goal, Costs(), allowed)) if allowed.any() else None
+    return None if index is None else (index, index)
 
 
+def _may_be_end(counts: Tally, thresholds: Scores, given: float | None, limits: Constraints) -> Bools:
+    """The one point of a given end, or else all that meet the end's limit."""
+    if given is None:
+        return counts.meets(limits)
+    is_given = np.zeros(len(thresholds), dtype=bool)
+    at_or_above = 0 if math.isnan(given) else int(np.count_nonzero(~(thresholds < given)))
+    is_given[max(at_or_above - 1, 0)] = True
+    return is_given
+
+
+@cached(keep=8)
 def resampled_choice(ranking: Ranking, objective: Objective) -> ChoiceBootstrap | None:
     """Each resample chooses again, and is judged on the rows that it left out. The caller adds the intervals."""
-    points = with_given_ends(ranking, objective, ranking.memo.get("grid", lambda: ranking.curve.points(_POINTS)))
-    ends = objective.review and replace(objective.review, capacity=None)
-    blocks = ranking.kept.get(("blocks", objective.columns, ends), lambda: _blocks(ranking, objective, points))
+    if ranking.curve.untestable is not None:
+        return None
+    points, blocks = resampling_blocks(ranking, objective)
     if blocks is None:
         return None
-    prevalence, found, tried = ranking.usable(objective.prevalence), [], 0
+    prevalence = ranking.usable(objective.prevalence)
+    usable = 0
+    picks = []
+    figures = []
     for drawn, missed in zip(*blocks.resample(_RESAMPLES), strict=True):
-        if drawn[:2, -1].all() and missed[:2, -1].all():
-            tried += 1
-            if picked := cheapest_ends(_ledger(drawn, objective).per_row(prevalence), points.thresholds, objective):
-                (high, low), judge = picked, _ledger(missed, objective).per_row(prevalence or ranking.prevalence)
-                rates = missed[0, low] / missed[0, -1], missed[1, high] / missed[1, -1]
-                found.append((high, judge.band_cost(objective.prices, high, low), *rates))
-    if len(found) < _FEWEST_RESAMPLES:
+        if not (_has_both_classes(drawn) and _has_both_classes(missed)):
+            continue
+        usable += 1
+        ends = cheapest_ends(ledger_of_sums(drawn, objective).per_row(prevalence), points.thresholds, objective)
+        if ends is None:
+            continue
+        high, low = ends
+        left_out = ledger_of_sums(missed, objective).per_row(prevalence or ranking.prevalence)
+        picks.append(high)
+        recall = missed[0, low] / missed[0, -1]
+        fpr = missed[1, high] / missed[1, -1]
+        figures.append((left_out.band_cost(objective.prices, high, low), recall, fpr))
+    if len(picks) < _FEWEST_RESAMPLES:
         return None
-    _, cost, recall, fpr = np.mean(found, axis=0).tolist()
-    lowest, highest = np.quantile([each[0] for each in found], [0.975, 0.025], method="nearest").tolist()
-    positives, negatives, unknown = points.positives, points.negatives, Interval.undefined("not_estimated")
-    counts = Confusion(recall * positives, fpr * negatives, (1 - recall) * positives, (1 - fpr) * negatives)
-    thresholds = Interval(points[lowest].threshold, points[highest].threshold)
-    return ChoiceBootstrap(thresholds, unknown, unknown, cost, 1 - len(found) / tried, counts)
 
-
-def _blocks(ranking: Ranking, objective: Objective, points: Points) -> Blocks | None:
-    rows, truth = ranking.rows, ranking.truth
-    columns = [truth.astype(float), (~truth).astype(float)]
-    columns += [
-        pricing.amounts(rows, name) * (truth == (cell in pricing.POSITIVE_CELLS)) for cell, name in objective.columns
-    ]
-    return Blocks.of(
-        np.asarray(ranking.values, float), points.thresholds.astype(float), columns, rows.weight, rows.clusters
+    cost, recall, fpr = np.mean(figures, axis=0).tolist()
+    lowest, highest = np.quantile(picks, [0.975, 0.025], method="nearest").tolist()
+    positives = points.positives
+    negatives = points.negatives
+    return ChoiceBootstrap(
+        threshold=Interval(points[lowest].threshold, points[highest].threshold),
+        cost=Interval.undefined("not_estimated"),
+        saving=Interval.undefined("not_estimated"),
+        out_of_bag_cost=cost,
+        infeasible_share=1 - len(picks) / usable,
+        out_of_bag=Confusion(recall * positives, fpr * negatives, (1 - recall) * positives, (1 - fpr) * negatives),
     )
 
 
-def _ledger(sums: Floats, objective: Objective) -> Ledger:
-    cells = zip((cell for cell, _ in objective.columns), sums[2:], strict=True)
-    amounts = {cell: own if cell in ("tp", "fp") else own[-1] - own for cell, own in cells}
+def _has_both_classes(sums: Floats) -> bool:
+    return bool(sums[:2, -1].all())
+
+
+def resampling_blocks(ranking: Ranking, objective: Objective) -> tuple[Points, Blocks | None]:
+    """A grid of thresholds, and each block's positives, negatives and amounts at or above them."""
+    given_ends = replace(objective.review, capacity=None) if objective.review else None
+    return _blocks(ranking, objective.columns, given_ends)
+
+
+@cached(keep=2)
+def _blocks(ranking: Ranking, columns: pricing.CostColumns, review: ReviewStep | None) -> tuple[Points, Blocks | None]:
+    rows = ranking.rows
+    truth = ranking.truth
+    points = with_given_ends(ranking, review, ranking.curve.points(_POINTS))
+    summed = [truth.astype(float), (~truth).astype(float)]
+    for cell, name in columns:
+        in_class = truth == (cell in pricing.POSITIVE_CELLS)
+        summed.append(np.where(in_class, pricing.amounts(rows, name), 0.0))
+    scores = np.asarray(ranking.values, float)
+    return points, Blocks.of(scores, points.thresholds.astype(float), summed, rows.weight, rows.clusters)
+
+
+def ledger_of_sums(sums: Floats, objective: Objective) -> Ledger:
+    """From the running sums of one resample."""
+    amounts = {}
+    for (cell, _), flagged in zip(objective.columns, sums[2:], strict=True):
+        amounts[cell] = flagged if cell in pricing.FLAGGED_CELLS else flagged[-1] - flagged
     return Ledger(Tally(sums[0], sums[1], sums[0, -1], sums[1, -1]), amounts)

@@ -5,34 +5,41 @@ from cutline.text import Phrase
 from cutline.text.messages import Note, note
 from cutline.text.numbers import amount, exact, rate
 
+_TOO_MANY_TO_BE_PERFECT = 100
+
 
 def ranking_notes(ranking: Ranking) -> list[Note]:
-    curve, name, label, is_scored = ranking.curve, ranking.name, ranking.positive, ranking.has_scores
+    notes = []
+    if not ranking.has_both_classes:
+        which = "phrase.all_positive" if ranking.curve.positives.total else "phrase.no_positive"
+        notes.append(note("one_class", which=Phrase(which, {"label": ranking.positive})))
+    if ranking.has_scores:
+        notes += _score_notes(ranking)
+    else:
+        notes.append(note("decisions_only", model=ranking.name))
+    if not ranking.curve.counted:
+        notes.append(note("fractional_weights"))
+    return notes
+
+
+def _score_notes(ranking: Ranking) -> list[Note]:
+    curve = ranking.curve
+    name = ranking.name
     low, high = ranking.score_range
-    column = (
-        ranking.rows.data.column_of(ranking.model) if ranking.class_index is None and ranking.model.sign > 0 else None
-    )
-    only = Phrase("phrase.all_positive" if curve.positives.total else "phrase.no_positive", {"label": label})
-    found = (
-        (not ranking.has_both_classes, note("one_class", which=only)),
-        (not is_scored, note("decisions_only", model=name)),
-        (
-            is_scored and curve.auc < 0.5,
-            note("auc_below_half", model=name, auc=rate(curve.auc), label=label, column=column),
-        ),
-        (is_scored and curve.auc == 1 and ranking.rows.cases >= 100, note("perfect", model=name)),
-        (is_scored and low == high, note("constant_scores", model=name)),
-        (
-            is_scored and low < high and curve.has_at_most(2) and {low, high} <= {-1, 0, 1, 2},
-            note("hard_labels", model=name),
-        ),
-        (
-            is_scored and not curve.are_probabilities and ranking.model.sign > 0,
-            note("not_probabilities", model=name, low=_range_end(low), high=_range_end(high)),
-        ),
-        (not curve.counted, note("fractional_weights")),
-    )
-    return [each for applies, each in found if applies]
+    notes = []
+    if curve.auc < 0.5:
+        can_be_flipped = ranking.class_index is None and ranking.model.sign > 0
+        column = ranking.rows.data.column_of(ranking.model) if can_be_flipped else None
+        notes.append(note("auc_below_half", model=name, auc=rate(curve.auc), label=ranking.positive, column=column))
+    if curve.auc == 1 and ranking.rows.cases >= _TOO_MANY_TO_BE_PERFECT:
+        notes.append(note("perfect", model=name))
+    if low == high:
+        notes.append(note("constant_scores", model=name))
+    elif curve.has_at_most(2) and {low, high} <= {-1, 0, 1, 2}:
+        notes.append(note("hard_labels", model=name))
+    if not curve.are_probabilities and ranking.model.sign > 0:
+        notes.append(note("not_probabilities", model=name, low=_range_end(low), high=_range_end(high)))
+    return notes
 
 
 def _range_end(score: float) -> str:

@@ -1,18 +1,18 @@
-"""How one model ranks some rows on one yes/no question: a binary truth, or a class or label against the rest."""
+"""How one model ranks some rows for a yes/no truth, or for one class or label against the rest."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.memo import Memo
+from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.rows.selection import Rows
 from cutline.intake.predictions import Model
+from cutline.intake.terms import Term
 from cutline.text import Phrase
 from cutline.text.numbers import NO_THRESHOLD, exact, short_threshold
 from metrics_core import Interval, Sweep, Undefined, probability_losses, sweep
-from metrics_core.caching import cached_property
 from metrics_core.calibration import ProbabilityLosses
 from metrics_core.clusters import ClusteredRows
 from metrics_core.delong import Placements
@@ -28,19 +28,20 @@ CHART_POINTS = 300
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
+    """Its scores and thresholds are negated where low scores mean positive, unless they are "in the file's units"."""
+
     rows: Rows
     model: Model
     class_index: int | None
-    """The index of the class or label; None when the truth is binary."""
-    memo: Memo = field(default_factory=lambda: Memo(64))
-    kept: Memo = field(default_factory=lambda: Memo(8))
-    """For what is as large as the rows, and must outlast any number of changed settings."""
+    """Of the class or label; None when the truth is binary."""
 
-    @classmethod
-    def of(cls, rows: Rows, model: Model, class_index: int | None) -> "Ranking":
+    @staticmethod
+    def of(rows: Rows, model: Model, class_index: int | None) -> "Ranking":
         """Kept with the rows, so that they are sorted once."""
-        variants = rows.rankings.get((model.name, class_index), partial(Memo, 3))
-        return variants.get(model.variant, lambda: cls(rows, model, class_index))
+        return _ranking(rows, model, class_index)
+
+    def on(self, rows: Rows) -> "Ranking":
+        return Ranking.of(rows, self.model, self.class_index)
 
     @property
     def name(self) -> str:
@@ -51,14 +52,20 @@ class Ranking:
 
     @property
     def source(self) -> Phrase:
-        """What `values` are in the file."""
+        """What `values` are in the file, in words."""
         return self.model.source(self.class_index or 0).words
 
     @property
+    def term(self) -> Term:
+        """The same as a formula."""
+        return self.model.source(self.class_index or 0).term
+
+    @property
     def source_columns(self) -> tuple[str, ...]:
-        """Those of its truth, and those that `values` come from."""
-        truths, index = self.rows.data.roles.truth, self.class_index or 0
-        return truths[min(index, len(truths) - 1)], *self.model.source(index).term.columns
+        """That of its truth, and those that `values` come from."""
+        truths = self.rows.data.roles.truth
+        truth = truths[0] if len(truths) == 1 else truths[self.class_index or 0]
+        return truth, *self.term.columns
 
     @property
     def positive(self) -> str:
@@ -67,25 +74,24 @@ class Ranking:
     @property
     def negative(self) -> str | None:
         """None when the negatives are "everything else"."""
-        return next(iter(self.rows.data.classes[1:]), None) if self.class_index is None else None
+        classes = self.rows.data.classes
+        return classes[1] if self.class_index is None and len(classes) > 1 else None
 
     @property
     def truth(self) -> Bools:
-        return self._own(self.rows.data.truth)
+        return self._for_this_class(self.rows.data.truth)
 
     @property
     def values(self) -> Floats | Bools:
         """Scores, or decisions when the model gives nothing else."""
-        return self._own(np.asarray(self.model.score if self.has_scores else self.model.predicted))
+        return self._for_this_class(np.asarray(self.model.score if self.has_scores else self.model.predicted))
 
-    def _own(self, values: np.ndarray) -> np.ndarray:
+    def _for_this_class(self, values: np.ndarray) -> np.ndarray:
         if self.class_index is None:
             return self.rows.take(values)
-        return (
-            self.rows.take(values[:, self.class_index])
-            if values.ndim == 2
-            else self.rows.take(values) == self.class_index
-        )
+        if values.ndim == 2:
+            return self.rows.take(values[:, self.class_index])
+        return np.asarray(self.rows.take(values) == self.class_index)
 
     @property
     def has_scores(self) -> bool:
@@ -106,52 +112,63 @@ class Ranking:
 
     @cached_property
     def curve(self) -> Sweep:
-        if self.rows.rest_of:
-            whole, part = (self.on(each).curve for each in self.rows.rest_of)
-            return whole.without(part)
-        return self.memo.get("curve", lambda: sweep(self.truth, self.values, self.rows.weight))
+        return self._sorted()
 
-    def on(self, rows: Rows) -> "Ranking":
-        return Ranking.of(rows, self.model, self.class_index)
+    @cached()
+    def _sorted(self) -> Sweep:
+        """Behind the cache's lock, so that two page runs do not both sort."""
+        if self.rows.rest_of:
+            whole, part = self.rows.rest_of
+            return self.on(whole).curve.without(self.on(part).curve)
+        return sweep(self.truth, self.values, self.rows.weight)
+
+    @cached_property
+    def chart_points(self) -> Points:
+        return self.curve.points(CHART_POINTS)
 
     @property
     def clustered(self) -> ClusteredRows | None:
         """None for independent rows."""
-        rows, clusters = self.rows, self.rows.clusters
+        clusters = self.rows.clusters
         if clusters is None:
             return None
-        count = 1 + int(np.max(np.asarray(rows.all_clusters)))
-        return ClusteredRows(self.truth, np.asarray(self.values, float), rows.weight, clusters, count)
+        count = 1 + int(np.max(np.asarray(self.rows.all_clusters)))
+        return ClusteredRows(self.truth, np.asarray(self.values, float), self.rows.weight, clusters, count)
 
+    @cached()
     def cluster_cells(self, threshold: float) -> Floats | None:
-        """Each cluster's tp, fp, fn and tn. The last are kept."""
-        last = self.memo.get("cluster_cells", partial(Memo, 1))
-        return last.get(threshold, lambda: rows.cells(threshold) if (rows := self.clustered) else None)
+        """Each cluster's tp, fp, fn and tn."""
+        clustered = self.clustered
+        return clustered.cells(threshold) if clustered else None
 
     def placements(self) -> Placements:
-        return Placements.of(
-            self.curve, self.truth, np.asarray(self.values, float), self.rows.weight, self.rows.clusters
-        )
+        scores = np.asarray(self.values, float)
+        return Placements.of(self.curve, self.truth, scores, self.rows.weight, self.rows.clusters)
 
     @property
+    def auc(self) -> float:
+        return self.curve.auc if self.has_scores else Undefined("no_scores")
+
+    @cached_property
     def auc_interval(self) -> Interval:
         if not self.has_scores:
             return Interval.undefined("no_scores")
         if self.rows.all_clusters is None or self.curve.untestable is not None:
             return self.curve.auc_interval
-        return self.memo.get("auc_interval", lambda: self.placements().auc_interval)
+        return self.placements().auc_interval
+
+    @cached(keep=8)
+    def partial_auc(self, max_fpr: float | None) -> float:
+        return Undefined("not_requested") if max_fpr is None else self.curve.partial_auc(max_fpr)
 
     @property
     def prevalence(self) -> float:
-        return self.curve.positives.total / (self.curve.positives.total + self.curve.negatives.total)
+        positives = self.curve.positives.total
+        return positives / (positives + self.curve.negatives.total)
 
     def usable(self, prevalence: float | None) -> float | None:
         """Reweighting needs rows of both classes."""
         return prevalence if self.has_both_classes else None
-
-    @property
-    def auc(self) -> float:
-        return self.curve.auc if self.has_scores else Undefined("no_scores")
 
     @property
     def judged(self) -> "Ranking":
@@ -167,40 +184,55 @@ class Ranking:
         return Logistic.of(self.judged.curve, Scale.of(self.judged.curve, is_logit=True))
 
     @cached_property
-    def calibration_line(self) -> tuple[Line | Undefined, float]:
-        """The line, and the offset with its slope held at 1."""
-        return self.logistic.line(), self.logistic.offset()
+    def calibration_line(self) -> Line | Undefined:
+        return self.logistic.line()
+
+    @property
+    def calibration_slope(self) -> float:
+        line = self.calibration_line
+        return line.slope if isinstance(line, Line) else line
 
     @cached_property
-    def chart_points(self) -> Points:
-        return self.curve.points(CHART_POINTS)
+    def calibration_offset(self) -> float:
+        """The intercept with the slope held at 1."""
+        return self.logistic.offset()
 
-    def metrics(self, max_fpr: float | None) -> dict[str, float]:
-        """What does not depend on the threshold."""
-        curve = self.curve
-        part: float = Undefined("not_requested")
-        if max_fpr is not None:
-            part = self.memo.get(("partial_auc", max_fpr), lambda: curve.partial_auc(max_fpr))
-        interval = {"auc_ci_low": self.auc_interval.low, "auc_ci_high": self.auc_interval.high}
-        areas = ("average_precision", "break_even", "rank_loss", "rank_loss_all_pairs", "cost_curve_area", "ks", "gini")
-        metrics = {"auc": curve.auc, **interval, "partial_auc": part, **{key: getattr(curve, key) for key in areas}}
-        return metrics if self.has_scores else dict.fromkeys(metrics, Undefined("no_scores"))
+    def short_thresholds(self, thresholds: Scores, others: Sequence["Ranking"] = ()) -> list[float]:
+        """Each cut to as few digits as flag the same rows, here and among the `others`."""
+        below = np.fmax.reduce([ranking.curve.next_score_below(thresholds) for ranking in (self, *others)])
+        return list(map(short_threshold, thresholds.tolist(), below.tolist()))
 
     def shown_thresholds(self, thresholds: Scores, others: Sequence["Ranking"] = ()) -> list[str]:
-        """Each with enough digits that typing it back flags the same rows, here and among the `others`."""
-        below = np.fmax.reduce([each.curve.next_score_below(thresholds) for each in (self, *others)])
-        pairs = zip(thresholds.tolist(), below.tolist(), strict=True)
-        return [self.written_between(*pair) for pair in pairs]
-
-    def written_between(self, threshold: float, next_score_below: float) -> str:
-        return self.written(short_threshold(threshold, next_score_below))
+        return [self.written(threshold) for threshold in self.short_thresholds(thresholds, others)]
 
     def written(self, threshold: float) -> str:
         """In the file's units, with every digit."""
-        if np.isinf(threshold) and self.curve.at(threshold).flagged:
-            return "∞" if self.in_file_units(threshold) > 0 else "-∞"
-        return NO_THRESHOLD if np.isinf(threshold) else exact(self.in_file_units(threshold))
+        if not math.isinf(threshold):
+            return exact(self.in_file_units(threshold))
+        if threshold > 0 and not self._has_infinite_score:
+            return NO_THRESHOLD
+        return "∞" if self.in_file_units(threshold) > 0 else "-∞"
+
+    @cached_property
+    def _has_infinite_score(self) -> bool:
+        """Among all rows, so that a threshold is written the same for each part of them."""
+        if self.model.score is None:
+            return False
+        scores = self.model.score if self.class_index is None else self.model.score[:, self.class_index]
+        return bool(scores.max() == math.inf)
 
     def in_file_units(self, threshold: float) -> float:
-        """There and back: where low scores are positive, everything but the file's own units is negated."""
+        """Negated where low scores are positive. It also turns a number in the file's units back."""
         return threshold if self.model.sign > 0 else 0.0 - threshold
+
+
+def _rankings_in_use(rows: Rows) -> int:
+    """A binary model can also be recalibrated, cross-fitted and weighed by the stakes. A label can be as predicted."""
+    data = rows.data
+    per_model = 5 if data.task == "binary" else 2 * len(data.classes)
+    return min(per_model * len(data.models), 2_000)
+
+
+@cached(keep=_rankings_in_use)
+def _ranking(rows: Rows, model: Model, class_index: int | None) -> Ranking:
+    return Ranking(rows, model, class_index)

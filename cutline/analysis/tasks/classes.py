@@ -1,21 +1,22 @@
-"""What multiclass and multilabel results share: each class or label against the rest, and the averages over them."""
+"""What multiclass and multilabel results share: each class or label against the rest, and the share of right rows."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
+from cutline.analysis.checks.segments import SMALL_SEGMENT, Segment, Segments, estimates_of, rare_error_gap, rate_finding
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.kinds import Threshold
+from cutline.analysis.rules.threshold import Threshold
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.settings import CELLS
 from cutline.text import Phrase
 from cutline.text.messages import Note, note
 from metrics_core import Confusion, Interval, Undefined, wilson
-from metrics_core.averages import Averages
 from metrics_core.clusters import reach_of_share, totals
-from metrics_core.inputs import Bools, are_counts
+from metrics_core.gaps import Share
+from metrics_core.inputs import Bools, Floats
 from metrics_core.intervals import Z_95
 from metrics_core.points import Points
 
@@ -50,36 +51,80 @@ class ClassAssessment:
 
     def details(self, beta: float) -> dict[str, Any]:
         cells = {cell: getattr(self.counts, cell) for cell in CELLS}
-        return {"name": self.name, "threshold": self.threshold and self.threshold.value, **cells, **self.metrics(beta)}
+        threshold = self.threshold.candidate_ends[0] if self.threshold else None
+        return {"name": self.name, "threshold": threshold, **cells, **self.metrics(beta)}
 
 
 def weakest_first(classes: Sequence[ClassAssessment], limit: int) -> Sequence[ClassAssessment]:
-    """All of them in their own order, or the `limit` with the lowest F1."""
+    """All of them in their own order, or the `limit` with the lowest F1. A class without rows comes last."""
     if len(classes) <= limit:
         return classes
-    return sorted(classes, key=lambda each: each.counts.f1 if each.counts.positives else 2)[:limit]
+    return sorted(classes, key=lambda one: one.counts.f1 if one.counts.positives else np.inf)[:limit]
 
 
-def averaged(averages: Averages) -> dict[str, float]:
-    return {f"{rate}_{kind}": getattr(averages, kind)(rate) for rate in AVERAGED for kind in AVERAGES}
+def rarest(classes: Sequence[ClassAssessment]) -> float:
+    """The cases of the rarest class that has any."""
+    return min((one.counts.positives for one in classes if one.counts.positives), default=np.inf)
+
+
+def class_notes(classes: Sequence[ClassAssessment]) -> list[Note]:
+    undefined = {rate: [one.name for one in classes if np.isnan(getattr(one.counts, rate))] for rate in AVERAGED}
+    undefined["auc"] = [one.name for one in classes if one.points is not None and np.isnan(one.auc)]
+    return [
+        note("left_out_of_average", metric=Phrase(f"metric.{rate}.name"), labels=tuple(names))
+        for rate, names in undefined.items()
+        if names
+    ]
 
 
 def share_interval(share: float, rows: Rows, right: Callable[[], Bools]) -> Interval:
     """For the share of rows that are right. Which those are matters only with clusters."""
-    if not rows.memo.get("counted", lambda: are_counts(rows.weight)):
+    if not rows.are_counted:
         return Interval.undefined("fractional_weights")
     z = Z_95
-    if (clusters := rows.clusters) is not None:
+    clusters = rows.clusters
+    if clusters is not None:
         weight = np.ones(len(rows)) if rows.weight is None else rows.weight
         z = reach_of_share(totals(clusters, weight * right()), totals(clusters, weight))
     return wilson(round(share * rows.cases), rows.cases, z)
 
 
-def class_notes(classes: Sequence[ClassAssessment]) -> list[Note]:
-    undefined = {rate: [each for each in classes if np.isnan(getattr(each.counts, rate))] for rate in AVERAGED}
-    undefined["auc"] = [each for each in classes if each.points is not None and np.isnan(each.auc)]
-    return [
-        note("left_out_of_average", metric=Phrase(f"metric.{rate}.name"), labels=tuple(each.name for each in found))
-        for rate, found in undefined.items()
-        if found
-    ]
+class Decided(Protocol):
+    @property
+    def rows(self) -> Rows: ...
+
+    @property
+    def right(self) -> Bools: ...
+
+    @property
+    def metrics(self) -> dict[str, float]: ...
+
+    @property
+    def intervals(self) -> dict[str, Interval]: ...
+
+
+def class_segments(column: str, key: str, whole: Decided, groups: Sequence[Decided]) -> Segments:
+    """By the share of rows that are right, which `key` names."""
+    clusters = whole.rows.clusters
+    is_clustered = clusters is not None
+    cluster_count = 1 if clusters is None else int(clusters.max()) + 1
+    all_errors, all_sizes = _errors_by_cluster(whole, cluster_count)
+    segments = []
+    for group in groups:
+        errors, sizes = _errors_by_cluster(group, cluster_count)
+        error_rate = Share.of(errors, sizes, is_clustered, whole.rows.are_counted)
+        of_the_rest = Share.of(all_errors - errors, all_sizes - sizes, is_clustered, whole.rows.are_counted)
+        findings = {key: rate_finding(error_rate, of_the_rest, rare_error_gap(of_the_rest.value), len(groups))}
+        estimates = estimates_of(group.metrics, group.intervals)
+        cases = group.rows.cases
+        segments.append(Segment(group.rows.name, cases, estimates, cases < SMALL_SEGMENT, findings))
+    return Segments(column, segments, {name: whole.metrics[name] for name in whole.intervals})
+
+
+def _errors_by_cluster(assessment: Decided, cluster_count: int) -> tuple[Floats, Floats]:
+    """Each cluster's wrong cases, and all its cases. Independent rows count as one cluster."""
+    rows = assessment.rows
+    clusters = np.zeros(len(rows), np.intp) if rows.clusters is None else rows.clusters
+    weight = np.ones(len(rows)) if rows.weight is None else rows.weight
+    errors = np.bincount(clusters, weight * ~assessment.right, cluster_count)
+    return errors.astype(float), np.bincount(clusters, weight, cluster_count).astype(float)

@@ -3,25 +3,30 @@
 import math
 import statistics
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 
+from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.segments import Segments
+from cutline.analysis.metrics import METRICS
 from cutline.analysis.objective import Objective
 from cutline.analysis.rows.parts import Parts
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.formula import Formula, unused
+from cutline.analysis.rules.formula import Formula
+from cutline.analysis.rules.kinds import Rule
 from cutline.analysis.settings import Settings
-from cutline.intake.predictions import Model
+from cutline.intake.predictions import Model, Task
 from cutline.text import Phrase
-from cutline.text.glossary import METRICS
 from cutline.text.messages import Note
 from metrics_core import Interval
-from metrics_core.caching import cached_property
 from metrics_core.inputs import Bools, Floats
 from metrics_core.intervals import Estimate
 from metrics_core.means import Sample
+
+Basis = Literal["best", "in_use", "unshifted"]
+
+# These pick what is reported of a rule, and change neither it nor its figures.
+_ONLY_REPORTED = ("require", "model", "group", "cross", "time", "every", "date_order", "unit", "period")
 
 
 class Assessment(Protocol):
@@ -41,6 +46,12 @@ class NewData:
     method: Literal["split", "folds", "bootstrap"]
     metrics: dict[str, float]
     intervals: dict[str, Interval]
+
+    def with_figure(self, key: str, value: float, measured: Assessment) -> "NewData":
+        """With one more estimate. The measured interval is stretched to where it would lie around that."""
+        interval = measured.intervals[key]
+        stretched = interval.spanning(interval.scaled(1, value - measured.metrics[key]))
+        return NewData(self.method, self.metrics | {key: value}, self.intervals | {key: stretched})
 
 
 @dataclass(frozen=True)
@@ -66,38 +77,39 @@ class Spread:
 
     @classmethod
     def of(cls, values: list[float]) -> "Spread":
-        defined = sorted(each for each in values if not math.isnan(each)) or values[:1]
+        defined = sorted(value for value in values if not math.isnan(value))
+        if not defined:
+            return cls(values[0], values[0], values[0])
         return cls(defined[0], statistics.median(defined), defined[-1])
 
 
-RuleKind = TypeVar("RuleKind")
+RuleKind = TypeVar("RuleKind", bound=Rule)
 Assessed = TypeVar("Assessed", bound=Assessment)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class ModelResult(ABC, Generic[RuleKind, Assessed]):
-    """One model under the settings. Each task is a subclass."""
+    """One model under the settings. Each task is a subclass. Results with equal fields give equal answers."""
 
     parts: Parts
     model: Model
     settings: Settings
 
+    task: ClassVar[Task]
     page: ClassVar[str]
     """Where the app shows it."""
     is_classification: ClassVar[bool] = True
-    """Whether the data can be read as yes/no questions."""
     has_classes: ClassVar[bool] = False
-    """Whether each class or label is such a question of its own."""
-
+    """Whether each class or label can be set against the rest."""
     key_metrics: ClassVar[tuple[str, ...]]
     """What parts and folds are compared by; the first shows overfitting."""
-    options: ClassVar[frozenset[str]]
-    """The settings that this task uses, besides those that pick the rows and the model."""
+    basis: ClassVar[Basis] = "in_use"
+    """The rules at which models are compared by their cost."""
 
     @classmethod
     def usable(cls, settings: Settings) -> frozenset[str]:
         """The options that take effect under these settings."""
-        return cls.options
+        return settings.usable(cls.task)
 
     @abstractmethod
     def choose(self, rows: Rows) -> RuleKind: ...
@@ -107,11 +119,6 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
 
     @abstractmethod
     def segments_of(self, column: str, groups: list[Rows]) -> Segments: ...
-
-    @property
-    @abstractmethod
-    def formula(self) -> Formula | None:
-        """None where the file's own column is the decision."""
 
     @abstractmethod
     def details(self) -> dict[str, Any]:
@@ -126,14 +133,11 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
         """The measured rows."""
         return self.parts.measured
 
-    @cached_property
-    def key(self) -> Hashable:
-        """Equal for results that must be equal on the same rows."""
-        return self.model.key, repr(replace(self.settings, require=(), model=None, group=None, time=None))
-
     @property
-    def decision_column(self) -> str:
-        return unused("decision", self.rows.data.table.columns)
+    def essential(self) -> Self:
+        """The result without the settings that only pick what is reported, so that those reuse what is cached."""
+        settings = self.settings.without(*_ONLY_REPORTED)
+        return self if settings == self.settings else replace(self, settings=settings)
 
     def require_sound(self) -> None:
         """Refuse settings that have no meaning together, or for this data."""
@@ -147,13 +151,17 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
     def rule(self) -> RuleKind:
         return self.choose(self.parts.choosing)
 
+    @property
+    def formula(self) -> Formula | None:
+        return self.rule.formula
+
     @cached_property
     def measured(self) -> Assessed:
         return self.assess(self.rule, self.rows)
 
     @property
     def fitted(self) -> dict[str, float]:
-        """The thresholds that were fitted to the choosing rows, by name."""
+        """What the rule saves, as far as it was fitted to the choosing rows."""
         return {}
 
     @cached_property
@@ -164,33 +172,37 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
     @property
     def is_overfitted(self) -> bool:
         """Whether the training rows do better than the measured ones, beyond both intervals."""
-        key, sides = self.key_metrics[0], zip(self.sides, self.parts.sides, strict=True)
+        key = self.key_metrics[0]
         sign = 1 if METRICS[key].direction == "higher" else -1
-        trained = (each.intervals[key].scaled(sign) for each, rows in sides if rows.is_training)
-        return any(each.low > self.measured.intervals[key].scaled(sign).high for each in trained)
+        for side, rows in zip(self.sides, self.parts.sides, strict=True):
+            if rows.is_training and side.intervals[key].scaled(sign).low > self.measured.intervals[key].scaled(sign).high:
+                return True
+        return False
 
     @cached_property
     def folds(self) -> list[Assessed]:
         """Each fold, under the rule that the other folds choose."""
         if self.parts.is_held_out or not self.fitted:
             return [self.assess(self.rule, fold) for fold in self.parts.folds]
-        key = "cross_fitted", self.key, *self.fitted
-        rules = self.rows.memo.get(key, lambda: [self.choose(self.rows.without(each)) for each in self.parts.folds])
-        return list(map(self.assess, rules, self.parts.folds))
+        return list(map(self.assess, _rules_of_other_folds(self.rows, self.essential), self.parts.folds))
 
     @property
     def fold_spread(self) -> dict[str, Spread]:
-        keys = [key for key in ("threshold", *self.key_metrics) if self.folds and key in self.measured.metrics]
-        return {key: Spread.of([each.metrics[key] for each in self.folds]) for key in keys}
+        if not self.folds:
+            return {}
+        keys = [key for key in ("threshold", *self.key_metrics) if key in self.measured.metrics]
+        return {key: Spread.of([fold.metrics[key] for fold in self.folds]) for key in keys}
 
     @cached_property
     def new_data(self) -> NewData | None:
         """None when no rows were held out and nothing was fitted: the measured figures then stand as they are."""
-        if self.fitted and not self.parts.is_held_out:
+        if self.parts.is_held_out:
+            return NewData("split", self.measured.metrics, self.measured.intervals)
+        if self.fitted:
             return self.cross_fitted() if self.parts.folds else self.out_of_bag()
-        if not (self.parts.is_held_out or self.parts.folds):
-            return None
-        return NewData("split" if self.parts.is_held_out else "folds", self.measured.metrics, self.measured.intervals)
+        if self.parts.folds:
+            return NewData("folds", self.measured.metrics, self.measured.intervals)
+        return None
 
     @property
     def estimate(self) -> NewData | None:
@@ -211,12 +223,11 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
 
     @cached_property
     def segments(self) -> Segments | None:
-        group, cross = self.settings.group, self.settings.cross
-        if not group:
+        settings = self.settings
+        if not settings.group:
             return None
-        return self.segments_of(
-            f"{group} × {cross}" if cross else group, self.rows.by(group, cross, self.settings.date_order)
-        )
+        column = f"{settings.group} × {settings.cross}" if settings.cross else settings.group
+        return self.segments_of(column, self.rows.by(settings.group, settings.cross, settings.date_order))
 
     def interval(self, key: str) -> Interval | None:
         """Of a metric on the measured rows, if there is a formula for it."""
@@ -234,8 +245,13 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
 
     @property
     def least_cost(self) -> float:
-        """Per row; infinite if the model cannot meet the limits. Without costs, a row costs its error."""
+        """Per row, at its best; infinite if the model cannot meet the limits. Without costs, a row costs its error."""
         return math.inf
+
+    @property
+    def cost_in_use(self) -> float | None:
+        """The same at a rule that was given or asked for. None while the rule is merely a default."""
+        return self.least_cost
 
     @property
     def optimism(self) -> float:
@@ -247,15 +263,29 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
         raise NotImplementedError
 
     def paired_decisions(self, other: Self) -> dict[str, float]:
-        own, others, sample = self.right_rows, other.right_rows, self.rows.sample
-        only = own & ~others, others & ~own
+        only_this = self.right_rows & ~other.right_rows
+        only_other = other.right_rows & ~self.right_rows
+        sample = self.rows.sample
         return {
-            "only_a_right": sample.count(only[0]),
-            "only_b_right": sample.count(only[1]),
-            "mcnemar_p": sample.mcnemar(*only),
+            "only_a_right": sample.count(only_this),
+            "only_b_right": sample.count(only_other),
+            "mcnemar_p": sample.mcnemar(only_this, only_other),
         }
 
     @property
     def right_rows(self) -> Bools:
         """Which of the measured rows are decided rightly."""
         raise NotImplementedError
+
+
+AnyResult = ModelResult[Any, Any]
+
+
+def _rules_in_use(rows: Rows) -> int:
+    """Each model has a rule in use and a best one, and may have a twin that ranks by the stakes."""
+    return 4 * len(rows.data.models)
+
+
+@cached(keep=_rules_in_use)
+def _rules_of_other_folds(rows: Rows, result: ModelResult[RuleKind, Any]) -> list[RuleKind]:
+    return [result.choose(rows.without(fold)) for fold in result.parts.folds]

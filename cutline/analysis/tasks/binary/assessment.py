@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cutline.analysis.cache import cached, cached_property
+from cutline.analysis.metrics import measure, withheld
 from cutline.analysis.objective import Objective
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.kinds import Threshold, as_words
+from cutline.analysis.rules.kinds import as_words
 from cutline.analysis.rules.limits import describe
+from cutline.analysis.rules.threshold import AsPredicted, Threshold
 from cutline.analysis.scores import pricing
 from cutline.analysis.scores.notes import ranking_notes
 from cutline.analysis.scores.ranking import Ranking
@@ -15,14 +18,16 @@ from cutline.analysis.tasks.binary.outcomes import Outcomes
 from cutline.text.messages import Note, note
 from cutline.text.numbers import percent
 from metrics_core import Confusion, Interval, OperatingPoint, Undefined
-from metrics_core.caching import cached_property
 from metrics_core.choice import Tally
 from metrics_core.inputs import Bools, Floats
 from metrics_core.ledger import Ledger, Prices
 from metrics_core.means import Sample
 from metrics_core.points import Points
 from metrics_core.rate_intervals import cost_interval
-from metrics_core.undefined import Reason, ratio
+from metrics_core.undefined import ratio
+
+# Among tp, fp, fn and tn.
+_IS_POSITIVE_CELL = [True, False, True, False]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +40,32 @@ class BinaryAssessment:
     def rows(self) -> Rows:
         return self.ranking.rows
 
+    @property
+    def decider(self) -> Ranking:
+        """What the rule reads on these rows: the scores, or a predicted column beside them."""
+        return self.ranking if self.rule.ranking.model is self.ranking.model else self.rule.ranking.on(self.rows)
+
     def at(self, threshold: float) -> "BinaryAssessment":
         """Another threshold on the same rows, with no review."""
-        return replace(self, rule=Threshold(threshold, "", "given"))
+        return replace(self, rule=Threshold(self.ranking, threshold))
 
     @cached_property
     def ends(self) -> Points:
-        return self.ranking.curve.points_at(self.rule.ends)
+        return self.decider.curve.points_at(self.rule.ends)
 
     @cached_property
     def point(self) -> OperatingPoint:
         """The rows' own counts, once those that are reviewed have been decided rightly."""
-        high, low = self.ends[0], self.ends[1]
-        return OperatingPoint(low.tp, high.fp, low.fn, high.tn, float(self.rule.value))
+        high = self.ends[0]
+        low = self.ends[1]
+        return OperatingPoint(low.tp, high.fp, low.fn, high.tn, float(self.rule.candidate_ends[0]))
+
+    @property
+    def threshold(self) -> float:
+        """In the file's units. For a chosen rule, the score at which the search stopped."""
+        if isinstance(self.rule, AsPredicted):
+            return Undefined("no_scores")
+        return self.ranking.in_file_units(self.point.threshold)
 
     @property
     def prevalence(self) -> float | None:
@@ -60,7 +78,7 @@ class BinaryAssessment:
 
     @cached_property
     def ledger(self) -> Ledger:
-        return pricing.ledger_at(self.ranking, self.objective, self.ends)
+        return pricing.ledger_at(self.decider, self.objective, self.ends)
 
     @property
     def cost_per_row(self) -> float:
@@ -70,7 +88,8 @@ class BinaryAssessment:
 
     @property
     def reviewed_share(self) -> float:
-        return float(np.diff(self.ends.at_prevalence(self.prevalence).flagged_share)[0])
+        flagged, reached = self.ends.at_prevalence(self.prevalence).flagged_share
+        return float(reached - flagged)
 
     @property
     def amount_recall(self) -> float:
@@ -79,6 +98,14 @@ class BinaryAssessment:
             return Undefined("not_requested")
         whole = float(self.at(np.nan).ledger.amounts["fn"][0])
         return ratio(whole - float(self.ledger.amounts["fn"][1]), whole, "no_positives")
+
+    @property
+    def partial_auc(self) -> float:
+        return self.ranking.partial_auc(self.objective.max_fpr)
+
+    @property
+    def net_benefit(self) -> float:
+        return self.ends[0].net_benefit(self.point.threshold)
 
     @property
     def sample(self) -> Sample:
@@ -92,12 +119,14 @@ class BinaryAssessment:
     @property
     def flagged(self) -> Bools:
         """In the end, after any review."""
-        values, (high, low) = self.ranking.values, self.rule.ends
-        return values >= high if self.rule.low is None else values >= np.where(self.ranking.truth, low, high)
+        flagged = self.rule.flags(self.rows)
+        if self.rule.low is not None:
+            flagged |= self.reviewed & self.ranking.truth
+        return flagged
 
     @property
     def reviewed(self) -> Bools:
-        return (self.ranking.values >= self.rule.ends[1]) & ~(self.ranking.values >= self.rule.value)
+        return self.rule.reviews(self.rows)
 
     @property
     def right(self) -> Bools:
@@ -105,11 +134,16 @@ class BinaryAssessment:
 
     @property
     def row_costs(self) -> Floats:
-        cells, truth, flagged = pricing.cell_costs(self.rows, self.objective), self.ranking.truth, self.flagged
+        cells = pricing.cell_costs(self.rows, self.objective)
+        truth = self.ranking.truth
+        flagged = self.flagged
         costs = np.full(len(truth), cells["tn"], dtype=float)
-        for cell, rows in (("fp", flagged), ("fn", truth), ("tp", truth & flagged)):
-            np.copyto(costs, cells[cell], where=rows)
-        return costs if self.rule.low is None else costs + self.objective.prices.review * self.reviewed
+        np.copyto(costs, cells["fp"], where=flagged)
+        np.copyto(costs, cells["fn"], where=truth)
+        np.copyto(costs, cells["tp"], where=truth & flagged)
+        if self.rule.low is not None:
+            costs += self.objective.prices.review * self.reviewed
+        return costs
 
     def priced_interval(self, costs: Floats) -> Interval:
         """Of the mean of these rows' costs, or savings."""
@@ -120,77 +154,87 @@ class BinaryAssessment:
     def saving_interval(self) -> Interval:
         """For each row, against flagging nothing."""
         if not self.objective.is_plain:
-            key = "saving", *self.rule.ends, self.objective
-            return self.ranking.memo.get(key, lambda: self.priced_interval(self.at(np.nan).row_costs - self.row_costs))
-        own, prices = self.outcomes, self.objective.prices
+            return _priced_saving_interval(self.ranking, self.rule.as_given, self.objective)
+        outcomes = self.outcomes
+        prices = self.objective.prices
         savings = Prices(tp=prices.fn - prices.tp, fp=prices.tn - prices.fp, fn=0.0)
-        return cost_interval(own.counts, savings, own.prevalence, own.counted, own.by_cluster)
+        return cost_interval(outcomes.counts, savings, outcomes.prevalence, outcomes.counted, outcomes.by_cluster)
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        by_cluster = self.ranking.cluster_cells(self.rule.value)
+        by_cluster = self.decider.cluster_cells(self.rule.value)
         if by_cluster is not None and self.rule.low is not None:
-            by_cluster = np.where(
-                [True, False, True, False], np.asarray(self.ranking.cluster_cells(self.rule.low)), by_cluster
-            )
+            by_cluster = np.where(_IS_POSITIVE_CELL, np.asarray(self.decider.cluster_cells(self.rule.low)), by_cluster)
         return Outcomes(self.point, self.objective, self.ranking.curve.counted, by_cluster)
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
         auc = self.ranking.auc_interval
-        found = self.outcomes.intervals | {"auc": auc, "gini": auc.scaled(2, -1)}
+        intervals = self.outcomes.intervals | {"auc": auc, "gini": auc.scaled(2, -1)}
         if not self.objective.is_plain:
-            key = "cost_interval", *self.rule.ends, self.objective
-            found["cost_per_row"] = self.ranking.memo.get(key, self._cost_interval)
-        return found
-
-    def _cost_interval(self) -> Interval:
-        cells = pricing.cell_costs(self.rows, self.objective).values()
-        can_gain = any(np.min(each) < 0 for each in cells)
-        return self.priced_interval(self.row_costs).within(-np.inf if can_gain else 0.0)
+            intervals["cost_per_row"] = _priced_cost_interval(self.ranking, self.rule.as_given, self.objective)
+        return intervals
 
     @property
     def unmet(self) -> tuple[str, ...]:
-        own = self.deployed
-        tally = Tally(np.array([own.tp]), np.array([own.fp]), own.positives, own.negatives)
+        """The limits that these rows break."""
+        deployed = self.deployed
+        tally = Tally(np.array([deployed.tp]), np.array([deployed.fp]), deployed.positives, deployed.negatives)
         return tuple(name for name, limit in self.objective.limits.active.items() if tally.shortfall(name, limit).any())
 
     @cached_property
     def metrics(self) -> dict[str, float]:
-        ranking = self.ranking
         return {
-            "threshold": ranking.in_file_units(self.rule.value) if ranking.has_scores else Undefined("no_scores"),
+            **measure("threshold", self),
             **self.outcomes.metrics,
-            "cost_per_row": self.cost_per_row,
-            "amount_recall": self.amount_recall,
-            **ranking.metrics(self.objective.max_fpr),
-            **self._probability_metrics(),
+            **measure("amounts", self),
+            **self.score_metrics,
+            **self._probability_metrics,
         }
 
+    @property
+    def score_metrics(self) -> dict[str, float]:
+        """What does not depend on the threshold."""
+        ranking = self.ranking
+        metrics = measure("scores", self) if ranking.has_scores else withheld("scores", Undefined("no_scores"))
+        interval = ranking.auc_interval
+        return {"auc": ranking.auc, "auc_ci_low": interval.low, "auc_ci_high": interval.high} | metrics
+
+    @property
     def _probability_metrics(self) -> dict[str, float]:
-        keys = "brier", "log_loss", "net_benefit", "calibration_slope", "calibration_in_the_large"
-        if not self.ranking.has_probabilities:
-            reason: Reason = "not_probabilities" if self.ranking.has_scores else "no_scores"
-            return dict.fromkeys(keys, Undefined(reason))
-        losses, (line, offset) = self.ranking.losses, self.ranking.calibration_line
-        slope, net_benefit = (
-            line if isinstance(line, Undefined) else line.slope,
-            self.ends[0].net_benefit(self.rule.value),
-        )
-        return dict(zip(keys, (losses.brier, losses.log_loss, net_benefit, slope, offset), strict=True))
+        if self.ranking.has_probabilities:
+            return measure("probabilities", self)
+        return withheld("probabilities", Undefined("not_probabilities" if self.ranking.has_scores else "no_scores"))
 
     @property
     def notes(self) -> list[Note]:
-        notes, name, review = ranking_notes(self.ranking), self.ranking.name, self.objective.review
+        name = self.ranking.name
+        notes = ranking_notes(self.ranking)
         if self.rule.origin == "youden":
             notes.append(note("youden_threshold", model=name, threshold=as_words(self.rule.shown)))
-        if self.objective.prevalence is not None and self.prevalence is None:
-            notes.append(note("prevalence_unused"))
         if self.prevalence is not None:
             notes.append(note("reweighted", prevalence=percent(self.prevalence)))
-        if unmet := self.unmet:
-            notes.append(note("constraints_unmet", model=name, limits=describe(self.objective, unmet)))
-        if review and review.capacity is not None and self.reviewed_share > review.capacity + 1e-12:
-            shares = {"share": percent(self.reviewed_share), "capacity": percent(review.capacity)}
-            notes.append(note("over_capacity", model=name, **shares))
-        return notes + [note("after_review")] * bool(review)
+        elif self.objective.prevalence is not None:
+            notes.append(note("prevalence_unused"))
+        if self.unmet:
+            notes.append(note("constraints_unmet", model=name, limits=describe(self.objective, self.unmet)))
+        review = self.objective.review
+        if review is not None:
+            if review.capacity is not None and self.reviewed_share > review.capacity + 1e-12:
+                shares = {"share": percent(self.reviewed_share), "capacity": percent(review.capacity)}
+                notes.append(note("over_capacity", model=name, **shares))
+            notes.append(note("after_review"))
+        return notes
+
+
+@cached(keep=16)
+def _priced_cost_interval(ranking: Ranking, rule: Threshold, objective: Objective) -> Interval:
+    assessment = BinaryAssessment(rule, ranking, objective)
+    can_gain = any(np.min(costs) < 0 for costs in pricing.cell_costs(ranking.rows, objective).values())
+    return assessment.priced_interval(assessment.row_costs).within(-np.inf if can_gain else 0.0)
+
+
+@cached(keep=16)
+def _priced_saving_interval(ranking: Ranking, rule: Threshold, objective: Objective) -> Interval:
+    assessment = BinaryAssessment(rule, ranking, objective)
+    return assessment.priced_interval(assessment.at(np.nan).row_costs - assessment.row_costs)

@@ -8,6 +8,7 @@ from cutline.analysis.tasks.binary.assessment import BinaryAssessment
 
 # A rate within this share of its interval's half-width, about one standard error, could as well lie across the limit.
 _CLOSE = 0.5
+_CLOSE_WITHOUT_INTERVAL = 0.01
 
 
 @dataclass(frozen=True)
@@ -26,27 +27,41 @@ class Guarantee:
 
 
 def guarantee_of(choosing: BinaryAssessment, measured: BinaryAssessment) -> Guarantee:
-    objective, ranking = choosing.objective, choosing.ranking
+    objective = choosing.objective
     limits = objective.limits.active
     if objective.confidence is None:
-        is_chosen = choosing.rule.origin == "chosen" and not choosing.rule.conflict and not ranking.rows.is_training
-        return Guarantee(None, binding=tuple(name for name in limits if is_chosen and _is_close(choosing, name)))
-    if why_no_promise(ranking):
+        if choosing.rule.origin != "chosen" or choosing.rule.conflict or choosing.rows.is_training:
+            return Guarantee(None)
+        return Guarantee(None, binding=tuple(name for name in limits if _is_close(choosing, name)))
+    if why_no_promise(choosing.decider):
         return Guarantee(objective.confidence, unproven=tuple(limits))
-    promises = promises_of(ranking, objective)
-    held = [name for name in limits if promises.holds(name, choosing.ends)[int(name == "min_recall")]]
-    broken = tuple(name for name in held if _is_clearly_broken(measured, name))
-    promised, unproven = (name for name in held if name not in broken), (name for name in limits if name not in held)
-    return Guarantee(objective.confidence, tuple(promised), tuple(unproven), broken)
+
+    promises = promises_of(choosing.decider, objective)
+    promised = []
+    unproven = []
+    contradicted = []
+    for name in limits:
+        at_high_end, at_low_end = promises.holds(name, choosing.ends)
+        if not (at_low_end if name == "min_recall" else at_high_end):
+            unproven.append(name)
+        elif _is_clearly_broken(measured, name):
+            contradicted.append(name)
+        else:
+            promised.append(name)
+    return Guarantee(objective.confidence, tuple(promised), tuple(unproven), tuple(contradicted))
 
 
 def _is_close(assessment: BinaryAssessment, name: str) -> bool:
-    rate, limit = LIMITED_RATES[name], assessment.objective.limits.active[name]
-    interval, value = assessment.outcomes.intervals[rate], getattr(assessment.deployed, rate)
-    reach = interval.high - value if name == "max_flagged" else value - interval.low
-    return bool(abs(value - limit) <= (_CLOSE * reach if assessment.outcomes.counted else 0.01))
+    value = getattr(assessment.deployed, LIMITED_RATES[name])
+    gap = abs(value - assessment.objective.limits.active[name])
+    if not assessment.outcomes.counted:
+        return bool(gap <= _CLOSE_WITHOUT_INTERVAL)
+    interval = assessment.outcomes.intervals[LIMITED_RATES[name]]
+    half_width = interval.high - value if name == "max_flagged" else value - interval.low
+    return bool(gap <= _CLOSE * half_width)
 
 
 def _is_clearly_broken(assessment: BinaryAssessment, name: str) -> bool:
-    interval, limit = assessment.outcomes.intervals[LIMITED_RATES[name]], assessment.objective.limits.active[name]
+    interval = assessment.outcomes.intervals[LIMITED_RATES[name]]
+    limit = assessment.objective.limits.active[name]
     return interval.low > limit if name == "max_flagged" else interval.high < limit

@@ -5,21 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cutline.analysis.cache import cached_property
+from cutline.analysis.metrics import METRICS, measure
 from cutline.analysis.objective import Objective
 from cutline.analysis.settings import CELLS
 from metrics_core import Confusion, Interval, Undefined
 from metrics_core.averages import Averages
-from metrics_core.caching import cached_property
 from metrics_core.clusters import reach_of
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Z_95
 from metrics_core.rate_intervals import cost_interval, likelihood_ratio_intervals, rate_intervals
 
 _DRAWS = 2_000
-_RATES = (
-    *("accuracy", "error_rate", "balanced_accuracy", "precision", "recall", "specificity", "npv", "f1"),
-    *("mcc", "kappa", "flagged_share", "lr_positive", "lr_negative"),
-)
+_COSTS_VARY = Undefined("costs_vary")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,64 +30,73 @@ class Outcomes:
 
     @classmethod
     def added(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
-        tables = [each.by_cluster for each in parts if each.by_cluster is not None]
-        counts = Averages(tuple(each.counts for each in parts)).pooled
+        counts = Averages(tuple(part.counts for part in parts)).pooled
+        tables = [part.by_cluster for part in parts if part.by_cluster is not None]
         by_cluster = sum(tables[1:], tables[0]) if tables else None
-        return cls(counts, parts[0].objective, all(each.counted for each in parts), by_cluster)
+        return cls(counts, parts[0].objective, all(part.counted for part in parts), by_cluster)
 
     @property
     def prevalence(self) -> float | None:
         """Reweighting needs rows of both classes."""
         return self.objective.prevalence if self.counts.positives and self.counts.negatives else None
 
-    @property
+    @cached_property
     def deployed(self) -> Confusion:
         return self.counts.at_prevalence(self.prevalence)
 
     @property
-    def metrics(self) -> dict[str, float]:
-        deployed = self.deployed
-        found = {cell: getattr(self.counts, cell) for cell in CELLS} | {
-            name: getattr(deployed, name) for name in _RATES
-        }
-        found["f_beta"] = deployed.f_beta(self.objective.beta)
+    def f_beta(self) -> float:
+        return self.deployed.f_beta(self.objective.beta)
+
+    @property
+    def cost_per_row(self) -> float:
+        return self.objective.costs.per_row(self.deployed) if self.objective.is_plain else _COSTS_VARY
+
+    @property
+    def probability_cost(self) -> float:
         if not self.objective.is_plain:
-            return found | dict.fromkeys(
-                ("cost_per_row", "probability_cost", "normalized_cost"), Undefined("costs_vary")
-            )
-        costs = self.objective.costs
-        return found | {
-            "cost_per_row": costs.per_row(deployed),
-            "probability_cost": costs.probability_cost(deployed.prevalence),
-            "normalized_cost": costs.normalized(deployed),
-        }
+            return _COSTS_VARY
+        return self.objective.costs.probability_cost(self.deployed.prevalence)
+
+    @property
+    def normalized_cost(self) -> float:
+        return self.objective.costs.normalized(self.deployed) if self.objective.is_plain else _COSTS_VARY
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return measure("counts", self)
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
-        rest = self.prevalence, self.counted, self.by_cluster
-        found = rate_intervals(self.counts, *rest) | likelihood_ratio_intervals(self.counts, *rest[1:])
+        intervals = rate_intervals(self.counts, self.prevalence, self.counted, self.by_cluster)
+        intervals |= likelihood_ratio_intervals(self.counts, self.counted, self.by_cluster)
         if self.objective.is_plain:
-            found["cost_per_row"] = cost_interval(self.counts, self.objective.costs, *rest)
-        return found
+            intervals["cost_per_row"] = cost_interval(
+                self.counts, self.objective.costs, self.prevalence, self.counted, self.by_cluster
+            )
+        return intervals
 
     def drawn_interval(self, key: str) -> Interval:
         """For any of the metrics, from seeded draws of the four shares under Jeffreys's prior."""
         if not self.counted:
             return Interval.undefined("fractional_weights")
+        compute = METRICS[key].computed["counts"]
 
         def figure(counts: Confusion) -> float:
-            return replace(self, counts=counts).metrics[key]
+            return compute(Outcomes(counts, self.objective, self.counted))
 
-        own, z = figure(self.counts), Z_95 if self.by_cluster is None else reach_of(figure, self.by_cluster)
+        z = Z_95 if self.by_cluster is None else reach_of(figure, self.by_cluster)
         if np.isnan(z):
             return Interval(z, z)
-        cells = np.array([getattr(self.counts, cell) for cell in CELLS]) * (Z_95 / z) ** 2
-        draws = np.random.default_rng(0).dirichlet(cells + 0.5, _DRAWS) * self.counts.total
-        low, high = np.quantile([figure(Confusion(*each)) for each in draws.tolist()], [0.025, 0.975]).tolist()
-        return Interval(min(low, own), max(high, own))
+        effective_cells = np.array([getattr(self.counts, cell) for cell in CELLS]) * (Z_95 / z) ** 2
+        draws = np.random.default_rng(0).dirichlet(effective_cells + 0.5, _DRAWS) * self.counts.total
+        low, high = np.quantile([figure(Confusion(*cells)) for cells in draws.tolist()], [0.025, 0.975]).tolist()
+        value = figure(self.counts)
+        return Interval(min(low, value), max(high, value))
 
     def intervals_reaching(self, estimate: Confusion) -> dict[str, Interval]:
         """Stretched to where they would lie around an estimate of the same rows' counts that is itself uncertain."""
-        tp, fp = round(estimate.tp), round(estimate.fp)
+        tp = round(estimate.tp)
+        fp = round(estimate.fp)
         moved = replace(self, counts=Confusion(tp, fp, self.counts.positives - tp, self.counts.negatives - fp))
-        return {key: own.spanning(moved.intervals[key]) for key, own in self.intervals.items()}
+        return {key: interval.spanning(moved.intervals[key]) for key, interval in self.intervals.items()}

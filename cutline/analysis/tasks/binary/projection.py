@@ -5,22 +5,24 @@ from typing import Any
 
 import numpy as np
 
+from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.objective import ReviewStep
-from cutline.analysis.rules.kinds import Threshold
 from cutline.analysis.rules.priced_choice import cheapest_ends
+from cutline.analysis.rules.threshold import AsPredicted, Band
 from cutline.analysis.scores.axis import live_points
 from cutline.analysis.scores.pricing import ledger_at
+from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.settings import CELLS
 from cutline.analysis.tasks.binary.assessment import BinaryAssessment
 from cutline.analysis.tasks.result import NewData
-from metrics_core import Confusion, Interval
+from metrics_core import Confusion, Constraints, Interval
 from metrics_core.bootstrap import ChoiceBootstrap
-from metrics_core.caching import cached_property
 from metrics_core.inputs import Floats
 from metrics_core.points import Points
 
 FEW_POSITIVES = 30
 _TABLE_SHARES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, *(np.arange(2, 11) / 10)])
+_CLEARLY_CHEAPER = 0.01
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Projection:
     bootstrap: ChoiceBootstrap | None
     cheapest: BinaryAssessment | None
 
+    @property
+    def _volume(self) -> float:
+        return self.measured.objective.volume
+
     @cached_property
     def totals(self) -> Confusion:
         """The matrix to expect for one period's new cases."""
@@ -50,20 +56,20 @@ class Projection:
 
     @property
     def on_own_rows(self) -> Alternative:
-        """The same threshold on the measured rows, which flatter it if they chose it."""
+        """The same threshold on the measured rows, where it looks too good if they chose it."""
         return self.against(self.measured, self.measured.rule.shown)
 
     @cached_property
     def cost(self) -> float:
         per_row = self.new_data.metrics["cost_per_row"] if self.new_data else self.measured.cost_per_row
-        return per_row * self.measured.objective.volume
+        return per_row * self._volume
 
     def against(self, other: BinaryAssessment, threshold: str = "") -> Alternative:
-        cost = other.cost_per_row * self.measured.objective.volume
+        cost = other.cost_per_row * self._volume
         saving = cost - self.cost
-        return Alternative(
-            threshold, self._for_period(other.point), cost, saving * (abs(saving) > 1e-12 * abs(self.cost))
-        )
+        if abs(saving) <= 1e-12 * abs(self.cost):
+            saving = 0.0
+        return Alternative(threshold, self._for_period(other.point), cost, saving)
 
     @property
     def flag_nothing(self) -> Alternative:
@@ -79,15 +85,18 @@ class Projection:
         review = self.measured.objective.review
         if review is None or review.capacity not in (None, 1):
             return None
-        return self.against(replace(self.measured, rule=Threshold(np.nan, "", "given", low=-np.inf)))
+        return self.against(replace(self.measured, rule=Band(self.measured.ranking, np.nan, review_from=-np.inf)))
 
     @property
     def cheaper_threshold(self) -> Alternative | None:
         """The cheapest threshold within the limits, if it is clearly cheaper than this one."""
         if self.cheapest is None:
             return None
-        found, own = self.against(self.cheapest, self.cheapest.rule.shown), self.on_own_rows.cost
-        return replace(found, saving=found.cost - own) if own - found.cost > 0.01 * abs(own) else None
+        cheapest = self.against(self.cheapest, self.cheapest.rule.shown)
+        cost = self.on_own_rows.cost
+        if cost - cheapest.cost <= _CLEARLY_CHEAPER * abs(cost):
+            return None
+        return replace(cheapest, saving=cheapest.cost - cost)
 
     @property
     def threshold_range(self) -> Interval | None:
@@ -98,89 +107,105 @@ class Projection:
     def cost_interval(self) -> Interval:
         if self.new_data is None and self.bootstrap:
             return self.bootstrap.cost  # withheld, with the reason
-        return (self.new_data or self.measured).intervals["cost_per_row"].scaled(self.measured.objective.volume)
+        return (self.new_data or self.measured).intervals["cost_per_row"].scaled(self._volume)
 
     @property
     def saving_interval(self) -> Interval:
         """Against flagging nothing."""
-        own = self.measured
-        if self.bootstrap and own.objective.is_plain:
-            return self.bootstrap.saving.scaled(own.objective.volume)
-        found = own.saving_interval.scaled(own.objective.volume)
-        return found.spanning(found.scaled(1, self.on_own_rows.cost - self.cost))
+        if self.bootstrap and self.measured.objective.is_plain:
+            return self.bootstrap.saving.scaled(self._volume)
+        interval = self.measured.saving_interval.scaled(self._volume)
+        return interval.spanning(interval.scaled(1, self.on_own_rows.cost - self.cost))
 
     @property
     def stable_cost_ratios(self) -> Interval | None:
-        own, fitted = self.choosing, self.choosing.rule.objective
-        if (
-            fitted is None
-            or not fitted.is_plain
-            or fitted.goal != "cost"
-            or own.rule.conflict
-            or not own.ranking.has_both_classes
-        ):
+        """The costs of a miss, in false alarms, for which a threshold that was chosen by cost stays the cheapest."""
+        choosing = self.choosing
+        fitted = choosing.rule.objective
+        if fitted is None or not fitted.is_plain or fitted.goal != "cost":
             return None
-        arguments = own.rule.value, own.prevalence, fitted.limits
-        return own.ranking.memo.get(("ratios", arguments), lambda: own.ranking.curve.stable_cost_ratios(*arguments))
+        if choosing.rule.conflict or not choosing.ranking.has_both_classes:
+            return None
+        return _stable_cost_ratios(choosing.ranking, choosing.rule.value, choosing.prevalence, fitted.limits)
 
     @property
     def few_rows(self) -> dict[str, float]:
         """The kinds of rows that are too few for more than rough figures."""
         point = self.measured.point
-        few = {kind: rows for kind in ("positives", "negatives") if 0 < (rows := getattr(point, kind)) < FEW_POSITIVES}
-        is_thin = 0 < point.flagged < FEW_POSITIVES and self.measured.ranking.curve.counted
-        return few or ({"flagged": point.flagged} if is_thin else {})
+        classes = {"positives": point.positives, "negatives": point.negatives}
+        few = {kind: rows for kind, rows in classes.items() if 0 < rows < FEW_POSITIVES}
+        if not few and 0 < point.flagged < FEW_POSITIVES and self.measured.ranking.curve.counted:
+            return {"flagged": point.flagged}
+        return few
 
     @property
     def ladder(self) -> list[Alternative]:
         """A few thresholds by the share that they flag, with this one among them."""
-        ranking, rule = self.measured.ranking, self.measured.rule
+        ranking = self.measured.ranking
+        rule = self.measured.rule
+        if not ranking.has_scores:
+            return []
         points = ranking.chart_points.at_prevalence(self.measured.prevalence)
         rungs = points.thresholds[np.minimum(np.searchsorted(points.flagged_share, _TABLE_SHARES), len(points) - 1)]
         rungs = rungs[~np.isnan(rungs)]
         shown = dict(zip(rungs.tolist(), ranking.shown_thresholds(rungs), strict=True))
-        shown |= {rule.value: rule.shown} if self.measured.point.flagged and rule.low is None else {}
-        order = sorted(shown, reverse=True) if ranking.has_scores else []
-        return [self.against(self.measured.at(each), shown[each]) for each in order]
+        if self.measured.point.flagged and rule.low is None and not isinstance(rule, AsPredicted):
+            shown[self.measured.point.threshold] = rule.shown
+        return [self.against(self.measured.at(rung), shown[rung]) for rung in sorted(shown, reverse=True)]
 
     @property
     def deciles(self) -> list[Confusion]:
         """The rows' own counts from the top down to each tenth of them. Tied scores stay together."""
-        curve = self.measured.ranking.curve
-        return [
-            curve.at(each)
-            for each in self.measured.ranking.memo.get(
-                "deciles", lambda: curve.thresholds_flagging(np.arange(1, 11) / 10)
-            )
-        ]
+        return _deciles(self.measured.ranking)
 
     def cost_by_share(self) -> tuple[Points, Floats]:
-        own, points = self.measured, live_points(self.measured.ranking)
-        costs = ledger_at(own.ranking, own.objective, points).per_row(own.prevalence).cost(own.objective.prices)
-        return points.at_prevalence(own.prevalence), costs * own.objective.volume
+        measured = self.measured
+        points = live_points(measured.ranking)
+        ledger = ledger_at(measured.ranking, measured.objective, points).per_row(measured.prevalence)
+        return points.at_prevalence(measured.prevalence), ledger.cost(measured.objective.prices) * self._volume
 
     @cached_property
     def cost_by_capacity(self) -> tuple[Floats, Floats]:
         """The total of the cheapest band that the choosing rows find at each capacity, on the measured rows."""
-        own, fitted = self.measured, self.choosing.rule.objective or self.choosing.objective
-        points = live_points(self.choosing.ranking)
-        ledger = ledger_at(self.choosing.ranking, fitted, points).per_row(self.choosing.prevalence)
-        judge = ledger_at(own.ranking, fitted, own.ranking.curve.points_at(points.thresholds)).per_row(own.prevalence)
+        choosing = self.choosing
+        measured = self.measured
+        fitted = choosing.rule.objective or choosing.objective
+        points = live_points(choosing.ranking)
+        choosing_ledger = ledger_at(choosing.ranking, fitted, points).per_row(choosing.prevalence)
+        measured_points = measured.ranking.curve.points_at(points.thresholds)
+        measured_ledger = ledger_at(measured.ranking, fitted, measured_points).per_row(measured.prevalence)
 
-        def ends(capacity: float | None) -> tuple[int, int] | None:
-            return cheapest_ends(ledger, points.thresholds, replace(fitted, review=ReviewStep(capacity=capacity)))
+        def ends_at(capacity: float | None) -> tuple[int, int] | None:
+            objective = replace(fitted, review=ReviewStep(capacity=capacity))
+            return cheapest_ends(choosing_ledger, points.thresholds, objective)
 
-        high, low = ends(None) or (0, 0)
-        most = min(1.25 * max(ledger.flagged[low] - ledger.flagged[high], own.reviewed_share, 0.01), 1.0)
+        high, low = ends_at(None) or (0, 0)
+        unlimited_share = choosing_ledger.flagged[low] - choosing_ledger.flagged[high]
+        most = min(1.25 * max(unlimited_share, measured.reviewed_share, 0.01), 1.0)
         capacities = np.linspace(0, most, 41)
-        costs = [judge.band_cost(fitted.prices, *found) if (found := ends(each)) else np.nan for each in capacities]
-        return capacities, np.array(costs) * own.objective.volume
+        costs = []
+        for capacity in capacities:
+            ends = ends_at(capacity)
+            costs.append(np.nan if ends is None else measured_ledger.band_cost(fitted.prices, *ends))
+        return capacities, np.array(costs) * self._volume
 
     def details(self) -> dict[str, Any]:
-        names = "totals", "cost", "cost_interval", "saving_interval", "on_own_rows", "flag_nothing", "flag_all"
-        found = {name: getattr(self, name) for name in (*names, "cheaper_threshold", "stable_cost_ratios", "ladder")}
-        return found | {"bootstrap": self.bootstrap and vars(self.bootstrap) | {"threshold": self.threshold_range}}
+        names = ["totals", "cost", "cost_interval", "saving_interval", "on_own_rows", "flag_nothing", "flag_all"]
+        names += ["cheaper_threshold", "stable_cost_ratios", "ladder"]
+        bootstrap = vars(self.bootstrap) | {"threshold": self.threshold_range} if self.bootstrap else None
+        return {name: getattr(self, name) for name in names} | {"bootstrap": bootstrap}
 
     def _for_period(self, counts: Confusion) -> Confusion:
-        deployed, scale = counts.at_prevalence(self.measured.prevalence), self.measured.objective.volume / counts.total
+        deployed = counts.at_prevalence(self.measured.prevalence)
+        scale = self._volume / counts.total
         return Confusion(deployed.tp * scale, deployed.fp * scale, deployed.fn * scale, deployed.tn * scale)
+
+
+@cached(keep=8)
+def _stable_cost_ratios(ranking: Ranking, threshold: float, prevalence: float | None, limits: Constraints) -> Interval:
+    return ranking.curve.stable_cost_ratios(threshold, prevalence, limits)
+
+
+@cached()
+def _deciles(ranking: Ranking) -> list[Confusion]:
+    return [ranking.curve.at(threshold) for threshold in ranking.curve.thresholds_flagging(np.arange(1, 11) / 10)]

@@ -25,26 +25,28 @@ class Boundary:
 
 def boundary(plain: BinaryResult, weighed: BinaryResult) -> Boundary | None:
     """None unless the stakes come from one column."""
-    objective, ranking = plain.objective, plain.ranking
-    [column, *others] = {name for _, name in objective.columns}
-    own = amounts(plain.rows, column)
-    if others or not own.any():
+    objective = plain.objective
+    columns = dict(objective.columns)
+    column, *other_columns = set(columns.values())
+    row_amounts = amounts(plain.rows, column)
+    if other_columns or not row_amounts.any():
         return None
-    grid, cut = (
-        np.geomspace(own[own > 0].min(), own.max(), 120),
-        float(np.clip(np.nan_to_num(weighed.rule.value, nan=1), 0, 1)),
-    )
-    cells = {
-        cell: getattr(objective.prices, cell) * (grid if cell in dict(objective.columns) else 1 + 0 * grid)
-        for cell in ("tp", "fp", "fn", "tn")
-    }
-    miss, alarm = np.maximum(cells["fn"] - cells["tp"], 0), np.maximum(cells["fp"] - cells["tn"], 0)
+    grid = np.geomspace(row_amounts[row_amounts > 0].min(), row_amounts.max(), 120)
+    cut = float(np.clip(np.nan_to_num(weighed.rule.value, nan=1), 0, 1))
+
+    def cost(cell: str) -> Floats:
+        price: float = getattr(objective.prices, cell)
+        return price * grid if cell in columns else np.full(len(grid), price)
+
+    miss = np.maximum(cost("fn") - cost("tp"), 0)
+    alarm = np.maximum(cost("fp") - cost("tn"), 0)
     with np.errstate(invalid="ignore"):
         scores = np.nan_to_num(cut * alarm / (cut * alarm + (1 - cut) * miss), nan=1.0)
 
     def dots(is_positive: bool) -> tuple[Floats, Floats]:
-        at = np.flatnonzero((ranking.truth == is_positive) & (own > 0))
-        at = at[:: len(at) // _DOTS + 1]
-        return own[at], ranking.values[at].astype(float)
+        positions = np.flatnonzero((plain.ranking.truth == is_positive) & (row_amounts > 0))
+        step = len(positions) // _DOTS + 1
+        positions = positions[::step]
+        return row_amounts[positions], plain.ranking.values[positions].astype(float)
 
     return Boundary(column, grid, scores, plain.rule.value, dots(True), dots(False))

@@ -1,114 +1,106 @@
 """The regression task."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
-from cutline.analysis.checks.segments import Segments, error_segments
+from cutline.analysis.cache import cached, cached_property
+from cutline.analysis.checks.segments import Segments
+from cutline.analysis.metrics import measure
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.formula import Formula
-from cutline.analysis.rules.kinds import Shift, shift_name
-from cutline.analysis.settings import Settings
-from cutline.analysis.tasks.regression.assessment import ErrorAssessment
+from cutline.analysis.rules.kinds import shift_name
+from cutline.analysis.rules.shift import Shift
+from cutline.analysis.tasks.regression.assessment import ErrorAssessment, ErrorPrices, ModelErrors, model_errors
+from cutline.analysis.tasks.regression.segments import error_segments
 from cutline.analysis.tasks.result import Baseline, ModelResult, NewData
 from cutline.text.messages import Note, note
 from metrics_core import Undefined, regression_errors
 from metrics_core.blocks import Blocks
-from metrics_core.caching import cached_property
 from metrics_core.inputs import Floats
 from metrics_core.regression import exact_mean
 from metrics_core.shift import Shortfalls, error_costs, shifted_cost
 
 # True by definition, but a mean that is rounded to a float would miss them in the last digits.
 _OF_THE_MEAN = {"mbe": 0.0, "rae": 1.0, "rse": 1.0, "r2": 0.0, "nrmse_std_true": 1.0}
+_RESAMPLES = 400
+_SHIFTED = "cost_per_row_shifted"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class RegressionResult(ModelResult[Shift, ErrorAssessment]):
+    task = "regression"
     page = "regression"
     is_classification = False
     key_metrics = ("mae", "rmse", "mbe", "r2")
-    options = frozenset({"cost_over", "cost_under"})
-
-    @classmethod
-    def usable(cls, settings: Settings) -> frozenset[str]:
-        return cls.options | ({"thresholds", "unit", "volume", "period"} if settings.error_prices else set())
+    basis = "unshifted"
 
     def choose(self, rows: Rows) -> Shift:
-        if (prices := self.settings.error_prices) is None:
-            return Shift()
-        if (given := self.settings.thresholds.get(shift_name(self.model.name))) is not None:
-            return Shift(given)
-        return Shift(self.assess(Shift(), rows).shortfalls.best_shift(*prices), is_fitted=True)
+        prices = self.settings.error_prices
+        if prices is None:
+            return Shift(rows.data, self.model)
+        given = self.settings.thresholds.get(shift_name(self.model.name))
+        if given is not None:
+            return Shift(rows.data, self.model, given, "given")
+        return Shift.chosen(rows.data, self.model, model_errors(rows, self.model).shortfalls, *prices)
 
     def assess(self, rule: Shift, rows: Rows) -> ErrorAssessment:
-        return ErrorAssessment(rows, self.model, rule, self.settings.error_prices)
+        return ErrorAssessment(rows, rule, self.settings.error_prices)
 
     @property
     def fitted(self) -> dict[str, float]:
-        return {shift_name(self.model.name): self.rule.value or 0.0} if self.rule.is_fitted else {}
+        return self.rule.saved if self.rule.is_fitted else {}
 
     def cross_fitted(self) -> NewData:
-        costs = (each.metrics["cost_per_row_shifted"] * each.rows.cases for each in self.folds)
-        return self._expecting("folds", sum(costs) / self.rows.cases)
+        """Only the shift was fitted, so the other figures stand as they are."""
+        cost = sum(fold.metrics[_SHIFTED] * fold.rows.cases for fold in self.folds) / self.rows.cases
+        measured = self.measured
+        return NewData("folds", measured.metrics, measured.intervals).with_figure(_SHIFTED, cost, measured)
 
     def out_of_bag(self) -> NewData | None:
-        prices, own = self.settings.error_prices, self.measured
-        if prices is None or np.isnan(own.intervals["mae"].low):
+        measured = self.measured
+        if measured.prices is None or np.isnan(measured.intervals["mae"].low):
             return None
-        cost = self.rows.memo.get(("out_of_bag", self.model.name, prices), lambda: _out_of_bag_cost(own, *prices))
-        return None if cost is None else self._expecting("bootstrap", cost)
-
-    def _expecting(self, method: Literal["folds", "bootstrap"], cost: float) -> NewData:
-        """Only the shift was fitted, so the other figures stand as they are."""
-        key, own = "cost_per_row_shifted", self.measured
-        interval = own.intervals[key].spanning(own.intervals[key].scaled(1, cost - own.metrics[key]))
-        return NewData(method, own.metrics | {key: cost}, own.intervals | {key: interval})
+        optimism = _out_of_bag_optimism(measured.unshifted, measured.prices)
+        if optimism is None:
+            return None
+        cost = measured.metrics[_SHIFTED] + optimism
+        return NewData("bootstrap", measured.metrics, measured.intervals).with_figure(_SHIFTED, cost, measured)
 
     @cached_property
     def without_model(self) -> Baseline | None:
         """Always the one number that is cheapest on the choosing rows."""
-        if (prices := self.settings.error_prices) is None:
+        prices = self.settings.error_prices
+        if prices is None:
             return None
-        choosing = self.parts.choosing
-        truths = choosing.rankings.get("truths", lambda: Shortfalls.of(choosing.truth, choosing.weight))
-        constant = truths.best_shift(*prices)
-        return Baseline.of(
-            constant, error_costs(constant - self.rows.truth, *prices), self.measured.row_costs, self.rows.sample
-        )
+        constant = _sorted_truth(self.parts.choosing).best_shift(*prices)
+        costs = error_costs(constant - self.rows.truth, *prices)
+        return Baseline.of(constant, costs, self.measured.row_costs, self.rows.sample)
 
     def cost_by_shift(self) -> tuple[Floats, Floats]:
-        found, best = self.measured.shortfalls, self.rule.value or 0.0
-        reach = max(1.5 * self.measured.metrics["mae"], 0.6 * abs(best)) or 1.0
-        shifts = np.union1d(np.linspace(min(best, 0) - reach, max(best, 0) + reach, 121), [0.0, best])
-        return shifts, found.cost(shifts, *self.settings.error_prices or (1.0, 1.0))
+        shift = self.rule.value or 0.0
+        margin = max(1.5 * self.measured.metrics["mae"], 0.6 * abs(shift)) or 1.0
+        shifts = np.union1d(np.linspace(min(shift, 0) - margin, max(shift, 0) + margin, 121), [0.0, shift])
+        return shifts, self.measured.costs_at(shifts)
 
     @property
     def least_cost(self) -> float:
         return self.measured.metrics["cost_per_row" if self.settings.error_prices else "mae"]
 
     def against(self, other: Self) -> dict[str, float]:
-        differences, sample = np.abs(self.measured.errors) - np.abs(other.measured.errors), self.rows.sample
-        interval, p_value = sample.paired_t(differences)
-        ends = {"mae_difference_ci_low": interval.low, "mae_difference_ci_high": interval.high}
-        return {"mae_difference": sample.mean(differences), **ends, "p_value": p_value}
-
-    @property
-    def formula(self) -> Formula | None:
-        term, shift = self.model.source(0).term, self.rule.value
-        return None if shift is None else Formula({self.decision_column: term.by("+", shift)})
+        differences = np.abs(self.measured.errors) - np.abs(other.measured.errors)
+        interval, p_value = self.rows.sample.paired_t(differences)
+        return {
+            "mae_difference": self.rows.sample.mean(differences),
+            "mae_difference_ci_low": interval.low,
+            "mae_difference_ci_high": interval.high,
+            "p_value": p_value,
+        }
 
     @property
     def baseline(self) -> dict[str, float]:
-        """Always guessing the mean."""
-
-        def compute() -> dict[str, float]:
-            truth, weight = self.rows.truth, self.rows.weight
-            found = vars(regression_errors(truth, np.full(len(truth), exact_mean(truth, weight)), weight))
-            return found | {key: value for key, value in _OF_THE_MEAN.items() if not isinstance(found[key], Undefined)}
-
-        return self.rows.memo.get("baseline", compute)
+        """The metrics of always guessing the mean."""
+        return _of_guessing_the_mean(self.rows)
 
     @property
     def gain_over_mean(self) -> float:
@@ -117,40 +109,71 @@ class RegressionResult(ModelResult[Shift, ErrorAssessment]):
 
     @property
     def leaning(self) -> str:
-        bias, mae = self.measured.metrics["mbe"], self.measured.metrics["mae"]
-        return "balanced" if abs(bias) <= 0.1 * mae else "too_high" if bias > 0 else "too_low"
+        bias = self.measured.metrics["mbe"]
+        if abs(bias) <= 0.1 * self.measured.metrics["mae"]:
+            return "balanced"
+        return "too_high" if bias > 0 else "too_low"
 
     def segments_of(self, column: str, groups: list[Rows]) -> Segments:
         return error_segments(column, self.measured, [self.assess(self.rule, rows) for rows in groups])
 
     @property
     def notes(self) -> list[Note]:
-        zeros = self.rows.memo.get("zeros", lambda: int(np.count_nonzero(self.rows.truth == 0)))
-        is_constant = isinstance(self.measured.metrics["r2"], Undefined)
-        return [note("constant_truth")] * is_constant + [note("zero_truth", count=zeros)] * bool(zeros)
+        notes = []
+        if isinstance(self.measured.metrics["r2"], Undefined):
+            notes.append(note("constant_truth"))
+        if _zero_truths(self.rows):
+            notes.append(note("zero_truth", count=_zero_truths(self.rows)))
+        return notes
 
     def details(self) -> dict[str, Any]:
         return {"leaning": self.leaning, "gain_over_mean": self.gain_over_mean, "without_model": self.without_model}
 
 
-def _out_of_bag_cost(own: ErrorAssessment, over: float, under: float) -> float | None:
+@cached()
+def _zero_truths(rows: Rows) -> int:
+    return int(np.count_nonzero(rows.truth == 0))
+
+
+@cached()
+def _sorted_truth(rows: Rows) -> Shortfalls:
+    return Shortfalls.of(rows.truth, rows.weight)
+
+
+@cached()
+def _of_guessing_the_mean(rows: Rows) -> dict[str, float]:
+    truth = rows.truth
+    guess = np.full(len(truth), exact_mean(truth, rows.weight))
+    metrics = measure("errors", regression_errors(truth, guess, rows.weight))
+    return metrics | {key: value for key, value in _OF_THE_MEAN.items() if not isinstance(metrics[key], Undefined)}
+
+
+@cached()
+def _resampling_blocks(errors: ModelErrors) -> tuple[Floats, Blocks | None]:
+    """A grid of centred shifts, and each block's count and sum of the shortfalls at or above them."""
+    rows = errors.rows
+    centre = errors.shortfalls.centre
+    shifts = errors.shortfalls.ranked.quantiles(np.linspace(1, 0, 401)).astype(float) - centre
+    shortfalls = -errors.values - centre
+    return shifts, Blocks.of(shortfalls, shifts, [np.ones(len(rows)), shortfalls], rows.weight, rows.clusters)
+
+
+@cached(keep=8)
+def _out_of_bag_optimism(errors: ModelErrors, prices: ErrorPrices) -> float | None:
     """Each resample finds its own best shift, and is judged on the rows that it left out."""
-    rows, found = own.rows, own.shortfalls
-    shifts = found.ranked.quantiles(np.linspace(1, 0, 401)).astype(float) - found.centre
-
-    def deal() -> Blocks | None:
-        values = -own.errors - found.centre
-        return Blocks.of(values, shifts, [np.ones(len(rows)), values], rows.weight, rows.clusters)
-
-    if (blocks := rows.rankings.get(("blocks", own.model.name), deal)) is None:
+    shifts, blocks = _resampling_blocks(errors)
+    if blocks is None:
         return None
-    drawn, missed = blocks.resample(400)
+    drawn, missed = blocks.resample(_RESAMPLES)
     usable = missed[:, 0, -1] > 0
-    chosen, judged = (
-        shifted_cost(shifts, each[:, 0], each[:, 1], each[:, 0, -1:], each[:, 1, -1:], over, under)
-        for each in (drawn[usable], missed[usable])
-    )
+    if not usable.any():
+        return None
+
+    def costs(sums: Floats) -> Floats:
+        return shifted_cost(shifts, sums[:, 0], sums[:, 1], sums[:, 0, -1:], sums[:, 1, -1:], *prices)
+
+    picks = costs(drawn[usable]).argmin(axis=1)
+    left_out = costs(missed[usable])
     # Against one fixed shift on the same rows, so that the luck of the draw cancels.
-    fixed, picks = int(found.cost(shifts + found.centre, over, under).argmin()), chosen.argmin(axis=1)
-    extra = judged[np.arange(len(picks)), picks] - judged[:, fixed]
-    return own.metrics["cost_per_row_shifted"] + float(extra.mean()) if len(picks) else None
+    fixed = int(errors.shortfalls.cost(shifts + errors.shortfalls.centre, *prices).argmin())
+    return float(np.mean(left_out[np.arange(len(picks)), picks] - left_out[:, fixed]))

@@ -1,0 +1,51 @@
+"""An interval for a metric that has no formula for one: the grouped jackknife, over random folds of the rows."""
+
+import math
+
+import numpy as np
+
+from cutline.analysis.cache import cached
+from cutline.analysis.metrics import METRICS, NOT_NEGATIVE
+from cutline.analysis.rows.selection import Rows, two_per_model
+from cutline.analysis.tasks.result import AnyResult
+from metrics_core import Interval
+from metrics_core.blocks import random_folds
+from metrics_core.distributions import student_95
+
+_FEWEST_ROWS = 100
+_FEWEST_OF_A_CLASS = 20
+
+
+def jackknife_interval(key: str, result: AnyResult) -> Interval:
+    rows = result.rows
+    value = result.measured.metrics[key]
+    if not rows.are_counted:
+        return Interval.undefined("fractional_weights")
+    if len(rows) < _FEWEST_ROWS or result.rarest_class < _FEWEST_OF_A_CLASS:
+        return Interval.undefined("too_few_rows")
+    replicates = np.array([metrics[key] for metrics in _without_each_fold(rows, result.essential)])
+    if len(replicates) < 2 or not np.isfinite([value, *replicates]).all():
+        return Interval.undefined("not_estimated")
+    freedom = len(replicates) - 1
+    standard_error = float(replicates.std()) * math.sqrt(freedom)
+    if standard_error <= 1e-12 * abs(value):
+        return Interval.undefined("zero_variance")
+    margin = student_95(freedom) * standard_error
+    interval = Interval(value - margin, value + margin)
+    if METRICS[key].bounds == NOT_NEGATIVE and value > 0:
+        # A few large errors make such a figure too low more often than too high.
+        high = value / (1 - margin / value) if margin < value else math.inf
+        interval = interval.spanning(Interval(value, high))
+    bias = freedom * (float(replicates.mean()) - value)
+    return interval.spanning(interval.scaled(1, -float(np.clip(bias, -margin, margin))))
+
+
+@cached(keep=two_per_model)
+def _without_each_fold(rows: Rows, result: AnyResult) -> list[dict[str, float]]:
+    folds = random_folds(len(rows), rows.clusters, 40 if len(rows) < 100_000 else 16)
+    replicates = []
+    for fold in range(folds.max() + 1):
+        rest = rows.without(rows.select(np.flatnonzero(folds == fold), ""))
+        if len(rest):
+            replicates.append(result.assess(result.rule, rest).metrics)
+    return replicates
