@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from metrics_core.clusters import ClusteredRows, critical_value, reach_of_share
+from metrics_core.clusters import ClusteredRows, critical_value, critical_value_of_share
 from metrics_core.distributions import binomial_tail
 from metrics_core.gaps import Verdict
 from metrics_core.inputs import Floats, InputError
@@ -161,7 +161,7 @@ def reliability(
         hits = float(positives[index])
         z = Z_95
         if by_cluster is not None:
-            z = reach_of_share(by_cluster[:, 0, index], by_cluster[:, :, index].sum(axis=1))
+            z = critical_value_of_share(by_cluster[:, 0, index], by_cluster[:, :, index].sum(axis=1))
         filled_bins.append(
             ReliabilityBin(
                 low=float(edges[index]),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from metrics_core.confusion import Confusion
-from metrics_core.distributions import student_95
+from metrics_core.distributions import t_critical_95
 from metrics_core.inputs import Bools, Floats, Ints
 from metrics_core.ranked import Scores
 from metrics_core.undefined import Undefined
@@ -36,7 +36,7 @@ def critical_value(sums: Floats, squares: float, sizes: Floats) -> float:
         return Undefined("too_few_clusters")
     # With no variation to go by, a cluster's rows are taken to be all alike.
     design_effect = float(sums @ sums) / squares * clusters / (clusters - 1) if squares else typical_size(sizes)
-    return student_95(clusters - 1) * float(np.sqrt(max(design_effect, 1.0)))
+    return t_critical_95(clusters - 1) * float(np.sqrt(max(design_effect, 1.0)))
 
 
 def typical_size(sizes: Floats) -> float:
@@ -44,14 +44,14 @@ def typical_size(sizes: Floats) -> float:
     return float(sizes @ sizes / sizes.sum()) if sizes.any() else 1.0
 
 
-def reach_of_share(hits: Floats, sizes: Floats) -> float:
+def critical_value_of_share(hits: Floats, sizes: Floats) -> float:
     """The critical value for a proportion, from each cluster's successes and rows."""
     rows = sizes.sum()
     share = hits.sum() / rows if rows else 0.0
     return critical_value(hits - share * sizes, float(rows * share * (1 - share)), sizes)
 
 
-def reach_of(figure: Callable[[Confusion], float], cells: Floats) -> float:
+def critical_value_of(figure: Callable[[Confusion], float], cells: Floats) -> float:
     """The critical value for a smooth function of a confusion matrix, by the delta method.
 
     `cells` holds each cluster's tp, fp, fn and tn.

@@ -50,7 +50,7 @@ def binomial_tail(successes: float, trials: float, chance: float) -> float:
     return beta_cdf(chance, successes, max(trials - successes, 0) + 1) if successes > 0 else 1.0
 
 
-def binomial_floor(successes: float, trials: float, risk: float) -> float:
+def clopper_pearson_lower(successes: float, trials: float, risk: float) -> float:
     """Clopper and Pearson's one-sided lower bound of the chance of success."""
     return _bisect(lambda chance: binomial_tail(successes, trials, chance) > risk, 1.0)
 
@@ -61,7 +61,7 @@ def student_p_value(t: float, freedom: float) -> float:
 
 
 @lru_cache(maxsize=256)
-def student_95(freedom: int) -> float:
+def t_critical_95(freedom: int) -> float:
     """The critical value of a two-sided 95% interval: the 0.975 quantile of Student's t."""
     return _bisect(lambda t: student_p_value(t, freedom) <= 0.05, 16.0)
 

@@ -9,8 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from metrics_core.clusters import reach_of_share
-from metrics_core.distributions import binomial_floor
+from metrics_core.clusters import critical_value_of_share
+from metrics_core.distributions import clopper_pearson_lower
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Z_95, Estimate, Interval, score_interval
 from metrics_core.regression import quantiles
@@ -20,7 +20,7 @@ Verdict = Literal["good", "poor", "unproven"]
 RISK = 0.05
 
 
-def z_for(risk: float) -> float:
+def one_sided_z(risk: float) -> float:
     """The one-sided normal critical value: the z that is exceeded with probability `risk`."""
     return NormalDist().inv_cdf(1 - risk)
 
@@ -35,7 +35,7 @@ class Share:
     def of(cls, hits: Floats, sizes: Floats, is_clustered: bool, counted: bool = True) -> "Share":
         """From each cluster's counts, or from one pair of totals."""
         rows = float(sizes.sum())
-        z = reach_of_share(hits, sizes) if is_clustered else Z_95
+        z = critical_value_of_share(hits, sizes) if is_clustered else Z_95
         value = float(hits.sum()) / rows if rows else math.nan
         if not counted or math.isnan(z):
             return cls(value, 0.0)
@@ -58,19 +58,19 @@ def judge_rate(group: Share, rest: Share, tolerance: float, tests: int) -> Verdi
     gap = group.value - rest.value
     risk = RISK / tests
     if gap >= tolerance / 2:
-        floor = binomial_floor(group.value * group.rows, group.rows, risk)
-        if gap > math.hypot(group.value - floor, rest.bounds(z_for(risk))[1] - rest.value):
+        floor = clopper_pearson_lower(group.value * group.rows, group.rows, risk)
+        if gap > math.hypot(group.value - floor, rest.bounds(one_sided_z(risk))[1] - rest.value):
             return "poor"
-    z = z_for(RISK)
+    z = one_sided_z(RISK)
     margin = math.hypot(group.bounds(z)[1] - group.value, rest.value - rest.bounds(z)[0])
     return "good" if gap + margin < tolerance else "unproven"
 
 
 def judge_mean(gap: float, error: float, tolerance: float, tests: int) -> Verdict:
     """As `judge_rate`, for a gap in a mean with its standard error."""
-    if gap >= tolerance / 2 and gap > z_for(RISK / tests) * error:
+    if gap >= tolerance / 2 and gap > one_sided_z(RISK / tests) * error:
         return "poor"
-    return "good" if gap + z_for(RISK) * error < tolerance or gap == error == 0 else "unproven"
+    return "good" if gap + one_sided_z(RISK) * error < tolerance or gap == error == 0 else "unproven"
 
 
 def largest_gap(shares: Sequence[Share]) -> Estimate:
@@ -101,7 +101,7 @@ def _largest(shares: Sequence[Share], scale: Callable[[float], float]) -> Estima
     values = [scale(share.value) for share in shares]
     if not all(share.rows for share in shares):
         return Estimate(max(values) - min(values), Interval.undefined("too_few_rows"))
-    z = z_for(RISK / (len(shares) * (len(shares) - 1)))
+    z = one_sided_z(RISK / (len(shares) * (len(shares) - 1)))
     estimates = []
     for value, share in zip(values, shares, strict=True):
         low, high = share.bounds(z)
@@ -135,10 +135,12 @@ def stability_index(first: Floats, later: Floats) -> float:
     return float(((after - before) * np.log(after / before)).sum())
 
 
-def stability_by_chance(first: float, later: float, tests: int) -> float:
+def stability_critical_value(first: float, later: float, tests: int) -> float:
     """The critical value of the stability index for periods of these sizes, with Bonferroni's correction.
 
     With no change, the index is (1 / first + 1 / later) times a chi-square with 9 degrees of freedom (Yurdakul, 2018).
     """
-    chi_square = 9 * (1 - 2 / 81 + z_for(RISK / tests) * math.sqrt(2 / 81)) ** 3  # Wilson and Hilferty's approximation
+    chi_square = (
+        9 * (1 - 2 / 81 + one_sided_z(RISK / tests) * math.sqrt(2 / 81)) ** 3
+    )  # Wilson and Hilferty's approximation
     return chi_square * (1 / first + 1 / later)

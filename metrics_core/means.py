@@ -9,7 +9,7 @@ import numpy as np
 
 from metrics_core.caching import cached_property
 from metrics_core.clusters import critical_value, totals
-from metrics_core.distributions import binomial_tail, student_95, student_p_value
+from metrics_core.distributions import binomial_tail, student_p_value, t_critical_95
 from metrics_core.inputs import Bools, Floats, Ints, are_counts
 from metrics_core.intervals import Z_95, Interval, combine, wilson
 from metrics_core.undefined import Undefined
@@ -58,8 +58,8 @@ class Sample:
         mean = self.mean(differences)
         freedom = self._units(differences) - 1
         if self.clusters is not None:
-            error *= z / student_95(freedom)
-        margin = student_95(freedom) * error
+            error *= z / t_critical_95(freedom)
+        margin = t_critical_95(freedom) * error
         return Interval(mean - margin, mean + margin), student_p_value(mean / error, freedom)
 
     def skewed_interval(self, values: Floats, stakes: Stakes | tuple[Stakes, Stakes] | None = None) -> Interval:

@@ -17,7 +17,7 @@ from metrics_core.caching import cached_property
 from metrics_core.choice import Constraints, Goal, Tally
 from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
-from metrics_core.distributions import binomial_floor, binomial_tail
+from metrics_core.distributions import binomial_tail, clopper_pearson_lower
 from metrics_core.inputs import Bools, InputError
 from metrics_core.points import OperatingPoint, Points
 from metrics_core.sweep import Sweep
@@ -150,8 +150,8 @@ class Promises:
             return _at_least(counts.tn / negative_effect, counts.negatives / negative_effect, limit, risk)
         if self.prevalence is None:
             return _at_least((counts.fn + counts.tn) / overall_effect, counts.total / overall_effect, 1 - limit, risk)
-        missed = binomial_floor(counts.fn / positive_effect, counts.positives / positive_effect, risk / 2)
-        cleared = binomial_floor(counts.tn / negative_effect, counts.negatives / negative_effect, risk / 2)
+        missed = clopper_pearson_lower(counts.fn / positive_effect, counts.positives / positive_effect, risk / 2)
+        cleared = clopper_pearson_lower(counts.tn / negative_effect, counts.negatives / negative_effect, risk / 2)
         return self.prevalence * missed + (1 - self.prevalence) * cleared >= 1 - limit
 
     @cached_property

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from metrics_core.clusters import reach_of, reach_of_share
+from metrics_core.clusters import critical_value_of, critical_value_of_share
 from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
 from metrics_core.inputs import Floats
@@ -45,7 +45,7 @@ def rate_intervals(
         hits, among = _SHARES[rate]
         z = Z_95
         if by_cluster is not None:
-            z = reach_of_share(by_cluster[:, hits].sum(axis=1), by_cluster[:, among].sum(axis=1))
+            z = critical_value_of_share(by_cluster[:, hits].sum(axis=1), by_cluster[:, among].sum(axis=1))
         return wilson(float(cells[hits].sum()), float(cells[among].sum()), z)
 
     if prevalence is None:
@@ -71,7 +71,7 @@ def rate_intervals(
 
 
 def _critical_value(figure: Callable[[Confusion], float], by_cluster: Floats | None) -> float:
-    return Z_95 if by_cluster is None else reach_of(figure, by_cluster)
+    return Z_95 if by_cluster is None else critical_value_of(figure, by_cluster)
 
 
 def _sum(shares: list[tuple[float, float, float]], z: float) -> Interval:

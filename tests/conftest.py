@@ -1,3 +1,8 @@
+import os
+
+# The tests run side by side, so threads for small matrices only get in each other's way.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(

@@ -93,7 +93,12 @@ def _model(result: AnyResult, evaluation: Evaluation) -> dict[str, Any]:
 
 def _segment(segment: Segment) -> dict[str, Any]:
     estimates = {key: _flat(estimate) for key, estimate in segment.estimates.items()}
-    return {"name": segment.name, "size": segment.size, "small": segment.is_small, "weak_in": segment.weak_in} | estimates
+    return {
+        "name": segment.name,
+        "size": segment.size,
+        "small": segment.is_small,
+        "weak_in": segment.weak_in,
+    } | estimates
 
 
 def _gaps(segments: Segments | None) -> dict[str, Any] | None:

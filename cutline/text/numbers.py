@@ -129,7 +129,7 @@ def typeable(value: float) -> str:
     return exact(value)
 
 
-def short_threshold(threshold: float, next_score_below: float) -> float:
+def short_threshold(threshold: float, next_score_below: float, fewest_digits: int = 3) -> float:
     """The threshold cut to three digits, or to as many as it takes to flag the same rows.
 
     >>> short_threshold(0.437612, 0.43752), short_threshold(0.437612, 0.12)
@@ -141,7 +141,7 @@ def short_threshold(threshold: float, next_score_below: float) -> float:
     magnitude = full.adjusted()
     # Every digit before the point is kept, as far as a float holds them.
     coarsest_place = max(magnitude - 15, 0)
-    for digits in range(3, 17):
+    for digits in range(fewest_digits, 17):
         place = min(magnitude + 1 - digits, coarsest_place)
         cut = float(full.quantize(Decimal(1).scaleb(place), ROUND_FLOOR))
         if math.isnan(next_score_below) or cut > next_score_below:

@@ -11,7 +11,7 @@ from benchmarks import claims, verdicts
 from metrics_core import Constraints, Costs, sweep
 from metrics_core.clusters import ClusteredRows
 from metrics_core.delong import Placements
-from metrics_core.distributions import binomial_floor, binomial_tail, student_95, student_p_value
+from metrics_core.distributions import binomial_tail, clopper_pearson_lower, student_p_value, t_critical_95
 from metrics_core.promise import Promises
 from metrics_core.rate_intervals import rate_intervals
 from tests.core.cases import binary_cases, every_matrix, pair_outcomes, repeated, seeds
@@ -23,8 +23,8 @@ def test_the_distributions_agree_with_scipy(trials):
         hits = int(share * trials)
         assert binomial_tail(hits, trials, 0.9) == approx(stats.binom.sf(hits - 1, trials, 0.9), rel=1e-6, abs=1e-250)
         floor = stats.binomtest(hits, trials, alternative="greater").proportion_ci(0.95).low
-        assert binomial_floor(hits, trials, 0.05) == approx(floor, abs=1e-8)
-    assert student_95(trials) == approx(stats.t.ppf(0.975, trials))
+        assert clopper_pearson_lower(hits, trials, 0.05) == approx(floor, abs=1e-8)
+    assert t_critical_95(trials) == approx(stats.t.ppf(0.975, trials))
     assert student_p_value(-2.5, trials) == approx(2 * stats.t.sf(2.5, trials))
 
 

@@ -10,7 +10,7 @@ from cutline.analysis.rows.selection import Rows, two_per_model
 from cutline.analysis.tasks.result import AnyResult
 from metrics_core import Interval
 from metrics_core.blocks import random_folds
-from metrics_core.distributions import student_95
+from metrics_core.distributions import t_critical_95
 
 _FEWEST_ROWS = 100
 _FEWEST_OF_A_CLASS = 20
@@ -30,7 +30,7 @@ def jackknife_interval(key: str, result: AnyResult) -> Interval:
     standard_error = float(replicates.std()) * math.sqrt(freedom)
     if standard_error <= 1e-12 * abs(value):
         return Interval.undefined("zero_variance")
-    margin = student_95(freedom) * standard_error
+    margin = t_critical_95(freedom) * standard_error
     interval = Interval(value - margin, value + margin)
     if METRICS[key].bounds == NOT_NEGATIVE and value > 0:
         # A few large errors make such a figure too low more often than too high.

@@ -10,7 +10,7 @@ import numpy as np
 from cutline.analysis.cache import cached
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.tasks.result import AnyResult, Basis
-from metrics_core.gaps import RISK, z_for
+from metrics_core.gaps import RISK, one_sided_z
 from metrics_core.intervals import Z_95, Estimate
 
 # The normal interval is too narrow when the models differ on fewer rows.
@@ -77,12 +77,16 @@ def _compare(rows: Rows, first: AnyResult, second: AnyResult, models: int) -> Pa
     differences = first.measured.row_costs - second.measured.row_costs
     mean = sample.mean(differences)
     interval = sample.normal_interval(differences)
-    figures = {"cost_difference": mean, "cost_difference_ci_low": interval.low, "cost_difference_ci_high": interval.high}
+    figures = {
+        "cost_difference": mean,
+        "cost_difference_ci_low": interval.low,
+        "cost_difference_ci_high": interval.high,
+    }
     optimism = first.optimism - second.optimism
     expected = Estimate(mean + optimism, interval.spanning(interval.scaled(1, optimism)))
 
     # Bonferroni's adjustment for all the pairs.
-    widening = z_for(RISK / (models * (models - 1))) / Z_95
+    widening = one_sided_z(RISK / (models * (models - 1))) / Z_95
     low = expected.value + widening * (expected.interval.low - expected.value)
     high = expected.value + widening * (expected.interval.high - expected.value)
     differing = rows.sample.count(np.asarray(differences != 0))

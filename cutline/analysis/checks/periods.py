@@ -63,7 +63,7 @@ def _period(result: AnyResult, calendar: Calendar, index: int) -> Period:
     if result.model.gives_numbers:
         counts = _decile_counts(calendar, result.model)
         psi = gaps.stability_index(counts[0], counts[index])
-        drifted = psi > DRIFT and psi > gaps.stability_by_chance(counts[0].sum(), counts[index].sum(), len(counts))
+        drifted = psi > DRIFT and psi > gaps.stability_critical_value(counts[0].sum(), counts[index].sum(), len(counts))
     return Period(calendar.names[index], len(rows) + waiting, len(rows), psi, bool(drifted), metrics, intervals)
 
 

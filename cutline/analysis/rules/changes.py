@@ -98,4 +98,6 @@ def _by_name(evaluation: Evaluation) -> Settings:
 
 
 def _without(settings: Settings, *names: str) -> Settings:
-    return replace(settings, thresholds={name: value for name, value in settings.thresholds.items() if name not in names})
+    return replace(
+        settings, thresholds={name: value for name, value in settings.thresholds.items() if name not in names}
+    )

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.formula import Formula
 from cutline.analysis.rules.kinds import Origin, shift_name
@@ -45,7 +47,7 @@ class Shift:
         return self.origin == "chosen"
 
     def decide(self, rows: Rows) -> Floats:
-        return rows.take(self.model.predicted) + (self.value or 0.0)
+        return np.asarray(rows.take(self.model.predicted) + (self.value or 0.0))
 
     @property
     def words(self) -> tuple[Phrase, ...]:

@@ -72,7 +72,7 @@ def histogram(ranking: Ranking) -> Histogram:
 
 
 def _bin_shares(total: float, above_edges: Floats) -> Floats:
-    return np.diff([total, *above_edges, 0]) / -(total or 1)
+    return np.asarray(np.diff([total, *above_edges, 0]) / -(total or 1))
 
 
 @cached()

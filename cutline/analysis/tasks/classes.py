@@ -6,7 +6,14 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from cutline.analysis.checks.segments import SMALL_SEGMENT, Segment, Segments, estimates_of, rare_error_gap, rate_finding
+from cutline.analysis.checks.segments import (
+    SMALL_SEGMENT,
+    Segment,
+    Segments,
+    estimates_of,
+    rare_error_gap,
+    rate_finding,
+)
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.threshold import Threshold
 from cutline.analysis.scores.ranking import Ranking
@@ -14,7 +21,7 @@ from cutline.analysis.settings import CELLS
 from cutline.text import Phrase
 from cutline.text.messages import Note, note
 from metrics_core import Confusion, Interval, Undefined, wilson
-from metrics_core.clusters import reach_of_share, totals
+from metrics_core.clusters import critical_value_of_share, totals
 from metrics_core.gaps import Share
 from metrics_core.inputs import Bools, Floats
 from metrics_core.intervals import Z_95
@@ -85,7 +92,7 @@ def share_interval(share: float, rows: Rows, right: Callable[[], Bools]) -> Inte
     clusters = rows.clusters
     if clusters is not None:
         weight = np.ones(len(rows)) if rows.weight is None else rows.weight
-        z = reach_of_share(totals(clusters, weight * right()), totals(clusters, weight))
+        z = critical_value_of_share(totals(clusters, weight * right()), totals(clusters, weight))
     return wilson(round(share * rows.cases), rows.cases, z)
 
 

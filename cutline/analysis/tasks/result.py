@@ -175,7 +175,10 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
         key = self.key_metrics[0]
         sign = 1 if METRICS[key].direction == "higher" else -1
         for side, rows in zip(self.sides, self.parts.sides, strict=True):
-            if rows.is_training and side.intervals[key].scaled(sign).low > self.measured.intervals[key].scaled(sign).high:
+            if (
+                rows.is_training
+                and side.intervals[key].scaled(sign).low > self.measured.intervals[key].scaled(sign).high
+            ):
                 return True
         return False
 

@@ -29,9 +29,7 @@ def bar(page: str, workspace: Workspace, t: Translator) -> list[Block]:
     if own.has_classes:
         classes = {each: t("app.against_rest", name=each) for each in evaluation.data.classes}
         blocks.append(Field("focus", t("column.class"), result.ranking.positive, "select", classes))
-    is_unused = (
-        isinstance(own, MultilabelResult) and page in (own.page, "report") and not own.rule[result.class_index or 0]
-    )
+    is_unused = isinstance(own, MultilabelResult) and page in (own.page, "report") and result.is_as_predicted
     threshold = [_threshold(result, is_unused, t)] if result.ranking.has_scores else []
     return [*blocks, _rows(workspace, t), *threshold, binary_costs(result, workspace, t), _limits(result, t)]
 

@@ -11,7 +11,7 @@ _MOST_LISTED = 200
 def group_columns(workspace: Workspace) -> list[str]:
     """Those with a few named groups first."""
     rows = workspace.dataset.rows
-    return rows.memo.get("segment_columns", lambda: segment_columns(rows.data))
+    return segment_columns(rows.data)
 
 
 def spare_columns(workspace: Workspace) -> list[Column]:
@@ -31,9 +31,7 @@ def likely_amount(workspace: Workspace) -> str | None:
 
 
 def date_columns(workspace: Workspace) -> list[str]:
-    found = workspace.dataset.rows.memo.get(
-        "date_columns", lambda: [each.name for each in spare_columns(workspace) if dates.looks_like_dates(each)]
-    )
+    found = [each.name for each in spare_columns(workspace) if dates.looks_like_dates(each)]
     return list(dict.fromkeys((*filter(None, [workspace.settings.time]), *found)))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cutline.analysis.tasks.regression.assessment import Cloud, ErrorShapes
+from cutline.analysis.tasks.regression.shapes import Cloud, ErrorShapes
 from cutline.text import Translator
 from cutline.views.figures.theme import ACCENT, Figure, Trace, axis, dots, figure, guide, translucent, values
 

@@ -11,7 +11,7 @@ from cutline.analysis.objective import Objective
 from cutline.analysis.settings import CELLS
 from metrics_core import Confusion, Interval, Undefined
 from metrics_core.averages import Averages
-from metrics_core.clusters import reach_of
+from metrics_core.clusters import critical_value_of
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Z_95
 from metrics_core.rate_intervals import cost_interval, likelihood_ratio_intervals, rate_intervals
@@ -85,7 +85,7 @@ class Outcomes:
         def figure(counts: Confusion) -> float:
             return compute(Outcomes(counts, self.objective, self.counted))
 
-        z = Z_95 if self.by_cluster is None else reach_of(figure, self.by_cluster)
+        z = Z_95 if self.by_cluster is None else critical_value_of(figure, self.by_cluster)
         if np.isnan(z):
             return Interval(z, z)
         effective_cells = np.array([getattr(self.counts, cell) for cell in CELLS]) * (Z_95 / z) ** 2

@@ -114,7 +114,9 @@ class MulticlassAssessment:
 
     @cached_property
     def metrics(self) -> dict[str, float]:
-        return measure("class_matrix", self.matrix) | measure("averages", self.matrix.averages) | measure("classes", self)
+        return (
+            measure("class_matrix", self.matrix) | measure("averages", self.matrix.averages) | measure("classes", self)
+        )
 
     @property
     def cost_shares(self) -> Floats:
