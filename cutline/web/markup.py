@@ -9,6 +9,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from cutline.text import Translator
 from cutline.views.blocks import Block, as_cell
 
+
+def _slider_position(text: str) -> float:
+    """Where a value stands on a slider that runs over powers of ten. Zero stands at the far left."""
+    return round(math.log10(max(float(text), 1e-9)), 2)
+
+
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -17,7 +23,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {"as_cell": as_cell, "kind": lambda block: type(block).__name__}
-_TEMPLATES.filters["log10"] = lambda text: round(math.log10(float(text) or 1e-9), 2)
+_TEMPLATES.filters["log10"] = _slider_position
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
 
 

@@ -20,8 +20,10 @@ from tests.browser.conftest import become_new_visitor, serving
 from tests.data import AWKWARD, binary_frame, counts_at
 
 
-def test_data_and_settings_survive_a_reload_but_not_a_copied_url(visitor, server):
-    page, frame = visitor(), binary_frame()
+def test_data_and_settings_survive_a_reload_but_not_a_copied_url(visitor, page, server):
+    stranger = page
+    page = visitor()  # a first visit, so that the cookie is the server's own
+    frame = binary_frame()
     explore(page, server, frame, "private.csv")
     type_into(page, "threshold", "0.37")
     type_into(page, "cost-fn", "6")
@@ -32,7 +34,6 @@ def test_data_and_settings_survive_a_reload_but_not_a_copied_url(visitor, server
     expect(page.get_by_test_id("cost-fn-value")).to_have_value("6")
     assert (threshold(page), counts(page)) == (0.37, counts_at(frame, 0.37))
 
-    stranger = visitor()
     stranger.goto(page.url)
     expect(stranger.get_by_text("uploaded in another browser")).to_be_visible()
     expect(in_force(stranger, "data")).to_contain_text("synthetic_fraud.csv")

@@ -17,23 +17,23 @@ function kindOf(node) {
   return [node.nodeName, node.classList[0], node.dataset.key, title].join();
 }
 
-/** @param {Element} own @param {ParentNode} wanted @param {boolean} isCurrent */
-function morphChildren(own, wanted, isCurrent) {
-  const old = [...own.childNodes].filter((node) => !(node instanceof Element && node.matches(".cl-refusal")));
+/** @param {Element} drawn @param {ParentNode} wanted @param {boolean} isCurrent */
+function morphChildren(drawn, wanted, isCurrent) {
+  const old = [...drawn.childNodes].filter((node) => !(node instanceof Element && node.matches(".cl-refusal")));
   const kinds = old.map(kindOf);
-  const refusal = own.querySelector(":scope > .cl-refusal");
+  const refusal = drawn.querySelector(":scope > .cl-refusal");
   let at = 0;
   for (const node of [...wanted.childNodes]) {
     // Spaces between elements match only in place, or they would pull the match past an element that stays.
-    const found = node instanceof Element ? kinds.indexOf(kindOf(node), at) : kinds[at] === node.nodeName ? at : -1;
-    if (found < 0) {
+    const match = kinds.indexOf(kindOf(node), at);
+    if (match < 0 || (match > at && !(node instanceof Element))) {
       for (const chart of node instanceof HTMLElement ? charts(node) : []) chart.dataset.source = chart.outerHTML;
-      own.insertBefore(node, old[at] ?? refusal);
+      drawn.insertBefore(node, old[at] ?? refusal);
       continue;
     }
-    for (const gone of old.slice(at, found)) gone.remove();
-    at = found + 1;
-    morphNode(old[found], node, isCurrent);
+    for (const gone of old.slice(at, match)) gone.remove();
+    at = match + 1;
+    morphNode(old[match], node, isCurrent);
   }
   for (const gone of old.slice(at)) gone.remove();
 }
@@ -43,24 +43,24 @@ function charts(element) {
   return element.matches(".cl-chart") ? [element] : [...element.querySelectorAll(".cl-chart")];
 }
 
-/** @param {Node} own @param {Node} wanted @param {boolean} isCurrent */
-function morphNode(own, wanted, isCurrent) {
-  if (!(own instanceof Element && wanted instanceof Element)) {
-    if (own.nodeValue !== wanted.nodeValue) own.nodeValue = wanted.nodeValue;
+/** @param {Node} drawn @param {Node} wanted @param {boolean} isCurrent */
+function morphNode(drawn, wanted, isCurrent) {
+  if (!(drawn instanceof Element && wanted instanceof Element)) {
+    if (drawn.nodeValue !== wanted.nodeValue) drawn.nodeValue = wanted.nodeValue;
     return;
   }
-  if (own.matches(".cl-chart")) return;
-  const input = /** @type {HTMLInputElement} */ (own);
+  if (drawn.matches(".cl-chart")) return;
+  const input = /** @type {HTMLInputElement} */ (drawn);
   const shown = input.value;
-  if (wanted.hasAttribute("open") && !own.hasAttribute("data-opened")) own.setAttribute("open", "");
-  for (const name of own.getAttributeNames())
-    if (!KEPT.has(name) && !wanted.hasAttribute(name)) own.removeAttribute(name);
+  if (wanted.hasAttribute("open") && !drawn.hasAttribute("data-opened")) drawn.setAttribute("open", "");
+  for (const name of drawn.getAttributeNames())
+    if (!KEPT.has(name) && !wanted.hasAttribute(name)) drawn.removeAttribute(name);
   for (const { name, value } of wanted.attributes) {
-    if (!KEPT.has(name) && own.getAttribute(name) !== value) own.setAttribute(name, value);
+    if (!KEPT.has(name) && drawn.getAttribute(name) !== value) drawn.setAttribute(name, value);
   }
-  morphChildren(own, wanted, isCurrent);
-  if (own.matches("[type=radio], [type=checkbox]") && isCurrent) input.checked = wanted.hasAttribute("checked");
-  if (!own.hasAttribute("data-value")) return;
-  const value = isCurrent && !own.hasAttribute("data-typed") ? own.getAttribute("data-value") : shown;
+  morphChildren(drawn, wanted, isCurrent);
+  if (drawn.matches("[type=radio], [type=checkbox]") && isCurrent) input.checked = wanted.hasAttribute("checked");
+  if (!drawn.hasAttribute("data-value")) return;
+  const value = isCurrent && !drawn.hasAttribute("data-typed") ? drawn.getAttribute("data-value") : shown;
   if (input.value !== value) input.value = value;
 }

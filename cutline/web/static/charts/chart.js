@@ -96,7 +96,9 @@ export class Chart {
   forPaper() {
     const isSquare = this.figure.layout.meta?.square || this.figure.layout.yaxis.scaleanchor;
     const isList = !isSquare && this.figure.layout.yaxis.showgrid;
-    const height = isList ? this.frame.clientHeight : isSquare ? COLUMN_WIDTH - 16 : 270;
+    let height = 270;
+    if (isList) height = this.frame.clientHeight;
+    if (isSquare) height = COLUMN_WIDTH - 16;
     const { data, layout } = this.whole(this.layout(PAPER_LOOK, COLUMN_WIDTH, height));
     for (const trace of data) trace.showlegend ??= false;
     // One line for each name, above the plot.

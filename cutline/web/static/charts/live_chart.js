@@ -202,13 +202,16 @@ export class LiveChart extends Chart {
 /** @param {CanvasRenderingContext2D} context @param {Mark} mark @param {Scale} toX @param {Scale} toY */
 function paintPath(context, mark, toX, toY) {
   context.beginPath();
-  let [lastX, lastY] = [Number.NaN, Number.NaN];
+  let lastX = Number.NaN;
+  let lastY = Number.NaN;
   for (let index = 0; index < mark.x.length; index += 1) {
-    const [x, y] = [toX(mark.x[index]), toY(mark.y[index])];
+    const x = toX(mark.x[index]);
+    const y = toY(mark.y[index]);
     // Thousands of points fall on a few hundred pixels, and each costs time to stroke.
     if (Math.abs(x - lastX) + Math.abs(y - lastY) < 0.7 && index < mark.x.length - 1) continue;
     context.lineTo(x, y);
-    [lastX, lastY] = [x, y];
+    lastX = x;
+    lastY = y;
   }
   if (mark.kind === "area") return context.fill();
   context.lineWidth = mark.size ?? 2;
@@ -220,7 +223,8 @@ function paintPath(context, mark, toX, toY) {
 function paintDots(context, mark, toX, toY) {
   const radius = (mark.size ?? 10) / 2;
   for (let index = 0; index < mark.x.length; index += 1) {
-    const [x, y] = [toX(mark.x[index]), toY(mark.y[index])];
+    const x = toX(mark.x[index]);
+    const y = toY(mark.y[index]);
     context.beginPath();
     if (mark.symbol === "square") context.rect(x - radius, y - radius, 2 * radius, 2 * radius);
     else if (mark.symbol === "diamond") {

@@ -28,9 +28,11 @@ export class Panel {
     // Streamlit also calls this for a change of theme. The course hears of Back by itself.
     if (this.course.speaks(content)) return this.course.live?.refresh();
     if (this.course.place) return this.course.open(content, this.course.place.query());
-    const [asked, before] = [queryNow(), left?.place];
+    const asked = queryNow();
+    const before = left?.place;
     // A link to a lesson is read as it stands, but for a table that was typed and would otherwise be lost.
-    const kept = !before ? {} : asked.lesson ? before.carried() : before.query();
+    let kept = {};
+    if (before) kept = asked.lesson ? before.carried() : before.query();
     left = this.course;
     this.course.open(content, { ...kept, ...asked });
     if (Object.keys(kept).length) this.course.settle();

@@ -26,7 +26,8 @@ export function plainNumber(text) {
 function faultOf(rows, t) {
   if (rows.length > LIMITS.most) return t("lesson.table.too_many", { ...LIMITS, count: rows.length });
   for (const [index, [kind, text]] of rows.entries()) {
-    const [score, values] = [plainNumber(text), { ...LIMITS, row: index + 1, text }];
+    const score = plainNumber(text);
+    const values = { ...LIMITS, row: index + 1, text };
     if (!kind) return t("lesson.table.no_class", values);
     if (Number.isNaN(score)) return t(text.trim() ? "lesson.table.not_a_number" : "lesson.table.no_score", values);
     const isLegible = Math.abs(score) <= LIMITS.largest && Number(score.toFixed(LIMITS.decimals)) === score;

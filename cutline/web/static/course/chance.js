@@ -61,7 +61,11 @@ export function logit(share) {
 export function normalQuantile(share) {
   const below = (/** @type {number} */ x) => {
     let total = 0;
-    for (let [term, odd] = [x, 3]; Math.abs(term) > 1e-16; term *= (x * x) / odd, odd += 2) total += term;
+    let term = x;
+    for (let odd = 3; Math.abs(term) > 1e-16; odd += 2) {
+      total += term;
+      term *= (x * x) / odd;
+    }
     return 0.5 + (total * Math.exp((-x * x) / 2)) / Math.sqrt(2 * Math.PI);
   };
   return turningPoint((x) => below(x) >= share, -5, 5);
@@ -80,7 +84,8 @@ export function bell(count, centre, spread) {
  * @param {number} misses @param {number} positives @param {number} goal @returns {number}
  */
 export function chanceOfFallingShort(misses, positives, goal) {
-  let [term, total] = [goal ** positives, 0];
+  let term = goal ** positives;
+  let total = 0;
   for (let count = 0; count <= misses; count += 1) {
     total += term;
     term *= ((positives - count) / (count + 1)) * ((1 - goal) / goal);
@@ -97,10 +102,13 @@ export function positivesNeeded(goal, confidence) {
 
 /** For each case, the share of the other class that it is rightly ordered against. @param {ByCase} scores */
 export function placements({ positives, negatives }) {
-  const beaten = (/** @type {number[]} */ own, /** @type {number[]} */ others) =>
-    own.map((score) => {
+  const beaten = (/** @type {number[]} */ ofClass, /** @type {number[]} */ others) =>
+    ofClass.map((score) => {
       let wins = 0;
-      for (const other of others) wins += score > other ? 1 : score === other ? 0.5 : 0;
+      for (const other of others) {
+        if (score > other) wins += 1;
+        else if (score === other) wins += 0.5;
+      }
       return wins / others.length;
     });
   return { positives: beaten(positives, negatives), negatives: beaten(negatives, positives).map((each) => 1 - each) };

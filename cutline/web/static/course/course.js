@@ -118,7 +118,8 @@ export class Course {
     mountExercises(this.part("exercises"), pose(place.key, place.seed, t), t);
     const seed = /** @type {HTMLInputElement} */ (this.part("seed"));
     seed.addEventListener("change", () => this.reseed(seed.value.trim()));
-    const [list, current] = [root.querySelector("nav"), root.querySelector('[aria-current="page"]')];
+    const list = root.querySelector("nav");
+    const current = root.querySelector('[aria-current="page"]');
     list.scrollLeft = current.offsetLeft - (list.clientWidth - current.clientWidth) / 2;
   }
 

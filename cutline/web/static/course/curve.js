@@ -139,8 +139,9 @@ export function envelope(points) {
 /** Each class against the rest, and their pooled counts. @param {number[][]} matrix Actual down, predicted across. */
 export function byClass(matrix) {
   const total = sum(matrix.flat());
-  const classes = matrix.map((row, own) => {
-    const [tp, called] = [row[own], sum(matrix.map((each) => each[own]))];
+  const classes = matrix.map((row, index) => {
+    const tp = row[index];
+    const called = sum(matrix.map((each) => each[index]));
     return new Counts(tp, sum(row) - tp, called - tp, total - sum(row) - called + tp);
   });
   const added = (/** @type {Exclude<keyof Counts, "fBeta" | "cost">} */ key) => sum(classes.map((each) => each[key]));

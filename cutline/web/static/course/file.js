@@ -26,7 +26,9 @@ function write(query, isNewPage) {
 }
 
 function showHeader() {
-  const [t, here, view] = [translator(contents[language].words), course.place.query(), { view: "glossary" }];
+  const t = translator(contents[language].words);
+  const here = course.place.query();
+  const view = { view: "glossary" };
   const other = Object.keys(contents).find((each) => each !== language);
   const link = (/** @type {string} */ page, /** @type {string} */ href, /** @type {boolean} */ isCurrent) =>
     html`<li><a href="${href}" data-focus="${page}" ${isCurrent && html`aria-current="page"`}>${t(`page.${page}`)}</a></li>`;

@@ -61,13 +61,13 @@ export function mountGlossary(root, { words, entries }, addressOf) {
         <td class="cl-text" data-name="${t("glossary.helps")}">${metric.helps}</td>
         <td class="cl-text" data-name="${t("glossary.misleads")}">${metric.misleads}</td>`
     }</tr>`;
-  const section = (/** @type {Entry[]} */ own) => {
-    const columns = ["name", "meaning", ...(own.some((each) => each.metric) ? ["range", "helps", "misleads"] : [])];
+  const section = (/** @type {Entry[]} */ group) => {
+    const columns = ["name", "meaning", ...(group.some((each) => each.metric) ? ["range", "helps", "misleads"] : [])];
     const heads = columns.map(
       (key) =>
         html`<th scope="col" class="cl-text" colspan="${columns.length === 2 && key === "meaning" ? 4 : 1}">${t(`glossary.${key}`)}</th>`,
     );
-    return html`<div class="cl-table"><table><thead><tr>${heads}</tr></thead><tbody>${own.map(row)}</tbody></table></div>`;
+    return html`<div class="cl-table"><table><thead><tr>${heads}</tr></thead><tbody>${group.map(row)}</tbody></table></div>`;
   };
   const groups = [...new Set(entries.map((entry) => entry.group))].map(
     (group) =>

@@ -42,8 +42,10 @@ export function translator(words) {
 /** The first cell of each row names it. @param {Table} table @returns {Html} */
 export function table({ header, rows, name = "", textColumns = 1 }) {
   const kind = (/** @type {number} */ column) => (column < textColumns ? "cl-text" : "");
-  const content = (/** @type {Cell} */ cell) =>
-    typeof cell === "string" ? cell : cell.strong ? html`<strong>${cell.text}</strong>` : cell.text;
+  const content = (/** @type {Cell} */ cell) => {
+    if (typeof cell === "string") return cell;
+    return cell.strong ? html`<strong>${cell.text}</strong>` : cell.text;
+  };
   const heads = header?.map((text, column) => html`<th scope="col" class="${kind(column)}">${text}</th>`);
   const body = rows.map(([first, ...rest]) => {
     const cells = rest.map((cell, index) => html`<td class="${kind(index + 1)}">${content(cell)}</td>`);

@@ -32,7 +32,8 @@ export function least(items, size) {
 
 /** Where `isPast` turns true. @param {(x: number) => boolean} isPast @param {number} low @param {number} high */
 export function turningPoint(isPast, low, high) {
-  let [before, after] = [low, high];
+  let before = low;
+  let after = high;
   while (after - before > 1e-12) {
     const middle = (before + after) / 2;
     if (isPast(middle)) after = middle;
@@ -43,7 +44,8 @@ export function turningPoint(isPast, low, high) {
 
 /** In lowest terms, from whole numbers. @param {number} above @param {number} below @returns {string} */
 export function fraction(above, below) {
-  let [common, rest] = [above, below];
+  let common = above;
+  let rest = below;
   while (rest) [common, rest] = [rest, common % rest];
   return below === common ? String(above / common) : `${above / common}/${below / common}`;
 }
@@ -72,7 +74,10 @@ export function filled(parts, ...values) {
 /** @param {string} name @param {...Step} steps @returns {Formula} */
 export function formula(name, ...steps) {
   const all = steps.map((step) => (typeof step === "string" ? { text: step, isRounded: false } : step));
-  const sign = (/** @type {number} */ at) => (!at ? "" : all[at].isRounded || all[at - 1].isRounded ? "≈ " : "= ");
+  const sign = (/** @type {number} */ at) => {
+    if (at === 0) return "";
+    return all[at].isRounded || all[at - 1].isRounded ? "≈ " : "= ";
+  };
   return { name, steps: all.map((step, at) => sign(at) + step.text) };
 }
 

@@ -7,7 +7,8 @@ import { least } from "./numbers.js";
 /** @typedef {import("./markup.js").Translate} Translate */
 
 export const SEED = /^[\p{L}\p{N}_-]{1,24}$/u;
-const [FIRST_SEED, VIEWS] = ["1", ["lesson", "exercises", "worksheet", "key"]];
+const FIRST_SEED = "1";
+const VIEWS = ["lesson", "exercises", "worksheet", "key"];
 
 export class Place {
   /** @param {URLSearchParams} query @param {Translate} t */

@@ -8,11 +8,13 @@ import { parseTyped } from "../../shared/format.js";
  */
 
 // Three decimals are right whether rounded or cut off. Two are neither right nor a mistake.
-const [RIGHT, CLOSE] = [0.000999, 0.0051];
+const RIGHT = 0.000999;
+const CLOSE = 0.0051;
 
 /** The size of the tolerances: 0 where only the very number will do. @param {Field} field @returns {number} */
 function scale({ kind }) {
-  return kind === "number" ? 1 : kind === "percent" ? 10 : 0;
+  if (kind === "percent") return 10;
+  return kind === "number" ? 1 : 0;
 }
 
 /** Whether the answer and every slip can be told apart at two decimals. @param {Field} field @returns {boolean} */
@@ -50,7 +52,8 @@ export function judge(field, text) {
  */
 export function judgeStep({ steps, points }, done, fp, tp) {
   const { from, hits, alarms } = steps[done];
-  const [up, right] = [tp - from.tp, fp - from.fp];
+  const up = tp - from.tp;
+  const right = fp - from.fp;
   const reached = points.findIndex((point) => point.tp === tp && point.fp === fp);
   const isStraight = steps.slice(done, reached).every((step) => step.hits * alarms === step.alarms * hits);
   if (reached > done && isStraight) return { verdict: "right", done: reached };

@@ -58,7 +58,7 @@ function askCost(name, counts, costs) {
 
 /** Two matrices of which swapping the costs would pick the wrong one. @param {Counts[]} pair @param {Costs} costs */
 function askCheaper(pair, costs) {
-  const [cheaper, mistaken] = [costs, swapped(costs)].map((own) => indexOfLeast(pair, (each) => each.cost(own)));
+  const [cheaper, mistaken] = [costs, swapped(costs)].map((matrix) => indexOfLeast(pair, (each) => each.cost(matrix)));
   const choice = choose("cheaper", NAMES.slice(0, 2), cheaper, { costs_swapped: mistaken });
   return [askCost("cost_a", pair[0], costs), askCost("cost_b", pair[1], costs), choice];
 }
@@ -66,15 +66,18 @@ function askCheaper(pair, costs) {
 /** @type {Exercises} */
 export const costs = {
   cost(random, t) {
-    const [counts, prices] = [drawCounts(random), drawCosts(random)];
+    const counts = drawCounts(random);
+    const prices = drawCosts(random);
     const field = askCost("cost", counts, prices);
     field.slips.costs_ignored = 1 - counts.accuracy;
     return { values: named(prices), tables: [countsTable(counts, t)], fields: [field] };
   },
 
   cheaper(random, t) {
-    const [high, prices] = [drawCounts(random), drawCosts(random)];
-    const [caught, alarms] = [random.whole(1, high.fn), random.whole(2, 20)];
+    const high = drawCounts(random);
+    const prices = drawCosts(random);
+    const caught = random.whole(1, high.fn);
+    const alarms = random.whole(2, 20);
     const pair = [high, new Counts(high.tp + caught, high.fn - caught, high.fp + alarms, high.tn - alarms)];
     const rows = pair.map(({ tp, fn, fp, tn }, index) => [NAMES[index], tp, fn, fp, tn]);
     const tables = [given([t("metric.threshold.name"), "TP", "FN", "FP", "TN"], rows)];
@@ -82,7 +85,8 @@ export const costs = {
   },
 
   slope(random) {
-    const [counts, prices] = [drawCounts(random), drawCosts(random)];
+    const counts = drawCounts(random);
+    const prices = drawCosts(random);
     const { value, steps } = isoCostSlope(counts, prices);
     const slips = {
       costs_swapped: isoCostSlope(counts, swapped(prices)).value,
@@ -106,8 +110,11 @@ export const costCurve = {
   },
 
   conditions(random) {
-    const [[point], prices, tenths] = [drawPoints(random, 1), drawCosts(random), random.whole(1, 4)];
-    const [p, stakes] = [tenths / 10, tenths * prices.fn];
+    const [point] = drawPoints(random, 1);
+    const prices = drawCosts(random);
+    const tenths = random.whole(1, 4);
+    const p = tenths / 10;
+    const stakes = tenths * prices.fn;
     const x = probabilityCost(prices, p);
     const slips = {
       costs_swapped: probabilityCost(swapped(prices), p),
@@ -122,7 +129,8 @@ export const costCurve = {
   },
 
   envelope(random) {
-    const [points, x] = [drawPoints(random, 3), random.one([0.2, 0.3, 0.4, 0.6, 0.7, 0.8])];
+    const points = drawPoints(random, 3);
+    const x = random.one([0.2, 0.3, 0.4, 0.6, 0.7, 0.8]);
     const [lowest, highest] = [1, -1].map((sign) => indexOfLeast(points, (each) => sign * normalizedCost(each, x)));
     const heights = points.map((point, index) => askHeight(`height_${NAMES[index].toLowerCase()}`, point, x));
     return {
@@ -136,10 +144,13 @@ export const costCurve = {
 /** @type {Exercises} */
 export const crossing = {
   two_models(random) {
-    const [points, prices, positives] = [drawPoints(random, 2), drawCosts(random), 20 * random.whole(2, 5)];
+    const points = drawPoints(random, 2);
+    const prices = drawCosts(random);
+    const positives = 20 * random.whole(2, 5);
     const negatives = 200 - positives;
     const pair = points.map(({ fpr, tpr }) => {
-      const [tp, fp] = [Math.round(tpr * positives), Math.round(fpr * negatives)];
+      const tp = Math.round(tpr * positives);
+      const fp = Math.round(fpr * negatives);
       return new Counts(tp, positives - tp, fp, negatives - fp);
     });
     return {
@@ -151,7 +162,9 @@ export const crossing = {
 
   meeting(random) {
     const [a, b] = drawPoints(random, 2);
-    const [x, alarms, misses] = [meeting(a, b), tidy(b.fpr - a.fpr), tidy(a.fnr - b.fnr)];
+    const x = meeting(a, b);
+    const alarms = tidy(b.fpr - a.fpr);
+    const misses = tidy(a.fnr - b.fnr);
     const fields = [
       ask("meeting", x, ["ΔFPR / (ΔFPR + ΔTPR)", `${alarms} / (${alarms} + ${misses})`], { ends_swapped: 1 - x }),
       choose("right_of_it", NAMES.slice(0, 2), 1, { wrong_side: 0 }),
@@ -166,7 +179,8 @@ export const crossing = {
   useful_range(random) {
     const [point] = drawPoints(random, 1);
     const { fpr, tpr, fnr } = point;
-    const [from, to] = [meeting({ fpr: 0, fnr: 1 }, point), meeting(point, { fpr: 1, fnr: 0 })];
+    const from = meeting({ fpr: 0, fnr: 1 }, point);
+    const to = meeting(point, { fpr: 1, fnr: 0 });
     const fields = [
       ask("from", from, ["FPR / (FPR + TPR)", `${fpr} / (${fpr} + ${tpr})`], { ends_swapped: 1 - to }),
       ask("to", to, ["(1 − FPR) / (1 − FPR + FNR)", `(1 − ${fpr}) / (1 − ${fpr} + ${fnr})`], {
@@ -213,10 +227,12 @@ export const calibration = {
   },
 
   distrust(random, t) {
-    const [prices, shares] = [drawCosts(random), random.some(range(1, 19), 5).sort((a, b) => a - b)];
+    const prices = drawCosts(random);
+    const shares = random.some(range(1, 19), 5).sort((a, b) => a - b);
     const bins = [0.1, 0.3, 0.5, 0.7, 0.9].map((score, index) => ({ score, cases: 20, positives: shares[index] }));
     const rule = prices.fp / (prices.fn + prices.fp);
-    const [worth, trusted] = [bins.find((each) => each.positives / 20 > rule), bins.find((each) => each.score >= rule)];
+    const worth = bins.find((each) => each.positives / 20 > rule);
+    const trusted = bins.find((each) => each.score >= rule);
     if (!worth || !trusted || shares.includes(tidy(20 * rule))) return;
     const fields = [
       ask("worth", rule, ["c10 / (c01 + c10)", filled`${prices.fp} / (${prices.fn} + ${prices.fp})`], {

@@ -52,7 +52,8 @@ export const roc = {
 export const ranking = {
   pairs(random, t) {
     const curve = drawCases(random, 4, random.whole(4, 5), true);
-    const [{ auc, right, wrong, tied, pairs }, steps] = [curve, pairSteps(curve)];
+    const { auc, right, wrong, tied, pairs } = curve;
+    const steps = pairSteps(curve);
     const fields = [
       ask("auc", auc, steps.auc, {
         tie_whole: (right + tied) / pairs,
@@ -85,7 +86,9 @@ export const ranking = {
   },
 
   order_only(random) {
-    const [positives, negatives, auc] = [10 * random.whole(2, 6), 50 * random.whole(1, 4), random.whole(65, 95) / 100];
+    const positives = 10 * random.whole(2, 6);
+    const negatives = 50 * random.whole(1, 4);
+    const auc = random.whole(65, 95) / 100;
     const pairs = positives * negatives;
     const fields = [
       ask(
@@ -119,7 +122,8 @@ export const precisionRecall = {
 
   break_even(random, t) {
     const curve = drawCases(random, 5, 6);
-    const [even, point] = [curve.breakEven(), random.one(curve.points.slice(3, -1))];
+    const even = curve.breakEven();
+    const point = random.one(curve.points.slice(3, -1));
     const fields = [
       ask("break_even", even.precision, rateSteps(even).precision, { threshold_for_value: even.threshold }),
       askRates(point).f1,
@@ -128,8 +132,11 @@ export const precisionRecall = {
   },
 
   halfway(random, t) {
-    const [positives, tp, fp] = [20, random.whole(3, 6), random.whole(1, 2)];
-    const [hits, alarms] = [random.whole(4, 6), random.whole(12, 30)];
+    const positives = 20;
+    const tp = random.whole(3, 6);
+    const fp = random.whole(1, 2);
+    const hits = random.whole(4, 6);
+    const alarms = random.whole(12, 30);
     const [high, middle, low] = [0, 1, 2].map(
       (halves) => new Counts(tp + halves * hits, positives - tp - halves * hits, fp + halves * alarms, 0),
     );

@@ -15,7 +15,8 @@ function drawValues(random) {
 export const regression = {
   errors(random, t) {
     const values = drawValues(random);
-    const [{ mae, mbe, mse, rmse }, errors] = [regressionMetrics(values), errorsOf(values)];
+    const { mae, mbe, mse, rmse } = regressionMetrics(values);
+    const errors = errorsOf(values);
     const fields = [
       ask("mae", mae.value, [mae.steps[0], filled`(${errors.map(Math.abs)}) / 5`], { signs_kept: mbe.value }),
       ask("mbe", mbe.value, [mbe.steps[0], filled`(${errors}) / 5`], { sign_reversed: -mbe.value }),
@@ -29,7 +30,8 @@ export const regression = {
 
   percentage(random, t) {
     const values = drawValues(random);
-    const [{ value, steps }, sizes] = [regressionMetrics(values).mape_percent, errorsOf(values).map(Math.abs)];
+    const { value, steps } = regressionMetrics(values).mape_percent;
+    const sizes = errorsOf(values).map(Math.abs);
     const terms = sizes.map((size, index) => `${size}/${values.truth[index]}`).join(" + ");
     const slips = {
       by_prediction: 100 * mean(sizes.map((size, index) => size / values.predicted[index])),

@@ -28,7 +28,8 @@ export function mountExercises(element, problems, t) {
 /** @param {Posed} problem @param {Translate} t */
 function card(problem, t) {
   const fields = problem.fields.map(({ name, options, kind }) => {
-    const [label, id] = [t(`exercise.ask.${name}`), `cl-${problem.name}-${name}`];
+    const label = t(`exercise.ask.${name}`);
+    const id = `cl-${problem.name}-${name}`;
     const choices = options?.map(
       (each, index) => html`<label><input type="radio" name="${name}" value="${index}"> ${each}</label>`,
     );
@@ -66,7 +67,8 @@ function mountFields(form, { id, fields, drawsLine }, t) {
   const control = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
   const check = (isAskedFor = false) => {
     for (const field of fields) {
-      const [answer, text] = [form.querySelector(`[data-field="${field.name}"]`), control(field.name).value.trim()];
+      const answer = form.querySelector(`[data-field="${field.name}"]`);
+      const text = control(field.name).value.trim();
       const judged = judge(field, text);
       if (text) tell(answer, judged.verdict, wordsFor(judged, t));
       else tell(answer, "", isAskedFor ? t("exercise.empty") : "");
@@ -96,7 +98,8 @@ function mountFields(form, { id, fields, drawsLine }, t) {
 
 /** @param {HTMLFormElement} form @param {Posed} problem @param {Translate} t */
 function mountCurve(form, { id, curve }, t) {
-  const [grid, answer] = [form.querySelector('[data-part="grid"]'), form.querySelector(".cl-answer")];
+  const grid = form.querySelector('[data-part="grid"]');
+  const answer = form.querySelector(".cl-answer");
   let done = Number(entered.get(id) ?? 0);
   const show = () => {
     entered.set(id, String(done));
@@ -116,7 +119,8 @@ function mountCurve(form, { id, curve }, t) {
   };
   grid.addEventListener("click", (event) => pointOf(event) && pick(pointOf(event)));
   grid.addEventListener("keydown", (event) => {
-    const [point, move] = [pointOf(event), ARROWS[event.key]];
+    const point = pointOf(event);
+    const move = ARROWS[event.key];
     if (move) grid.querySelector(`[data-point="${point[0] + move[0]},${point[1] + move[1]}"]`)?.focus();
     else if (event.key === "Enter" || event.key === " ") pick(point);
     else return;

@@ -29,10 +29,11 @@ export const threshold = {
     const mirrored = { tp: point.tp, fn: point.fp, fp: point.fn, tn: point.tn };
     const fields = /** @type {const} */ (["tp", "fn", "fp", "tn"]).map((cell) => {
       const slips = Object.entries({ strict: strict[cell], errors_swapped: mirrored[cell] });
-      const own = Object.fromEntries(slips.filter(([, count]) => count !== point[cell]));
-      const [scores, isFlagged] = [cell === "tp" || cell === "fn" ? curve.positives : curve.negatives, cell[1] === "p"];
+      const differing = Object.fromEntries(slips.filter(([, count]) => count !== point[cell]));
+      const scores = cell === "tp" || cell === "fn" ? curve.positives : curve.negatives;
+      const isFlagged = cell[1] === "p";
       const members = scores.filter((score) => score >= point.threshold === isFlagged);
-      return ask(cell, point[cell], [`#{${members.join(", ")}}`], own, "count");
+      return ask(cell, point[cell], [`#{${members.join(", ")}}`], differing, "count");
     });
     if (point.fn !== point.fp && fields.every((field) => field.answer))
       return { values: { threshold: point.threshold }, tables: [casesTable(curve, t)], fields };
@@ -45,7 +46,8 @@ export const threshold = {
   },
 
   limit(random, t) {
-    const [curve, goal] = [drawCases(random, 6, 6), random.one([0.6, 0.75, 0.8])];
+    const curve = drawCases(random, 6, 6);
+    const goal = random.one([0.6, 0.75, 0.8]);
     const point = curve.points.find((each) => each.recall >= goal);
     const slips = { just_short: curve.positives[point.tp - 2] };
     const fields = [ask("threshold", point.threshold, [], slips, "score"), askRates(point).precision];
@@ -56,7 +58,9 @@ export const threshold = {
 /** @type {Exercises} */
 export const accuracy = {
   lazy(random, t) {
-    const [tp, fn, fp] = [random.whole(12, 30), random.whole(2, 9), random.whole(45, 90)];
+    const tp = random.whole(12, 30);
+    const fn = random.whole(2, 9);
+    const fp = random.whole(45, 90);
     const counts = new Counts(tp, fn, fp, 1000 - tp - fn - fp);
     const { negatives, total } = counts;
     const fields = [
@@ -69,13 +73,12 @@ export const accuracy = {
   },
 
   rare(random) {
-    const [positives, tpr, fpr] = [
-      100 * random.whole(1, 5),
-      random.one(range(0.7, 0.95, 0.05)),
-      random.whole(2, 10) / 100,
-    ];
+    const positives = 100 * random.whole(1, 5);
+    const tpr = random.one(range(0.7, 0.95, 0.05));
+    const fpr = random.whole(2, 10) / 100;
     const negatives = 10_000 - positives;
-    const [tp, fp] = [Math.round(tpr * positives), Math.round(fpr * negatives)];
+    const tp = Math.round(tpr * positives);
+    const fp = Math.round(fpr * negatives);
     const { precision } = askRates(new Counts(tp, positives - tp, fp, negatives - fp));
     precision.slips.even_classes = tpr / (tpr + fpr);
     const fields = [
@@ -87,8 +90,10 @@ export const accuracy = {
   },
 
   f_beta(random, t) {
-    const [counts, beta] = [drawCounts(random), random.one([0.5, 2, 3])];
-    const [{ tp, fn, fp }, square] = [counts, beta ** 2];
+    const counts = drawCounts(random);
+    const beta = random.one([0.5, 2, 3]);
+    const { tp, fn, fp } = counts;
+    const square = beta ** 2;
     const steps = [
       "(1 + β²)TP / ((1 + β²)TP + β²FN + FP)",
       filled`${1 + square} × ${tp} / (${1 + square} × ${tp} + ${square} × ${fn} + ${fp})`,
@@ -101,7 +106,8 @@ export const accuracy = {
 
 /** The third class is rare. @param {import("./parts.js").Random} random @returns {number[][]} */
 function drawAnimals(random) {
-  const [many, few] = [() => random.whole(20, 45), () => random.whole(0, 6)];
+  const many = () => random.whole(20, 45);
+  const few = () => random.whole(0, 6);
   return [
     [many(), few(), few()],
     [few(), many(), few()],

@@ -53,24 +53,27 @@ export function drawScores(random, count) {
 export function drawCases(random, positives, negatives, hasTie = false) {
   for (;;) {
     const scores = drawScores(random, positives + negatives);
-    const own = random.some(scores, positives);
-    const others = scores.filter((score) => !own.includes(score));
-    if (hasTie) others[random.whole(0, negatives - 1)] = random.one(own);
-    const curve = Curve.of(own, others);
+    const positiveScores = random.some(scores, positives);
+    const others = scores.filter((score) => !positiveScores.includes(score));
+    if (hasTie) others[random.whole(0, negatives - 1)] = random.one(positiveScores);
+    const curve = Curve.of(positiveScores, others);
     if (curve.auc > 0.6 && curve.wrong > 1) return curve;
   }
 }
 
 /** @param {Random} random @returns {Counts} */
 export function drawCounts(random) {
-  const [positives, total] = [random.one([20, 25, 30, 40]), random.one([100, 200])];
-  const [fn, fp] = [random.whole(2, positives / 2 - 1), random.whole(3, 30)];
+  const positives = random.one([20, 25, 30, 40]);
+  const total = random.one([100, 200]);
+  const fn = random.whole(2, positives / 2 - 1);
+  const fp = random.whole(3, 30);
   return new Counts(positives - fn, fn, fp, total - positives - fp);
 }
 
 /** Unequal, with the miss dearer more often than not. @param {Random} random @returns {import("../curve.js").Costs} */
 export function drawCosts(random) {
-  const [cheap, dear] = [random.whole(1, 3), random.whole(4, 9)];
+  const cheap = random.whole(1, 3);
+  const dear = random.whole(4, 9);
   return random.whole(0, 3) ? { fn: dear, fp: cheap } : { fn: cheap, fp: dear };
 }
 
@@ -103,7 +106,8 @@ export function casesTable({ positives, negatives }, t) {
 
 /** @param {Counts} counts @param {Translate} t @returns {Table} */
 export function countsTable({ tp, fn, fp, tn }, t) {
-  const [positive, negative] = [t("lesson.positive"), t("lesson.negative")];
+  const positive = t("lesson.positive");
+  const negative = t("lesson.negative");
   return given(
     [t("lesson.averages.corner"), positive, negative],
     [

@@ -10,8 +10,11 @@ import { ask, casesTable, choose, drawCases, drawScores, listsTable } from "./pa
 /** @type {Exercises} */
 export const promise = {
   next_sample(random, t) {
-    const [first, next, caught] = [drawScores(random, 10), drawScores(random, 10), random.whole(7, 9)];
-    const [threshold, goal] = [first[caught - 1], caught / 10];
+    const first = drawScores(random, 10);
+    const next = drawScores(random, 10);
+    const caught = random.whole(7, 9);
+    const threshold = first[caught - 1];
+    const goal = caught / 10;
     const hits = next.filter((score) => score >= threshold).length;
     const fields = [
       ask("threshold", threshold, [], { just_short: first[caught - 2] }, "score"),
@@ -25,14 +28,16 @@ export const promise = {
   },
 
   no_misses(random) {
-    const [positives, goal] = [random.whole(8, 30), random.one([0.85, 0.9, 0.95])];
+    const positives = random.whole(8, 30);
+    const goal = random.one([0.85, 0.9, 0.95]);
     const chance = chanceOfFallingShort(0, positives, goal);
     const slips = { other_way: 1 - chance, no_risk: 0 };
     return { values: { positives, goal }, fields: [ask("chance", chance, [`${goal}^${positives}`], slips)] };
   },
 
   needed(random) {
-    const [goal, confidence] = [random.one([0.75, 0.8, 0.85, 0.9, 0.95, 0.98]), random.one([0.8, 0.9, 0.95, 0.99])];
+    const goal = random.one([0.75, 0.8, 0.85, 0.9, 0.95, 0.98]);
+    const confidence = random.one([0.8, 0.9, 0.95, 0.99]);
     const needed = positivesNeeded(goal, confidence);
     const steps = ["⌈ln(1 − C) / ln R⌉", filled`⌈ln ${1 - confidence} / ln ${goal}⌉`];
     const slips = { rounded_down: needed - 1, one_miss: Math.ceil(tidy(1 / (1 - goal))) };
@@ -46,7 +51,8 @@ export const promise = {
 /** @type {Exercises} */
 export const uncertainty = {
   interval(random) {
-    const [auc, error] = [random.whole(70, 88) / 100, random.whole(15, 50) / 1000];
+    const auc = random.whole(70, 88) / 100;
+    const error = random.whole(15, 50) / 1000;
     const end = (/** @type {string} */ name, /** @type {number} */ side) =>
       ask(name, auc + side * 1.96 * error, [`${auc} ${side < 0 ? "−" : "+"} 1.96 × ${error}`], {
         one_error: auc + side * error,
@@ -55,7 +61,8 @@ export const uncertainty = {
   },
 
   paired(random, t) {
-    const [error, alike] = [random.one(range(0.02, 0.05, 0.005)), random.one([0.6, 0.7, 0.8, 0.9])];
+    const error = random.one(range(0.02, 0.05, 0.005));
+    const alike = random.one([0.6, 0.7, 0.8, 0.9]);
     const lead = random.whole(2, 8) / 100;
     const [together, apart] = [alike, 0].map((each) => error * Math.sqrt(2 * (1 - each)));
     const [verdict, unpaired] = [together, apart].map((each) => (lead > 1.96 * each ? 0 : 1));
@@ -71,7 +78,8 @@ export const uncertainty = {
   placements(random, t) {
     const curve = drawCases(random, 4, 4);
     const placed = placements(curve);
-    const [{ value, error }, spreads] = [delong(placed), [placed.positives, placed.negatives].map(variance)];
+    const { value, error } = delong(placed);
+    const spreads = [placed.positives, placed.negatives].map(variance);
     const squares = (/** @type {number[]} */ shares) =>
       `(${shares.map((each) => `(${each} − ${value})²`).join(" + ")}) / 3`;
     const fields = [

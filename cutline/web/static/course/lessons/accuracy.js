@@ -19,7 +19,9 @@ import {
 } from "./parts.js";
 
 const PREVALENCES = [0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5];
-const [EVEN, RARE, THRESHOLD] = [0.5, 0.01, 0];
+const EVEN = 0.5;
+const RARE = 0.01;
+const THRESHOLD = 0;
 const scores = remembered((count, centre) => bell(count, centre, 1));
 
 /** The same scores, weighted so that this share of the cases is positive. */
@@ -45,7 +47,9 @@ export const accuracy = {
 
   frame({ prevalence: p, beta }, { say }) {
     const curve = modelAt(p);
-    const [point, lazy, best] = [curve.at(THRESHOLD), curve.points[0], curve.bestF(beta)];
+    const point = curve.at(THRESHOLD);
+    const lazy = curve.points[0];
+    const best = curve.bestF(beta);
     const { recall, fpr } = point;
     const marks = {
       roc: [
@@ -92,7 +96,8 @@ export const accuracy = {
   },
 
   quiz() {
-    const [even, rare] = [modelAt(EVEN), modelAt(RARE)];
+    const even = modelAt(EVEN);
+    const rare = modelAt(RARE);
     return {
       rare: percent(RARE),
       lazy: percent(rare.points[0].accuracy),

@@ -6,7 +6,10 @@ import { filled, formula, range, result } from "../numbers.js";
 import { box, guide, label, rateSteps } from "./parts.js";
 
 const CLASSES = ["cat", "dog", "fox"];
-const [FOXES, MOST_FOUND, FEWEST_FOUND, RIGHT_EDGE] = [20, 18, 2, 1.2];
+const FOXES = 20;
+const MOST_FOUND = 18;
+const FEWEST_FOUND = 2;
+const RIGHT_EDGE = 1.2;
 const BAR_COLORS = ["muted", "muted", "second", "accent", "accent"];
 
 /** The foxes that are not found are taken for dogs. @param {number} found @returns {number[][]} */
@@ -57,7 +60,9 @@ export const averages = {
 
   frame({ found }, { t, say }) {
     const all = byClass(matrixWith(found));
-    const [micro, macro, steps] = [all.pooled.f1, all.f1, averageSteps(all)];
+    const micro = all.pooled.f1;
+    const macro = all.f1;
+    const steps = averageSteps(all);
     const bars = [...all.classes.map((each) => each.f1), micro, macro].flatMap((value, row) => [
       box([0, value], [row - 0.3, row + 0.3], BAR_COLORS[row], 0.85),
       label(value, row, rate(value), 1),
@@ -75,7 +80,8 @@ export const averages = {
   },
 
   quiz() {
-    const [before, after] = [byClass(matrixWith(MOST_FOUND)), byClass(matrixWith(FEWEST_FOUND))];
+    const before = byClass(matrixWith(MOST_FOUND));
+    const after = byClass(matrixWith(FEWEST_FOUND));
     return {
       most: MOST_FOUND,
       fewest: FEWEST_FOUND,

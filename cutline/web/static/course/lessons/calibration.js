@@ -88,7 +88,9 @@ export const calibration = {
       [say("cost_axis"), amount(paid), amount(least)],
     ];
     const isCalibrated = at.shift === 0 && at.stretch === 1;
-    const verdict = isCalibrated ? "calibrated" : paid - least < 1e-12 ? "lucky" : "miscalibrated";
+    let verdict = "miscalibrated";
+    if (isCalibrated) verdict = "calibrated";
+    else if (paid - least < 1e-12) verdict = "lucky";
     const values = { rule: rate(rule), meant: percent(meant), best: rate(best), extra: percent(paid / least - 1) };
     return {
       marks,

@@ -24,7 +24,8 @@ import {
 const POINTS = TWENTY_CASES.points;
 const WHOLE = envelope(POINTS);
 // Beside and above the unit square, so that no line runs through a label.
-const [LABEL_ROOM, TOP] = [0.16, 1.1];
+const LABEL_ROOM = 0.16;
+const TOP = 1.1;
 const LABEL_AT = 0.56;
 const heightOfEnvelope = Math.min(...POINTS.map((point) => normalizedCost(point, LABEL_AT)));
 
@@ -65,7 +66,9 @@ export const costCurve = {
   },
 
   frame({ point: chosen, lines: count, c01, prevalence }, { t, say }) {
-    const [point, added, costs] = [POINTS[chosen - 1], POINTS.slice(0, count), { fn: c01, fp: 1 }];
+    const point = POINTS[chosen - 1];
+    const added = POINTS.slice(0, count);
+    const costs = { fn: c01, fp: 1 };
     const x = probabilityCost(costs, prevalence);
     const height = normalizedCost(point, x);
     const roc = [
@@ -92,10 +95,14 @@ export const costCurve = {
       ring(x, height),
     ];
     const { tp, fn, fp, positives, negatives } = point;
-    const [fpr, tpr, fnr] = [fraction(fp, negatives), fraction(tp, positives), fraction(fn, positives)];
+    const fpr = fraction(fp, negatives);
+    const tpr = fraction(tp, positives);
+    const fnr = fraction(fn, positives);
     // Every stop of both sliders is a whole number of twentieths.
-    const [misses, alarms] = [Math.round(400 * prevalence * c01), Math.round(400 * (1 - prevalence))];
-    const [share, rest] = [fraction(misses, misses + alarms), fraction(alarms, misses + alarms)];
+    const misses = Math.round(400 * prevalence * c01);
+    const alarms = Math.round(400 * (1 - prevalence));
+    const share = fraction(misses, misses + alarms);
+    const rest = fraction(alarms, misses + alarms);
     const formulas = [
       probabilityCostFormula(t, costs, prevalence),
       formula(say("height"), "FNR · P(+) + FPR · (1 − P(+))", `${fnr} × ${share} + ${fpr} × ${rest}`, result(height)),

@@ -24,7 +24,9 @@ export const costs = {
   frame({ c01, c10, slide }, { say }) {
     const prices = { fn: c01, fp: c10 };
     const best = TWENTY_CASES.cheapest(prices);
-    const [cost, slope, ends] = [best.cost(prices), isoCostSlope(best, prices), [-1, 2]];
+    const cost = best.cost(prices);
+    const slope = isoCostSlope(best, prices);
+    const ends = [-1, 2];
     // At 0 the line passes through the perfect corner, and at 1 through the cheapest point.
     const intercept = 1 - slide * (best.fnr + slope.value * best.fpr);
     const roc = [
@@ -53,7 +55,8 @@ export const costs = {
 
   quiz() {
     const dear = { fn: 5, fp: 1 };
-    const [before, after] = [TWENTY_CASES.cheapest({ fn: 1, fp: 1 }), TWENTY_CASES.cheapest(dear)];
+    const before = TWENTY_CASES.cheapest({ fn: 1, fp: 1 });
+    const after = TWENTY_CASES.cheapest(dear);
     return {
       miss: dear.fn,
       threshold_before: before.threshold,

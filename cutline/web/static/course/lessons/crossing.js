@@ -20,12 +20,17 @@ import {
   stroke,
 } from "./parts.js";
 
-const [CLASS_SIZE, PREVALENCE, TOP, QUIZ_MISS] = [200, 0.5, 0.3, 5];
+const CLASS_SIZE = 200;
+const PREVALENCE = 0.5;
+const TOP = 0.3;
+const QUIZ_MISS = 5;
 
 // A is sure of most positives and lost on the rest; B is sure of none and lost on none.
 const models = remembered(() => {
   const negatives = bell(CLASS_SIZE, 0, 1);
-  const [a, b] = [bell(CLASS_SIZE, 2.6, 1.9), bell(CLASS_SIZE, 1.05, 0.4)].map((own) => Curve.of(own, negatives));
+  const [a, b] = [bell(CLASS_SIZE, 2.6, 1.9), bell(CLASS_SIZE, 1.05, 0.4)].map((positives) =>
+    Curve.of(positives, negatives),
+  );
   return /** @type {const} */ ([
     { name: "A", curve: a, color: "accent", symbol: "circle", line: {} },
     { name: "B", curve: b, color: "second", symbol: "diamond", line: { dash: "dash" } },
@@ -48,13 +53,13 @@ export const crossing = {
   frame({ c01 }, { t, say }) {
     const costs = { fn: c01, fp: 1 };
     const x = probabilityCost(costs, PREVALENCE);
-    const [roc, cost, formulas] = [
-      [DIAGONAL],
-      probabilityCostMarks(x, TOP),
-      [probabilityCostFormula(t, costs, PREVALENCE)],
-    ];
+    const roc = [DIAGONAL];
+    const cost = probabilityCostMarks(x, TOP);
+    const formulas = [probabilityCostFormula(t, costs, PREVALENCE)];
     for (const [index, { name, curve, color, symbol, line }] of models().entries()) {
-      const [best, lowest, row] = [curve.cheapest(costs), envelope(curve.points), 0.16 - 0.1 * index];
+      const best = curve.cheapest(costs);
+      const lowest = envelope(curve.points);
+      const row = 0.16 - 0.1 * index;
       roc.push(
         stroke(...inRocSpace(curve.points), color, line),
         spots([best.fpr, 0.42], [best.recall, row], color, 15, symbol),
@@ -64,7 +69,9 @@ export const crossing = {
       formulas.push(formula(say("least_cost", { name }), ...costSteps(best, costs), result(best.cost(costs), amount)));
     }
     const [a, b] = leastCosts(c01);
-    const verdict = a < b ? "a_cheaper" : b < a ? "b_cheaper" : "tied";
+    let verdict = "tied";
+    if (a < b) verdict = "a_cheaper";
+    if (b < a) verdict = "b_cheaper";
     return { marks: { roc, cost }, formulas, sentence: say(verdict, { a: amount(a), b: amount(b) }) };
   },
 

@@ -119,7 +119,8 @@ export function rocPlot(t, caption) {
 
 /** @param {Translate} t @param {string} caption @returns {Plot} */
 export function precisionPlot(t, caption) {
-  const [x, y] = [unitAxis(t("metric.recall.name")), unitAxis(t("metric.precision.name"))];
+  const x = unitAxis(t("metric.recall.name"));
+  const y = unitAxis(t("metric.precision.name"));
   return { title: t("chart.precision_recall"), caption, x, y, square: true };
 }
 

@@ -6,7 +6,8 @@ import { formula, range, result } from "../numbers.js";
 import { DIAGONAL, precisionPlot, precisionSteps, rateSteps, ring, spots, stroke } from "./parts.js";
 
 const B_RANKS = [2, 4, 6, 8, 10, 13, 15, 20];
-const [BEST_LAST, WORST_LAST] = [10, 20];
+const BEST_LAST = 10;
+const WORST_LAST = 20;
 // Between two thresholds of a third model lie this many positives, each with five negatives.
 const GAP = 12;
 
@@ -16,7 +17,8 @@ function ranked(ranks) {
 }
 
 const A = ranked([1, 2, 4, 5, 6, 8, 11, 16]);
-const [A_RECALLS, A_PRECISIONS] = [A.steps.map(({ to }) => to.recall), A.steps.map(({ to }) => to.precision)];
+const A_RECALLS = A.steps.map(({ to }) => to.recall);
+const A_PRECISIONS = A.steps.map(({ to }) => to.precision);
 
 /** Model B, with its late positives pushed up so that the last has this rank. @param {number} last */
 function rival(last) {
@@ -52,12 +54,14 @@ export const precisionRecall = {
   }),
 
   frame({ flagged, last, gap }, { t, say }) {
-    const [B, point, mixed, path] = [rival(last), A.points[flagged], inGap(gap), range(0, GAP, 0.25).map(inGap)];
-    const [start, end] = [path[0], path.at(-1)];
-    const [recalls, precisions] = [
-      [start.recall, end.recall],
-      [start.precision, end.precision],
-    ];
+    const B = rival(last);
+    const point = A.points[flagged];
+    const mixed = inGap(gap);
+    const path = range(0, GAP, 0.25).map(inGap);
+    const start = path[0];
+    const end = path.at(-1);
+    const recalls = [start.recall, end.recall];
+    const precisions = [start.precision, end.precision];
     const marks = {
       curves: [
         DIAGONAL,

@@ -5,10 +5,14 @@ import { chanceOfFallingShort, logit, positivesNeeded, Random, sigmoid } from ".
 import { range, tidy } from "../numbers.js";
 import { label, remembered, ring, spots, stroke } from "./parts.js";
 
-const [GOAL, SAMPLES, LOWEST_SHOWN] = [0.9, 100, 0.65];
+const GOAL = 0.9;
+const SAMPLES = 100;
+const LOWEST_SHOWN = 0.65;
 const START = { samples: 20, positives: 100, confidence: 0.95 };
 // The logit of a score is logistic in each class, so the rates on all new cases are known exactly.
-const [POSITIVE_CENTRE, NEGATIVE_CENTRE, SPREAD] = [1.3, -1.3, 0.6];
+const POSITIVE_CENTRE = 1.3;
+const NEGATIVE_CENTRE = -1.3;
+const SPREAD = 0.6;
 const LOOKS = /** @type {const} */ ([
   { color: "second", symbol: "square" },
   { color: "accent", symbol: "circle" },
@@ -79,7 +83,9 @@ export const promise = {
 
   frame(at, { t, say }) {
     const { samples, positives, confidence } = at;
-    const [made, scores, cuts] = [choices(at), sample(samples, positives), range(0.01, 0.75, 0.01)];
+    const made = choices(at);
+    const scores = sample(samples, positives);
+    const cuts = range(0.01, 0.75, 0.01);
     const goal = stroke([-1, SAMPLES + 2], [GOAL, GOAL], "ink", { size: 1.5 });
     const inSample = scores.flatMap((_, below) => [1 - below / positives, 1 - (below + 1) / positives]);
     const latest = [
@@ -94,7 +100,8 @@ export const promise = {
     ];
     const all = [goal, label(SAMPLES + 2, LOWEST_SHOWN, say("below_goal", { goal: GOAL }), -1, 1)];
     for (const [index, { misses, threshold, recalls }] of made.entries()) {
-      const [{ color, symbol }, now] = [LOOKS[index], recalls.at(-1)];
+      const { color, symbol } = LOOKS[index];
+      const now = recalls.at(-1);
       latest.push(
         stroke([threshold, threshold], [1 - misses / positives, now], color),
         spots(threshold, now, color, 12, symbol),

@@ -9,14 +9,16 @@ const COLORS = { "✓": "accent", "✗": "fn", "½": "muted" };
 const LABEL_ROOM = 0.24;
 const CELL_GAP = 0.004;
 // Beyond this many characters the negatives' scores stand upright, and need a deeper margin.
-const [CHARACTERS_ACROSS, CHARACTER_PIXELS] = [20, 6];
+const CHARACTERS_ACROSS = 20;
+const CHARACTER_PIXELS = 6;
 
 /**
  * Highest scores at the bottom left, so that the right pairs take the shape of the area under the ROC curve.
  * @param {Curve} curve @param {number} moved The outlined positive's score.
  */
 function grid({ positives, negatives }, moved) {
-  const [width, height] = [1 / negatives.length, 1 / positives.length];
+  const width = 1 / negatives.length;
+  const height = 1 / positives.length;
   const edges = (/** @type {number} */ index, /** @type {number} */ size) => [
     index * size + CELL_GAP,
     (index + 1) * size - CELL_GAP,
@@ -24,12 +26,16 @@ function grid({ positives, negatives }, moved) {
   const rows = positives.flatMap((positive, row) => [
     label(0, (row + 0.5) * height, String(positive), -1),
     ...negatives.flatMap((negative, column) => {
-      const verdict = positive > negative ? "✓" : positive < negative ? "✗" : "½";
+      /** @type {"✓" | "✗" | "½"} */
+      let verdict = "½";
+      if (positive > negative) verdict = "✓";
+      if (positive < negative) verdict = "✗";
       const cell = box(edges(column, width), edges(row, height), COLORS[verdict], 0.3);
       return [cell, label((column + 0.5) * width, (row + 0.5) * height, verdict)];
     }),
   ]);
-  const [left, bottom] = [0.01 - LABEL_ROOM, positives.indexOf(moved) * height];
+  const left = 0.01 - LABEL_ROOM;
+  const bottom = positives.indexOf(moved) * height;
   const top = bottom + height;
   return [...rows, stroke([left, 0.997, 0.997, left, left], [bottom, bottom, top, top, bottom], "ink", { size: 2 })];
 }
@@ -79,7 +85,9 @@ export const ranking = {
   frame({ score }, { t, say, cases }) {
     const curve = Curve.of([...cases.positives.slice(0, -1), score], cases.negatives);
     const { pairs, right, wrong, tied, auc } = curve;
-    const [[x, y], steps, size] = [inRocSpace(curve.points), pairSteps(curve), curve.cases.length];
+    const [x, y] = inRocSpace(curve.points);
+    const steps = pairSteps(curve);
+    const size = curve.cases.length;
     const roc = [
       DIAGONAL,
       area([...x, 1], [...y, 0], COLORS["✓"]),

@@ -15,7 +15,9 @@ const STOPS = {
   smallest: [0, 0.1, 0.2, 0.5, 1, 2, 3, 5, 7, 10],
 };
 const ERRORS = [5, -7, 4, -6, 7, -4, 6, -5];
-const [OUTLIER_INDEX, QUIZ_OUTLIER, Y_RANGE] = [4, 40, [-16, 120]];
+const OUTLIER_INDEX = 4;
+const QUIZ_OUTLIER = 40;
+const Y_RANGE = [-16, 120];
 
 /** The smallest true value keeps its error as it moves. @param {Record<string, number>} at @returns {Values} */
 function valuesAt({ outlier, bias, scale, smallest }) {
@@ -32,17 +34,22 @@ export function errorsOf({ truth, predicted }) {
 /** Each metric's value and working, by its key in the glossary. @param {Values} values */
 export function regressionMetrics(values) {
   const { truth, predicted } = values;
-  const [errors, n] = [errorsOf(values), truth.length];
+  const errors = errorsOf(values);
+  const n = truth.length;
   const deviations = (/** @type {number[]} */ all) => all.map((each) => each - mean(all));
   const sizes = (/** @type {number[]} */ all) => sum(all.map(Math.abs));
   const squares = (/** @type {number[]} */ all) => sum(all.map((each) => each ** 2));
-  const [signed, absolute, squared] = [tidy(sum(errors)), sizes(errors), squares(errors)];
-  const [spread, squaredSpread] = [sizes(deviations(truth)), squares(deviations(truth))];
+  const signed = tidy(sum(errors));
+  const absolute = sizes(errors);
+  const squared = squares(errors);
+  const spread = sizes(deviations(truth));
+  const squaredSpread = squares(deviations(truth));
   const relative = truth.includes(0) ? Number.NaN : sizes(errors.map((error, index) => error / truth[index]));
   const percentage = truth.includes(0)
     ? filled`100 × (${Math.abs(errors[0])} / 0 + …) / ${n}`
     : filled`100 × ${relative} / ${n}`;
-  const [rmse, sigma] = [Math.sqrt(squared / n), Math.sqrt(squares(deviations(predicted)) / n)];
+  const rmse = Math.sqrt(squared / n);
+  const sigma = Math.sqrt(squares(deviations(predicted)) / n);
   return {
     mae: { value: absolute / n, steps: ["Σ |e| / n", filled`${absolute} / ${n}`] },
     mbe: { value: signed / n, steps: ["Σ e / n", filled`${signed} / ${n}`] },

@@ -16,7 +16,8 @@ export function halfPairs({ from, to, alarms }) {
 
 /** @param {Step} step @returns {"up" | "right" | "diagonal"} */
 export function direction({ hits, alarms }) {
-  return hits && alarms ? "diagonal" : hits ? "up" : "right";
+  if (hits && alarms) return "diagonal";
+  return hits ? "up" : "right";
 }
 
 /** @param {Step} step @param {import("../markup.js").Translate} t @returns {string} */
@@ -28,11 +29,15 @@ export function describeStep(step, t) {
 
 /** @param {Step} step @param {boolean} isLatest */
 function trapezoid({ from, to }, isLatest) {
-  const [x, y] = [
-    [from.fpr, from.fpr, to.fpr, to.fpr],
-    [0, from.recall, to.recall, 0],
-  ];
+  const x = [from.fpr, from.fpr, to.fpr, to.fpr];
+  const y = [0, from.recall, to.recall, 0];
   return [area(x, y, isLatest ? "second" : "accent"), stroke(x, y, "accent", { size: 1 })];
+}
+
+/** How far the walk has come with a case. @param {number} score @param {number} threshold @returns {string} */
+function progress(score, threshold) {
+  if (score === threshold) return "current";
+  return score > threshold ? "passed" : "waiting";
 }
 
 /** @type {import("./parts.js").Lesson} */
@@ -41,7 +46,8 @@ export const roc = {
 
   sliders({ say, cases }) {
     const last = cases.steps.length;
-    const [stops, start] = [range(0, last), Math.min(OPENING_STEP, last)];
+    const stops = range(0, last);
+    const start = Math.min(OPENING_STEP, last);
     return { step: { label: say("step"), stops, start, write: (step) => `${step} / ${last}`, plays: true } };
   },
 
@@ -53,7 +59,9 @@ export const roc = {
   },
 
   frame({ step }, { t, say, cases }) {
-    const [taken, here, isLast] = [cases.steps.slice(0, step), cases.points[step], step === cases.steps.length];
+    const taken = cases.steps.slice(0, step);
+    const here = cases.points[step];
+    const isLast = step === cases.steps.length;
     const latest = taken.at(-1) ?? { from: here, to: here, hits: 0, alarms: 0 };
     const [x, y] = inRocSpace(cases.points.slice(0, step + 1));
     const marks = [
@@ -65,7 +73,8 @@ export const roc = {
       ring(here.fpr, here.recall),
     ];
     const { tp, fp, positives, negatives } = here;
-    const [halves, added] = [2 * cases.pairs, taken.map(halfPairs).filter(Boolean)];
+    const halves = 2 * cases.pairs;
+    const added = taken.map(halfPairs).filter(Boolean);
     const formulas = [
       formula(say("place"), "(FP / m⁻, TP / m⁺)", `(${fp}/${negatives}, ${tp}/${positives})`),
       formula(
@@ -84,7 +93,7 @@ export const roc = {
     ];
     const ranking = cases.cases.map((each) => ({
       ...each,
-      state: each.score > here.threshold ? "passed" : each.score === here.threshold ? "current" : "waiting",
+      state: progress(each.score, here.threshold),
     }));
     const ending = isLast ? t("format.sentence_gap") + say("done", { auc: rate(cases.auc) }) : "";
     return {

@@ -5,7 +5,8 @@ import { formula, range, result } from "../numbers.js";
 import { box, guide, label, rateSteps, spots, stroke, TWENTY_CASES, UNIT } from "./parts.js";
 
 const THRESHOLDS = range(0, 1, 0.01);
-const [POSITIVE_LANE, NEGATIVE_LANE] = [1.5, 0.5];
+const POSITIVE_LANE = 1.5;
+const NEGATIVE_LANE = 0.5;
 
 /**
  * One class, as the outcome left of the threshold and the outcome right of it.
@@ -14,12 +15,13 @@ const [POSITIVE_LANE, NEGATIVE_LANE] = [1.5, 0.5];
  */
 function lane(scores, cut, height, outcomes, symbol) {
   return outcomes.flatMap((outcome, side) => {
-    const own = scores.filter((score) => score >= cut === Boolean(side));
+    const inCell = scores.filter((score) => score >= cut === Boolean(side));
     // Neighbours are staggered, so that they can be counted on a narrow chart.
-    const heights = own.map((score) => height + (scores.indexOf(score) % 2 ? -0.09 : 0.09));
-    const [lean, count] = [side ? 1 : -1, `${outcome.toUpperCase()} = ${own.length}`];
-    return own.length
-      ? [spots(own, heights, outcome, 18, symbol), label(cut + lean / 100, height + 0.34, count, lean)]
+    const heights = inCell.map((score) => height + (scores.indexOf(score) % 2 ? -0.09 : 0.09));
+    const lean = side ? 1 : -1;
+    const count = `${outcome.toUpperCase()} = ${inCell.length}`;
+    return inCell.length
+      ? [spots(inCell, heights, outcome, 18, symbol), label(cut + lean / 100, height + 0.34, count, lean)]
       : [];
   });
 }
@@ -61,8 +63,10 @@ export const threshold = {
   },
 
   quiz() {
-    const [low, high] = [0.7, 0.8];
-    const [before, after] = [TWENTY_CASES.at(low), TWENTY_CASES.at(high)];
+    const low = 0.7;
+    const high = 0.8;
+    const before = TWENTY_CASES.at(low);
+    const after = TWENTY_CASES.at(high);
     return {
       low,
       high,

@@ -23,7 +23,8 @@ export function sample(number, rows, alike) {
     const lead = Math.SQRT2 * normalQuantile(auc);
     return { positives: values.slice(0, rows / 2).map((each) => each + lead), negatives: values.slice(rows / 2) };
   };
-  const [ofA, own] = [noise(), noise()];
+  const ofA = noise();
+  const own = noise();
   const ofB = ofA.map((each, row) => alike * each + Math.sqrt(1 - alike ** 2) * own[row]);
   return { a: scored(ofA, AUC_A), b: scored(ofB, AUC_B), elsewhere: scored(noise(), AUC_B) };
 }
@@ -32,7 +33,8 @@ export function sample(number, rows, alike) {
 export const measured = remembered((number, rows, alike) => {
   const [a, b, elsewhere] = Object.values(sample(number, rows, alike)).map(placements);
   const gaps = (/** @type {"positives" | "negatives"} */ kind) => a[kind].map((each, row) => each - b[kind][row]);
-  const [auc, other] = [delong(a), delong(elsewhere)];
+  const auc = delong(a);
+  const other = delong(elsewhere);
   const paired = delong({ positives: gaps("positives"), negatives: gaps("negatives") });
   return { auc, paired, apart: { value: auc.value - other.value, error: Math.hypot(auc.error, other.error) } };
 });
@@ -116,7 +118,8 @@ export const uncertainty = {
   quiz() {
     const { all, counts } = drawn({ ...START, samples: SAMPLES });
     const aucs = all.map((each) => each.auc.value);
-    const [lowest, highest] = [rate(Math.min(...aucs)), rate(Math.max(...aucs))];
+    const lowest = rate(Math.min(...aucs));
+    const highest = rate(Math.max(...aucs));
     return { a: AUC_A, b: AUC_B, rows: START.rows, samples: SAMPLES, lowest, highest, ...counts };
   },
 };
