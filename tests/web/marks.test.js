@@ -125,3 +125,29 @@ test("the cost axis holds the rule and any gain, and the shade fills its height"
   assert.ok(yRange[1] > 50 / 12);
   assertClose(extent(mark("costByThreshold", { color: "ink" }, options).y), yRange);
 });
+
+test("an upright line stands at each end of a band", () => {
+  const { marks } = VIEWS.histogram.draw(...example({ threshold: 0.7, low: 0.3, review: { cost: 1, capacity: null } }));
+  assertClose(
+    marks.filter(({ size }) => size === 2).flatMap(({ x }) => x),
+    [0.3, 0.3, 0.7, 0.7],
+  );
+});
+
+test("limits that cut both ways shade both sides, and only a wide shade is labelled", () => {
+  const { marks } = VIEWS.costByThreshold.draw(...example({ allows: (at) => at >= 0.5 && at <= 0.8 }));
+  assertClose(
+    marks.filter(({ color }) => color === "ink").flatMap(({ x }) => extent(x)),
+    [0.8, 1, 0, 0.4],
+  );
+  assertClose(
+    marks.filter(({ text }) => text === "outside the limits").flatMap(({ x }) => x),
+    [0.2],
+  );
+});
+
+test("the label of flagging nothing turns downwards only near the top of its chart", () => {
+  const side = (options) => mark("costByThreshold", { text: "flag nothing" }, options).anchor[1];
+  assert.equal(side({ costs: { fn: 1, fp: 10, tp: -5 } }), 1);
+  assert.equal(side({ threshold: Infinity, costs: { tp: -20 } }), -1);
+});

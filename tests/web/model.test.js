@@ -131,3 +131,7 @@ test("a column on one class's costs does not excuse the other's", () => {
   assert.equal(costFault({ ...costs, tn: 2 }, { fn: "amount" }), "cost_alarm_below_rejection");
   assert.equal(costFault({ ...costs, tp: 2 }, { tn: "amount" }), "cost_miss_below_hit");
 });
+
+test("a review decides rightly, so a band's cells still hold every row", () => {
+  assert.deepEqual(example()[0].counts(3, 9), { tp: 4, fp: 1, fn: 1, tn: 6 });
+});

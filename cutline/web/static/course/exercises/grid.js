@@ -5,7 +5,9 @@ import { fraction, range } from "../numbers.js";
 
 /** @typedef {import("../markup.js").Translate} Translate @typedef {import("../markup.js").Html} Html */
 
-const [LEFT, TOP, SIDE] = [58, 22, 240];
+const LEFT = 58;
+const TOP = 22;
+const SIDE = 240;
 const toX = (/** @type {number} */ x) => LEFT + SIDE * x;
 const toY = (/** @type {number} */ y) => TOP + SIDE * (1 - y);
 

@@ -7,7 +7,9 @@ import { remembered, spots, stroke } from "./parts.js";
 
 /** @typedef {import("../chance.js").Estimate} Estimate */
 
-const [AUC_A, AUC_B, SAMPLES] = [0.85, 0.81, 30];
+const AUC_A = 0.85;
+const AUC_B = 0.81;
+const SAMPLES = 30;
 const START = { samples: 10, rows: 200, alike: 0.9 };
 const ACROSS = [0, SAMPLES + 1];
 
@@ -24,8 +26,8 @@ export function sample(number, rows, alike) {
     return { positives: values.slice(0, rows / 2).map((each) => each + lead), negatives: values.slice(rows / 2) };
   };
   const ofA = noise();
-  const own = noise();
-  const ofB = ofA.map((each, row) => alike * each + Math.sqrt(1 - alike ** 2) * own[row]);
+  const independent = noise();
+  const ofB = ofA.map((each, row) => alike * each + Math.sqrt(1 - alike ** 2) * independent[row]);
   return { a: scored(ofA, AUC_A), b: scored(ofB, AUC_B), elsewhere: scored(noise(), AUC_B) };
 }
 
