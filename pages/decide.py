@@ -43,7 +43,11 @@ def _offer_to_use(recommended: BinaryResult, in_use: BinaryResult, t: Translator
         return []
     goal = recommended.objective.goal or ""
     button = Button(t("app.use_threshold"), "best", recommended.ranking.name, goal, primary=True)
-    return [Line([button, Paragraph(t("app.not_in_force", threshold=threshold_words(in_use.rule.shown, t)))])]
+    if in_use.is_as_predicted:
+        reminder = t("decide.still_as_predicted")
+    else:
+        reminder = t("app.not_in_force", threshold=threshold_words(in_use.rule.shown, t))
+    return [Line([button, Paragraph(reminder)])]
 
 
 def _offer_to_switch(workspace: Workspace, t: Translator) -> list[Block]:

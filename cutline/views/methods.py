@@ -36,11 +36,18 @@ def _choice(result: AnyResult, t: Translator) -> list[str]:
     if not result.fitted:
         return []
     if result.is_classification:
-        fitting = t("methods.chosen", goal=Phrase(f"goal.{result.objective.goal or 'cost'}"))
+        fitting = t("methods.chosen", goal=tuple(Phrase(f"goal.{goal}") for goal in _goals(result)))
     else:
         fitting = t("methods.shifted")
     method = result.new_data.method if result.new_data else "own_rows"
     return [fitting, t(f"methods.by_{method}", chosen=result.parts.choosing.name, folds=len(result.parts.folds))]
+
+
+def _goals(result: AnyResult) -> list[str]:
+    """Those that the fitted thresholds were chosen for. Each label can have its own."""
+    if not result.has_classes:
+        return [result.objective.goal or "cost"]
+    return list(dict.fromkeys(result.settings.goal_for(name) or "cost" for name in result.fitted))
 
 
 def _promises_and_prevalence(result: BinaryResult, t: Translator) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.analysis.cache import cached
 from cutline.analysis.rows.parts import Parts
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rules.kinds import review_name
+from cutline.analysis.rules.threshold import Band
 from cutline.analysis.scores.axis import histogram, score_axis
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.settings import CELLS
@@ -22,6 +22,7 @@ from cutline.views.blocks import Stat
 from cutline.views.cells import metric_cell, money_pattern
 from cutline.views.figures.theme import ACCENT, OUTCOME_COLORS, SECOND, values
 from cutline.web.markup import render
+from metrics_core import Undefined
 from metrics_core.inputs import Floats
 from metrics_core.points import Points
 
@@ -76,7 +77,7 @@ def explorer_payload(
         "identity": identity,
         "version": version,
         "name": result.ranking.name,
-        "lowName": review_name(result.ranking.name),
+        "lowName": result.rule.low_name if isinstance(result.rule, Band) else None,
         "label": result.ranking.positive,
         "sign": result.model.sign,
         "hasScores": result.ranking.has_scores,
@@ -187,9 +188,9 @@ def _heights(shares: Floats) -> Floats:
 
 
 def _ranking_stats(ranking: Ranking, t: Translator) -> dict[str, Stat]:
-    metrics = ranking.metrics(None)
-    auc = metric_cell("auc", metrics["auc"], t, ranking.auc_interval)
-    if not np.isnan(metrics["auc_ci_low"]):
+    auc = metric_cell("auc", ranking.auc, t, ranking.auc_interval)
+    if not np.isnan(ranking.auc_interval.low):
         auc = replace(auc, detail=t("format.bracketed", text=auc.detail))
-    cells = {"auc": auc, "average_precision": metric_cell("average_precision", metrics["average_precision"], t)}
+    average_precision = ranking.curve.average_precision if ranking.has_scores else Undefined("no_scores")
+    cells = {"auc": auc, "average_precision": metric_cell("average_precision", average_precision, t)}
     return {key: Stat(metric_name(key, t), replace(cell, tip=metric_tip(key, t))) for key, cell in cells.items()}

@@ -29,7 +29,7 @@ def choices(result: BinaryResult) -> Points:
     hull = candidates(ranking, objective)
     if objective.is_plain:
         return hull
-    cheapest = result.cheapest.rule.ends if result.cheapest else []
+    cheapest = result.cheapest.rule.candidate_ends if result.cheapest else []
     points = _including(live_points(ranking), np.append(hull.thresholds, cheapest), ranking)
     if objective.review:
         return points
@@ -46,7 +46,7 @@ def _including(points: Points, thresholds: Floats, ranking: Ranking) -> Points:
 def points_and_state(result: BinaryResult, ranking: Ranking, choice: Points) -> dict[str, Any]:
     """The thresholds in force, and those that the choosing rows could pick, get points of their own."""
     rule = result.rule
-    wanted = np.append(choice.thresholds, rule.ends)
+    wanted = np.append(choice.thresholds, rule.candidate_ends)
     points = _including(live_points(ranking), wanted, ranking)
     thresholds = points.thresholds.tolist()
     texts = _live_texts(ranking) | dict(zip(wanted.tolist(), result.shown_thresholds(wanted), strict=True))

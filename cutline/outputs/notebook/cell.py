@@ -11,7 +11,7 @@ from typing import Any
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.options import parse_number
-from cutline.analysis.rules.kinds import review_name
+from cutline.analysis.rules.threshold import Band
 from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.outputs.explorer.payload import explorer_payload
@@ -93,8 +93,8 @@ class Cell:
         if shown["follows"] or not result.ranking.has_scores:
             return settings
         threshold = parse_number(shown["threshold"])
-        if result.rule.low is not None:
-            moved = {result.ranking.name: threshold, review_name(result.ranking.name): parse_number(shown["low"])}
+        if isinstance(result.rule, Band):
+            moved = result.rule.saved_at(threshold, parse_number(shown["low"]))
         else:
             moved = {result.ranking.name: threshold}
         return replace(settings, thresholds={**settings.thresholds, **moved})

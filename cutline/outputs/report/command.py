@@ -8,7 +8,7 @@ from typing import Any
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.options import ReportOptions
-from cutline.analysis.settings import Settings
+from cutline.analysis.settings import SETTINGS, Settings, option_of
 from cutline.intake.predictions import Predictions
 from cutline.intake.table import Table
 from cutline.text import Translator, numbers
@@ -66,7 +66,8 @@ def setting_options(settings: Settings) -> list[str]:
     # With a column, the command's default factor is 1 for every cell.
     values |= {f"cost_{cell}": getattr(settings.prices, cell) for cell in settings.cost_columns}
     if settings.threshold is not None:
-        values.pop("choose", None)  # the threshold overrules it, and the command refuses both
+        # The command refuses both. A threshold overrules the goal, but has no part in choosing among classes.
+        values.pop("threshold" if settings.cost_matrix and settings.choose else "choose", None)
     words = []
     for name, value in values.items():
         words += _options_for(name, value)
@@ -74,16 +75,16 @@ def setting_options(settings: Settings) -> list[str]:
 
 
 def _options_for(name: str, value: Any) -> list[str]:
-    flag = "threshold_for" if name == "thresholds" else name
-    if value is True:
-        return [_flag(flag)]
-    if name == "require":
-        return [_option(flag, text) for text in value]
-    if name == "thresholds":
-        return [_option(flag, f"{key}={_text(entry)}") for key, entry in value.items()]
-    if name == "cost_matrix":
-        return [_option(flag, json.dumps(value, ensure_ascii=False))]
-    return [_option(flag, _text(value))]
+    kind = SETTINGS[name].kind
+    if kind == "flag":
+        return [option_of(name)]
+    if kind == "texts":
+        return [_option(name, text) for text in value]
+    if kind == "by_name":
+        return [_option(name, f"{key}={_text(entry)}") for key, entry in value.items()]
+    if kind == "matrix":
+        return [_option(name, json.dumps(value, ensure_ascii=False))]
+    return [_option(name, _text(value))]
 
 
 def _text(value: str | float) -> str:
@@ -94,13 +95,9 @@ def _given_options(**values: str | None) -> list[str]:
     return [_option(name, value) for name, value in values.items() if value]
 
 
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
-
-
 def _option(name: str, text: str) -> str:
     separator = "=" if text.startswith("-") else " "
-    return _flag(name) + separator + _quoted(text)
+    return option_of(name) + separator + _quoted(text)
 
 
 def _file(name: str) -> str:

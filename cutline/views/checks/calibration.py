@@ -60,7 +60,8 @@ def _stats(result: BinaryResult, calibration: Calibration, t: Translator) -> Sta
     stats = list(metric_stats(("brier", "calibration_error", *calibration.line), metrics, t, intervals).items)
 
     cost = t("calibration.costs_per_row", cost=money(result.measured.cost_per_row, result.settings))
-    in_force = Cell(threshold_words(result.rule.shown, t), cost, t("calibration.in_force_tip"))
+    threshold = t("classes.as_predicted") if result.is_as_predicted else threshold_words(result.rule.shown, t)
+    in_force = Cell(threshold, cost, t("calibration.in_force_tip"))
     stats.append(Stat(t("calibration.in_force"), in_force))
     if calibration.implied:
         cost = t("calibration.costs_per_row", cost=money(calibration.implied.cost_per_row, result.settings))
@@ -72,11 +73,12 @@ def _stats(result: BinaryResult, calibration: Calibration, t: Translator) -> Sta
 
 
 def _charts(result: BinaryResult, calibration: Calibration, binning: Binning, t: Translator) -> Row:
-    diagram = reliability_figure(calibration.bins[binning], result.rule.value, t)
+    threshold = math.inf if result.is_as_predicted else result.rule.value  # off the axis, and so not marked
+    diagram = reliability_figure(calibration.bins[binning], threshold, t)
     before = result.before_recalibration
     if before and before.calibration:
         diagram["data"].insert(1, earlier_bins(before.calibration.bins[binning], t))
-    curve = decision_curve_figure(calibration.decision_curve, result.rule.value, t)
+    curve = decision_curve_figure(calibration.decision_curve, threshold, t)
     charts = [
         Chart(t("calibration.diagram"), diagram, t("calibration.diagram_caption"), 400, name="calibration"),
         Chart(t("calibration.decision_curve"), curve, t("calibration.decision_caption"), 400, name="decision_curve"),

@@ -194,8 +194,10 @@ def _ranking_column(key: str, comparison: Comparison, t: Translator) -> list[Cel
 
 
 def _cost_in_use(result: BinaryResult, t: Translator) -> Cell:
-    threshold = t("compare.at_threshold", threshold=threshold_words(result.rule.shown, t))
-    return Cell(money(result.measured.cost_per_row, result.settings), threshold)
+    cost = money(result.measured.cost_per_row, result.settings)
+    if result.is_as_predicted:
+        return Cell(cost, t("classes.as_predicted"))
+    return Cell(cost, t("compare.at_threshold", threshold=threshold_words(result.rule.shown, t)))
 
 
 def _least_cost_column(comparison: Comparison, t: Translator) -> list[Cell]:

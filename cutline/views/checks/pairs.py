@@ -36,9 +36,11 @@ def contest_sentence(contest: Contest, t: Translator) -> str:
 
 
 def _basis(contest: Contest, t: Translator) -> str:
-    if not contest.winner.is_classification:
+    if contest.basis == "unshifted":
         return t("pairs.unshifted")
-    if all(result.at_its_best is result and not result.fitted for result in (contest.winner, contest.loser)):
+    # Models that give only decisions have no threshold to improve.
+    are_fixed = all(result.at_its_best.rule.origin == "decisions" for result in (contest.winner, contest.loser))
+    if contest.basis == "in_use" or are_fixed:
         return t("pairs.at_rules_in_use")
     return t("pairs.at_their_best")
 

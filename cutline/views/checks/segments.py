@@ -41,7 +41,7 @@ def _charts(segments: Segments, t: Translator) -> list[Chart]:
 
 def _caption(segments: Segments, result: AnyResult, t: Translator) -> str:
     sentences = []
-    if isinstance(result, BinaryResult) and result.ranking.has_scores:
+    if isinstance(result, BinaryResult) and not result.is_as_predicted:
         sentences.append(t("segments.at_threshold", threshold=threshold_words(result.rule.shown, t)))
     if len(segments.groups) > _MOST_SHOWN:
         sentences.append(t("segments.worst_shown", shown=_MOST_SHOWN, count=len(segments.groups)))

@@ -188,7 +188,10 @@ def saving_stats(result: BinaryResult, t: Translator, in_use: BinaryResult | Non
     projection = result.projection
     rivals = {}
     if in_use is not None and not in_use.decides_like(result):
-        label = t("decide.against_current", threshold=threshold_words(in_use.rule.shown, t))
+        if in_use.is_as_predicted:
+            label = t("decide.against_predicted")
+        else:
+            label = t("decide.against_current", threshold=threshold_words(in_use.rule.shown, t))
         rivals[label] = projection.against(in_use.measured)
     rivals[t("decide.against_nothing")] = projection.flag_nothing
     rivals[t("decide.against_all")] = projection.flag_all

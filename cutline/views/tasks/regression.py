@@ -52,7 +52,7 @@ class RegressionPresenter(Presenter[RegressionResult]):
         """What the shift does to the cost, and where it comes from."""
         t = self.t
         result = self.result
-        is_given = not result.fitted
+        is_given = result.rule.origin == "given"
         if not result.rule.value:
             return t("shift.given_as_zero") if is_given else t("shift.none")
         if is_given:
@@ -84,7 +84,7 @@ class RegressionPresenter(Presenter[RegressionResult]):
     def shift_chart(self) -> Chart:
         t = self.t
         rule = self.result.rule
-        label = t("metric.best_shift.name") if rule.is_fitted else t("shift.in_use")
+        label = t("metric.best_shift.name") if rule.origin == "chosen" else t("shift.in_use")
         figure = shift_figure(*self.result.cost_by_shift(), rule.value, t, label=label)
         return Chart(t("shift.chart"), figure, height=300, name="cost")
 
