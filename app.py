@@ -3,5 +3,7 @@
 import streamlit as st
 
 from cutline.ui.http import server
+from cutline.ui.streamlit.config import base_path, upload_limit
 
-app = st.App(server.SCRIPT, routes=server.routes(), middleware=server.MIDDLEWARE, lifespan=server.lifespan)
+routes = server.routes(base_path(), upload_limit())
+app = st.App(server.SCRIPT, routes=routes, middleware=server.MIDDLEWARE, lifespan=server.lifespan)

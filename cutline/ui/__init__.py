@@ -1,1 +1,1 @@
-"""Navigation, visitors' state and shared widgets: with `app.py` and `pages/`, all that touches Streamlit."""
+"""The app: visitors' state, the controls, the routes, and the one folder that touches Streamlit."""

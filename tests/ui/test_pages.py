@@ -2,6 +2,8 @@
 
 import gc
 import re
+import subprocess
+import sys
 import weakref
 from dataclasses import replace
 
@@ -23,57 +25,51 @@ from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit import panels
 from tests.data import binary_frame, odd_tables
-
-
-@pytest.fixture
-def shown(monkeypatch):
-    """What the pages send to the browser."""
-    sent = []
-    monkeypatch.setattr(panels, "_COMPONENT", lambda data, **_: sent.append(data["content"]))
-    return sent
+from tests.screen import Visitor, csv
+from tests.ui.visits import labels_frame
 
 
 def loaded(frame, **options):
     return attempt(Intake((File("table", frame),), options=Options().overridden(options)))
 
 
-def opened(dataset, language="en", **settings):
-    workspace = Workspace("tester", dataset, dataset.options.overridden(settings))
-    STORE.put(workspace)
-    app = AppTest.from_file(server.SCRIPT, default_timeout=60)
-    app.session_state["owner"], app.session_state["workspace"] = workspace.owner, workspace.id
-    app.session_state["language"] = language
-    return app.run(), workspace
+def visitor_on(dataset, **settings):
+    visitor = Visitor()
+    visitor.workspace = STORE.open(visitor.workspace.owner, dataset)
+    visitor.workspace.options = dataset.options.overridden(settings)
+    return visitor
 
 
-def visit(app, name):
-    app.switch_page(str(ROOT / "pages" / f"{name}.py")).run()
-    assert not app.exception, (name, app.exception[0].stack_trace, app.exception[0].message)
-    return app
-
-
-def text_of(app, name, shown):
-    shown.clear()
-    visit(app, name)
-    return re.sub(r"<script.*?</script>|<[^>]+>", " ", " ".join(each.get("html", "") for each in shown), flags=re.S)
-
-
-def assert_every_page_speaks(app, shown):
+def assert_every_page_speaks(visitor, language="en"):
     for name in navigation.WORK_PAGES:
-        assert not re.search(r"\b(nan|inf|np)\b|\{\w+\}", text_of(app, name, shown)), name
-        assert len(shown) > 1, name
+        page = visitor.page(name, language)
+        markup = re.sub(r"<script.*?</script>|<[^>]+>", " ", page.bar + page.html, flags=re.S)
+        assert not re.search(r"\b(nan|inf|np)\b|\{\w+\}", markup), name
+        assert page.text or page.explorer, name
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_every_page_on_every_sample(name, shown):
-    assert_every_page_speaks(opened(sample(name), "zh")[0], shown)
+def test_every_page_on_every_sample(name):
+    assert_every_page_speaks(visitor_on(sample(name)), "zh")
 
 
 @pytest.mark.parametrize("name", odd_tables())
-def test_every_page_on_odd_data_with_impossible_limits(name, shown):
+def test_every_page_on_odd_data_with_impossible_limits(name):
     frame, options = odd_tables()[name]
-    app, _ = opened(loaded(frame, **options), min_recall=0.99, max_flagged=0.01, prevalence=0.2)
-    assert_every_page_speaks(app, shown)
+    assert_every_page_speaks(visitor_on(loaded(frame, **options), min_recall=0.99, max_flagged=0.01, prevalence=0.2))
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("synthetic_loans", {"cost_review": 0.5, "max_reviewed": 0.1, "recalibrate": True, "require": "auc>=0.7"}),
+        ("synthetic_fraud", {"cost_fn_column": "amount", "by_stakes": True, "cross": "amount", "model": "model_b"}),
+        ("digits", {"choose": "cost", "cost_matrix": {a: {b: abs(a - b) for b in range(10)} for a in range(10)}}),
+        ("diabetes", {"cost_under": 3, "require": "mae<=50"}),
+    ],
+)
+def test_every_page_with_real_costs(name, settings):
+    assert_every_page_speaks(visitor_on(sample(name), **settings))
 
 
 @pytest.mark.parametrize(
@@ -87,44 +83,64 @@ def test_the_navigation_follows_the_data(name, pages):
     assert navigation.pages_for(Workspace("", sample(name), Options())) == pages.split()
 
 
-def test_no_page_speaks_of_savings_until_costs_are_entered(shown):
-    app, workspace = opened(loaded(binary_frame()))
-    pages, money = (
-        ("decide", "compare", "calibration", "report"),
-        r"[Ss]aving|\bsaves?\b|costs (about )?\d|current costs",
-    )
-    assert [name for name in pages if re.search(money, text_of(app, name, shown))] == []
-    ACTIONS["set"](workspace, "cost_fn", "$10")
-    assert all(re.search(money, text_of(app, name, shown)) for name in pages)
+def test_no_page_speaks_of_savings_until_costs_are_entered():
+    visitor = visitor_on(loaded(binary_frame()))
+    pages = ["decide", "compare", "calibration", "report"]
+    money = r"[Ss]aving|\bsaves?\b|costs (about )?\d|current costs"
+    assert [name for name in pages if re.search(money, visitor.page(name).text)] == []
+    visitor.set(cost_fn="$10")
+    assert [name for name in pages if re.search(money, visitor.page(name).text)] == pages
 
 
-def test_evicted_data_is_freed_whichever_page_was_open(shown, monkeypatch):
-    apps, alive = [], []
+def test_evicted_data_is_freed_whichever_page_was_open(monkeypatch):
+    """With Streamlit's own sessions, which outlive the data."""
+    monkeypatch.setattr(panels, "_COMPONENT", lambda **_: None)
+    apps = []
+    references = []
     for name in ("data", "explore", "decide", "compare", "calibration", "segments", "report"):
-        app, workspace = opened(loaded(binary_frame()), group="region")
-        apps.append(visit(app, name))
-        alive.append(weakref.ref(workspace.dataset.rows.data))
+        workspace = STORE.open("tester of " + name, loaded(binary_frame(60), group="region"))
+        app = AppTest.from_file(server.SCRIPT, default_timeout=60)
+        app.session_state["owner"] = workspace.owner
+        app.run().switch_page(str(ROOT / "pages" / f"{name}.py")).run()
+        assert not app.exception, name
+        assert app.session_state["workspace"] == workspace.id
+        apps.append(app)
+        references.append(weakref.ref(workspace.dataset.rows.data))
     del workspace
     monkeypatch.setattr(STORE, "idle_seconds", -1)
     STORE.expire()
     gc.collect()
-    assert [each() for each in alive] == [None] * len(apps)
+    assert [reference() for reference in references] == [None] * len(apps)
 
 
-def test_once_loaded_no_page_or_setting_sorts_the_rows_again(shown, monkeypatch):
-    app, workspace = opened(sample("synthetic_fraud"))
-    assert_every_page_speaks(app, shown)
+def test_controls_sessions_and_routes_need_no_streamlit():
+    script = """
+import pkgutil, importlib, sys
+import cutline.ui as ui
+for module in pkgutil.walk_packages(ui.__path__, "cutline.ui."):
+    if not module.name.startswith("cutline.ui.streamlit"):
+        importlib.import_module(module.name)
+print("cutline.ui.http.api" in sys.modules, "streamlit" in sys.modules)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert run.stdout.split() == ["True", "False"]
+
+
+def test_once_loaded_no_page_or_setting_sorts_the_rows_again(monkeypatch):
+    visitor = visitor_on(sample("synthetic_fraud"))
+    assert_every_page_speaks(visitor)
     monkeypatch.setattr("metrics_core.ranked.Ranked.of", pytest.fail)
     monkeypatch.setattr("metrics_core.delong.Placements.of", pytest.fail)
+    workspace = visitor.workspace
     workspace.settings = replace(workspace.settings, cost_fn=77, prevalence=0.02, choose="cost", min_recall=0.9)
-    assert_every_page_speaks(app, shown)
+    assert_every_page_speaks(visitor)
 
 
 def test_using_one_labels_recommendation_leaves_the_other_labels_alone():
     options = Options(settings=Settings(thresholds={"sport": 0.2}, cost_fn=9), screen=Screen(focus="travel"))
     workspace = Workspace("", sample("synthetic_topics"), options)
     ACTIONS["best"](workspace, "travel", "cost")
-    thresholds = [each.value for each in workspace.evaluation.leading.rule]
+    thresholds = [rule.value for rule in workspace.evaluation.leading.rule.labels]
     assert thresholds[:4] == [0.5, 0.5, 0.2, 0.5]
     assert thresholds[4] < 0.3
 
@@ -134,26 +150,41 @@ def test_subset_accuracy_follows_one_labels_threshold_there_and_back():
     data = rows.data
     for threshold in (0.2, 0.7, 0.3, 0.2):
         flagged = data.models[0].score >= [0.5, 0.5, threshold, 0.5, 0.5]
-        found = Evaluation(rows, Settings(thresholds={"sport": threshold})).leading.measured.metrics["subset_accuracy"]
-        assert found == (flagged == data.truth).all(axis=1).mean()
+        metrics = Evaluation(rows, Settings(thresholds={"sport": threshold})).leading.measured.metrics
+        assert metrics["subset_accuracy"] == (flagged == data.truth).all(axis=1).mean()
 
 
-def test_decisions_are_not_segmented_by_themselves_unless_asked(shown):
-    frame = pd.DataFrame({"y_true": [0, 1, 1, 0] * 50, "y_pred": [0, 1, 0, 1] * 50})
-    app, workspace = opened(loaded(frame))
-    assert "Where “" not in text_of(app, "segments", shown)
-    ACTIONS["set"](workspace, "group", "y_pred")
-    assert "Where “y_pred”" in text_of(app, "segments", shown)
+def test_decisions_are_not_segmented_by_themselves_unless_asked():
+    visitor = visitor_on(loaded(pd.DataFrame({"y_true": [0, 1, 1, 0] * 50, "y_pred": [0, 1, 0, 1] * 50})))
+    assert "Where “" not in visitor.page("segments").text
+    assert "Where “y_pred”" in visitor.set(group="y_pred").page("segments").text
 
 
-@pytest.mark.parametrize(
-    ("name", "settings"),
-    [
-        ("synthetic_loans", {"cost_review": 0.5, "max_reviewed": 0.1, "recalibrate": True, "require": "auc>=0.7"}),
-        ("synthetic_fraud", {"cost_fn_column": "amount", "by_stakes": True, "cross": "amount", "model": "model_b"}),
-        ("digits", {"choose": "cost", "cost_matrix": {a: {b: abs(a - b) for b in range(10)} for a in range(10)}}),
-        ("diabetes", {"cost_under": 3, "require": "mae<=50"}),
-    ],
-)
-def test_every_page_with_real_costs(name, settings, shown):
-    assert_every_page_speaks(opened(sample(name), **settings)[0], shown)
+def test_a_label_decided_as_predicted_is_shown_as_that_until_a_threshold_is_tried():
+    frame = labels_frame()
+    visitor = Visitor().upload(csv(frame)).set(focus="law")
+    assert_every_page_speaks(visitor)
+    page = visitor.page("explore")
+    assert "“law” is decided as its predicted column says" in page.text
+    assert (page.explorer["hasScores"], page.control("threshold").value) == (False, "")
+    misses = ((frame.true_law == 1) & (frame.pred_law == 0)).sum()
+    assert visitor.workspace.binary.measured.point.fn == misses
+    assert visitor.download("cell").count(b"\r\n") - 1 == misses
+    assert visitor.download("thresholds.csv").count(b"\r\n") > len(frame)
+
+    page = visitor.press(page.button("Try a threshold")).page("explore")
+    assert page.explorer["hasScores"]
+    assert [rule.origin for rule in visitor.workspace.evaluation.leading.rule.labels] == ["decisions", "given"]
+    visitor.do("goal", "law", "")
+    assert visitor.workspace.binary.rule.origin == "decisions"
+
+
+@pytest.mark.parametrize(("name", "is_what_if"), [("digits", True), ("synthetic_topics", False)])
+def test_only_a_classs_threshold_is_called_a_what_if(name, is_what_if):
+    assert ("what-if" in visitor_on(sample(name)).page("explore").text) == is_what_if
+
+
+def test_a_search_hides_no_column_where_there_is_no_search_box():
+    visitor = Visitor().upload(csv(binary_frame()))
+    before = visitor.page("data").html
+    assert visitor.do("select", "columns", "score").page("data").html == before

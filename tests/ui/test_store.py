@@ -26,10 +26,11 @@ def workspace(owner):
 
 
 def test_only_the_owner_finds_a_workspace():
-    store, own = Store(10**9, 60), workspace("a")
-    store.put(own)
-    assert store.get("a", own.id) is store.get("a", None) is own
-    assert store.get("b", own.id) is store.get("b", None) is None
+    store = Store(10**9, 60)
+    upload = workspace("a")
+    store.put(upload)
+    assert store.get("a", upload.id) is store.get("a", None) is upload
+    assert store.get("b", upload.id) is store.get("b", None) is None
 
 
 def test_the_longest_idle_makes_room_and_an_oversized_file_evicts_nobody():
@@ -47,12 +48,13 @@ def test_the_longest_idle_makes_room_and_an_oversized_file_evicts_nobody():
 
 
 def test_one_visitor_keeps_only_a_few_files_and_samples_displace_none():
-    store, own = Store(10**9, 60, Clock()), [workspace("a") for _ in range(PER_VISITOR + 1)]
-    for each in own:
-        store.put(each)
+    store = Store(10**9, 60, Clock())
+    uploads = [workspace("a") for _ in range(PER_VISITOR + 1)]
+    for upload in uploads:
+        store.put(upload)
     for name in SAMPLES:
         store.open("a", sample(name))
-    assert [store.get("a", each.id) for each in own] == [None, *own[1:]]
+    assert [store.get("a", upload.id) for upload in uploads] == [None, *uploads[1:]]
 
 
 def test_idle_data_expires_and_is_freed():

@@ -12,13 +12,14 @@ from cutline.analysis.rows.listing import OUTCOMES, Outcome, rows_in_cell, table
 from cutline.analysis.rows.selection import Rows
 from cutline.text import Translator
 from cutline.text.messages import CutlineError
-from cutline.ui.controls.columns import shown_group
+from cutline.ui.controls.columns import as_options, shown_group
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Field, Line, Paragraph
 from cutline.views.cells import rows_table
 from metrics_core.inputs import Bools
 
 SHOWN_ROWS = 25
+_LONGEST_WORD = 30
 
 
 @dataclass(frozen=True)
@@ -32,78 +33,110 @@ class Listing:
 
     @property
     def file_name(self) -> str:
-        return "-".join(filter(None, (re.sub(r"\W+", "_", each).strip("_")[:30] for each in self.words))) + ".csv"
+        words = [re.sub(r"\W+", "_", word).strip("_")[:_LONGEST_WORD] for word in self.words]
+        return "-".join(word for word in words if word) + ".csv"
+
+
+@dataclass(frozen=True)
+class _Segment:
+    """The rows that a listing is narrowed to, with the control that picks them and their name."""
+
+    rows: Rows
+    controls: list[Field]
+    words: tuple[str, ...] = ()
 
 
 def listing_view(kind: str, workspace: Workspace, t: Translator) -> list[Block]:
-    found = LISTINGS[kind](workspace, t)
-    rows = found.rows(SHOWN_ROWS)
-    return [
-        Line([*found.controls, Button(t("download.rows"), "download", kind)], "inline"),
-        Paragraph(t("app.rows_listed", shown=len(rows), count=found.count), "caption"),
-        *[rows_table(rows, t)] * bool(len(rows)),
+    listing = LISTINGS[kind](workspace, t)
+    rows = listing.rows(SHOWN_ROWS)
+    blocks: list[Block] = [
+        Line([*listing.controls, Button(t("download.rows"), "download", kind)], "inline"),
+        Paragraph(t("app.rows_listed", shown=len(rows), count=listing.count), "caption"),
     ]
+    if len(rows):
+        blocks.append(rows_table(rows, t))
+    return blocks
 
 
 def _choice(workspace: Workspace, name: str, label: str, options: list[str], default: str) -> Field:
     value = workspace.selection(name, options, default)
-    return Field(name, label, value, "select", {each: each for each in options}, action="select")
+    return Field(name, label, value, "select", as_options(options), action="select")
 
 
-def _segment(workspace: Workspace, t: Translator) -> tuple[Rows, list[Field], tuple[str, ...]]:
-    rows, settings, everyone = workspace.evaluation.parts.measured, workspace.settings, t("chart.all_rows")
+def _segment(workspace: Workspace, t: Translator) -> _Segment:
+    measured = workspace.evaluation.parts.measured
+    settings = workspace.settings
+    column = shown_group(workspace)
     try:
-        groups = rows.by(group, settings.cross, settings.date_order) if (group := shown_group(workspace)) else []
+        groups = measured.by(column, settings.cross, settings.date_order) if column else []
     except CutlineError:  # the page says why
         groups = []
-    by_name = {t.write(each.name): each for each in groups}
-    field = _choice(workspace, "segment", t("app.in_segment"), [everyone, *by_name], everyone)
-    return by_name.get(field.value, rows), [field] * bool(groups), (group, field.value) * (field.value in by_name)
+    if not groups:
+        return _Segment(measured, [])
+    by_name = {t.write(group.name): group for group in groups}
+    all_rows = t("chart.all_rows")
+    field = _choice(workspace, "segment", t("app.in_segment"), [all_rows, *by_name], all_rows)
+    if field.value not in by_name:
+        return _Segment(measured, [field])
+    return _Segment(by_name[field.value], [field], (column, field.value))
 
 
 def _in_cell(workspace: Workspace, t: Translator) -> Listing:
-    result, (rows, controls, segment) = workspace.binary, _segment(workspace, t)
+    result = workspace.binary
+    segment = _segment(workspace, t)
+    assessment = result.assess(result.rule, segment.rows)
     cell: Outcome = workspace.selection("cell", OUTCOMES, "fn")
-    cells, own = {str(each): t(f"metric.{each}.name") for each in OUTCOMES}, result.assess(result.rule, rows)
+    cells = {str(outcome): t(f"metric.{outcome}.name") for outcome in OUTCOMES}
     return Listing(
-        [Field("cell", t("app.cell"), cell, "radio", cells, action="select"), *controls],
-        getattr(own.point, cell),
-        partial(rows_in_cell, own.ranking, result.rule.ends, cell),
-        (cells[cell], result.ranking.name, *segment),
+        controls=[Field("cell", t("app.cell"), cell, "radio", cells, action="select"), *segment.controls],
+        count=getattr(assessment.point, cell),
+        rows=partial(rows_in_cell, assessment.ranking, result.rule.ends, cell),
+        words=(cells[cell], result.ranking.name, *segment.words),
     )
 
 
 def _largest_errors(workspace: Workspace, t: Translator) -> Listing:
-    result, (rows, controls, segment) = workspace.evaluation.leading, _segment(workspace, t)
-    own, words = result.assess(result.rule, rows), (t("regression.largest"), result.model.name, *segment)
-    return Listing(controls, rows.cases, lambda limit: table_rows(rows, own.largest(limit)), words)
+    result = workspace.evaluation.leading
+    segment = _segment(workspace, t)
+    assessment = result.assess(result.rule, segment.rows)
+    return Listing(
+        controls=segment.controls,
+        count=segment.rows.cases,
+        rows=lambda limit: table_rows(segment.rows, assessment.largest(limit)),
+        words=(t("regression.largest"), result.model.name, *segment.words),
+    )
 
 
-def _where(rows: Rows, wanted: Bools, controls: list[Field], words: tuple[str, ...]) -> Listing:
+def _where(rows: Rows, wanted: Bools, first: Field, second: Field) -> Listing:
+    """The rows that two controls select."""
     positions = np.flatnonzero(wanted)
-    return Listing(controls, rows.sample.count(wanted), lambda limit: table_rows(rows, positions[:limit]), words)
+    return Listing(
+        controls=[first, second],
+        count=rows.sample.count(wanted),
+        rows=lambda limit: table_rows(rows, positions[:limit]),
+        words=(first.label, first.value, second.label, second.value),
+    )
 
 
 def _only_one_right(workspace: Workspace, t: Translator) -> Listing:
-    results = {each.model.name: each for each in workspace.evaluation.models}
-    right = _choice(workspace, "right", t("app.right_model"), list(results), workspace.evaluation.leading.model.name)
-    others = [each for each in results if each != right.value] or list(results)
+    evaluation = workspace.evaluation
+    results = {result.model.name: result for result in evaluation.models}
+    right = _choice(workspace, "right", t("app.right_model"), list(results), evaluation.leading.model.name)
+    others = [name for name in results if name != right.value] or [right.value]
     wrong = _choice(workspace, "wrong", t("app.wrong_model"), others, others[0])
     wanted = results[right.value].right_rows & ~results[wrong.value].right_rows
-    return _where(
-        results[right.value].rows, wanted, [right, wrong], (right.label, right.value, wrong.label, wrong.value)
-    )
+    return _where(results[right.value].rows, wanted, right, wrong)
 
 
 def _confused(workspace: Workspace, t: Translator) -> Listing:
-    own, names = workspace.evaluation.leading.measured, list(workspace.evaluation.data.classes)
-    worst = next(((each.actual, each.predicted) for each in own.mistakes), names[:1] * 2)
-    actual, decided = (
-        _choice(workspace, side, t(f"axis.{side}"), names, default)
-        for side, default in zip(("actual", "predicted"), worst, strict=True)
-    )
-    wanted = (own.rows.truth == names.index(actual.value)) & (own.decided == names.index(decided.value))
-    return _where(own.rows, wanted, [actual, decided], (actual.label, actual.value, decided.label, decided.value))
+    """One cell of the matrix of classes; at first that of the commonest mistake."""
+    measured = workspace.evaluation.leading.measured
+    classes = list(workspace.evaluation.data.classes)
+    worst = next(iter(measured.mistakes), None)
+    actual = _choice(workspace, "actual", t("axis.actual"), classes, worst.actual if worst else classes[0])
+    decided = _choice(workspace, "predicted", t("axis.predicted"), classes, worst.predicted if worst else classes[0])
+    wanted = (measured.rows.truth == classes.index(actual.value)) & (measured.decided == classes.index(decided.value))
+    return _where(measured.rows, wanted, actual, decided)
 
 
 LISTINGS: dict[str, Callable[[Workspace, Translator], Listing]] = {

@@ -10,43 +10,54 @@ from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Line, Paragraph
 from cutline.views.cells import notices
 
-# For a note's code: the action, its name, and the note's value to give it or else a fixed one.
+# For a note's code: the action, its name and its value.
 _OFFERS = {
     "limits_binding": ("set", "confidence", "95"),
-    "repeated_ids": ("set", "cluster", "column"),
-    "split_unclear": ("set", "split", "column"),
-    "weights_as_counts": ("option", "ignore", "column"),
-    "maybe_stacked": ("option", "model_column", "column"),
-    "auc_below_half": ("option", "lower_is_positive", "column"),
     "settings_kept": ("afresh", "", ""),
+}
+# For a note that names a column: the action that takes this column, and its name.
+_COLUMN_OFFERS = {
+    "repeated_ids": ("set", "cluster"),
+    "split_unclear": ("set", "split"),
+    "weights_as_counts": ("option", "ignore"),
+    "maybe_stacked": ("option", "model_column"),
+    "auc_below_half": ("option", "lower_is_positive"),
 }
 
 
 def notices_with_offers(notes: Iterable[Note], t: Translator) -> list[Block]:
     blocks: list[Block] = []
-    for each in distinct(list(notes)):
-        [notice] = notices([each], t)
-        action, name, source = _OFFERS.get(each.code, ("", "", ""))
-        value = each.values.get(source, source)
-        is_offered = action and value is not None
-        blocks.append(
-            Line([notice, Button(t(f"offer.{each.code}"), action, name, str(value))], "offer") if is_offered else notice
-        )
+    for note in distinct(list(notes)):
+        [notice] = notices([note], t)
+        button = _offer(note, t)
+        blocks.append(Line([notice, button], "offer") if button else notice)
     return blocks
+
+
+def _offer(note: Note, t: Translator) -> Button | None:
+    if note.code in _OFFERS:
+        action, name, value = _OFFERS[note.code]
+        return Button(t(f"offer.{note.code}"), action, name, value)
+    column = note.values.get("column")
+    if note.code in _COLUMN_OFFERS and column is not None:
+        action, name = _COLUMN_OFFERS[note.code]
+        return Button(t(f"offer.{note.code}"), action, name, str(column))
+    return None
 
 
 def result_notices(evaluation: Evaluation, t: Translator) -> list[Block]:
     """For a task's own page. Settings that only its classes' pages use are not amiss there."""
-    notes = [*(each for each in evaluation.general_notes if each.is_warning), *evaluation.leading.notes]
-    return notices_with_offers([each for each in notes if each.code != "thresholds_unused"], t)
+    warnings = [note for note in evaluation.general_notes if note.is_warning]
+    notes = [*warnings, *evaluation.leading.notes]
+    return notices_with_offers([note for note in notes if note.code != "thresholds_unused"], t)
 
 
 def amount_offer(workspace: Workspace, t: Translator) -> list[Block]:
-    if (
-        workspace.settings.cost_columns
-        or workspace.evaluation.task.has_classes
-        or not (name := likely_amount(workspace))
-    ):
+    """The question whether a column that is named like an amount is the cost of a miss; empty if none is."""
+    if workspace.settings.cost_columns or workspace.evaluation.task.has_classes:
         return []
-    question = Paragraph(t("offer.amounts_question", column=name), "caption")
-    return [Line([question, Button(t("offer.amounts"), "set", "cost_fn_column", name)])]
+    column = likely_amount(workspace)
+    if column is None:
+        return []
+    question = Paragraph(t("offer.amounts_question", column=column), "caption")
+    return [Line([question, Button(t("offer.amounts"), "set", "cost_fn_column", column)])]

@@ -1,119 +1,169 @@
 """How a file was understood, as one table of columns and a few choices, each of which can be corrected in place."""
 
-from collections.abc import Iterable
-
 from cutline.intake.labels import label_key
 from cutline.intake.predictions import SCORE_MEANINGS, TASKS, Roles
 from cutline.intake.propose import Proposal
 from cutline.intake.table import Table as DataTable
 from cutline.text import Translator
 from cutline.text.messages import QuestionError
+from cutline.ui.controls.columns import as_options
 from cutline.ui.session.data_actions import PART_ROLES, roles_in_force
 from cutline.ui.session.workspace import Workspace
-from cutline.views.blocks import Block, Cell, Details, Field, Line, Paragraph, Row, Table
+from cutline.views.blocks import Block, Button, Cell, Details, Field, Line, Paragraph, Row, Table
 from cutline.views.cells import cell_text
 
 _ROLES = ("ignore", "truth", "score", "lower_is_positive", "predicted", "weight", "model_column", *PART_ROLES)
 _ENCODINGS = ("utf-8", "gb18030", "big5", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "shift_jis", "euc_kr")
 _MOST_COLUMNS = 60
 _MOST_NAMES = 40
+_MOST_BUTTONS = 12
 _EXAMPLES = 3
+_EXAMPLE_LENGTH = 16
 
 
 def _choice(name: str, value: str | None, options: dict[str, str], t: Translator) -> Field:
-    options = options if value in options else {"": t("data.choose"), **options}
-    return Field(name, t(f"role.{name}"), value if value in options else "", "select", options, action="option")
+    if value is None or value not in options:
+        value = ""
+        options = {"": t("data.choose"), **options}
+    return Field(name, t(f"role.{name}"), value, "select", options, action="option")
 
 
-def _same(names: Iterable[str]) -> dict[str, str]:
-    return {name: name for name in names}
+def _decimal_marks(t: Translator) -> dict[str, str]:
+    return {".": t("data.decimal_point"), ",": t("data.decimal_comma")}
+
+
+def _tasks(t: Translator) -> dict[str, str]:
+    return {task: t(f"task.{task}") for task in TASKS}
+
+
+def answers(question: QuestionError, t: Translator) -> list[Block]:
+    """A button for each answer to a question about a file, or a list where they are many."""
+    wordings = {"decimal": _decimal_marks(t), "task": _tasks(t)}
+    words = wordings.get(question.option, {})
+    options = {candidate: words.get(candidate, candidate) for candidate in question.candidates}
+    if len(options) <= _MOST_BUTTONS:
+        return [Button(label, "option", question.option, candidate) for candidate, label in options.items()]
+    options = {"": t("data.choose"), **options}
+    return [Field(question.option, t("data.your_answer"), "", "select", options, action="option")]
 
 
 def choices(workspace: Workspace, t: Translator) -> list[Block]:
     """Only what this file leaves open, and is no one column's role."""
-    pending, intake, roles = workspace.pending, workspace.intake, roles_in_force(workspace)
-    asked = pending.error.option if pending and isinstance(pending.error, QuestionError) else None
-    proposal, reading = (pending or workspace.dataset).proposal, intake.options.reading
-    own, truth = intake.files[0].last_table, intake.truth and intake.truth.last_table
-    fields: list[Block] = []
-    for name, table in (("sheet", own), ("truth_sheet", truth)):
-        if table and len(table.sources[0].sheets) > 1:
-            fields.append(_choice(name, table.sources[0].sheet, _same(table.sources[0].sheets), t))
-    encoding = reading.encoding or next(
-        (each.sources[0].encoding for each in (own, truth) if each and each.sources[0].encoding), None
-    )
-    if encoding or (pending and pending.error.code == "bad_encoding"):
-        fields.append(_choice("encoding", encoding, _same([*_ENCODINGS, *filter(None, [encoding])]), t))
-    if reading.decimal:
-        fields.append(_choice("decimal", reading.decimal, decimal_marks(t), t))
-    if own and truth:
-        ids = workspace.join_on or ("",)
-        fields += [
-            _choice(name, at, _same(list(table.columns)), t)
-            for name, at, table in (("join_on", ids[0], own), ("join_on_truth", ids[-1], truth))
-        ]
-    if proposal:
-        fields += _role_choices(proposal, roles, asked, t)
+    fields = _reading_choices(workspace, t)
+    if workspace.proposal:
+        error = workspace.pending.error if workspace.pending else None
+        is_positive_asked = isinstance(error, QuestionError) and error.option == "positive"
+        fields += _role_choices(workspace.proposal, is_positive_asked, t)
     return [Line(fields, "fields")] if fields else []
 
 
-def decimal_marks(t: Translator) -> dict[str, str]:
-    return {".": t("data.decimal_point"), ",": t("data.decimal_comma")}
+def _reading_choices(workspace: Workspace, t: Translator) -> list[Block]:
+    intake = workspace.intake
+    reading = intake.options.reading
+    predictions = intake.files[0].last_table
+    truth = intake.truth.last_table if intake.truth else None
+    sources = {name: table.sources[0] for name, table in (("sheet", predictions), ("truth_sheet", truth)) if table}
 
-
-def _role_choices(proposal: Proposal, roles: Roles, asked: str | None, t: Translator) -> list[Block]:
-    fields: list[Block] = [_choice("task", roles.task, {each: t(f"task.{each}") for each in TASKS}, t)]
-    truth = proposal.truths[0] if len(proposal.truths) == 1 else None
-    if truth and truth.is_discrete and (roles.task == "binary" or asked == "positive"):
-        classes = [truth.labels.names[key] for key in truth.labels.keys]
-        positive = next((each for each in classes if label_key(each) == label_key(roles.positive or "")), None)
-        if len(classes) == 1:  # the positive class may be one that has no rows
-            fields.append(Field("positive", t("role.positive"), roles.positive or "", action="option"))
-        elif asked != "positive":
-            fields.append(_choice("positive", positive, _same(classes), t))
-    if roles.task == "binary" and roles.score and (roles.predicted or roles.score_is == "confidence"):
-        fields.append(
-            _choice("score_is", roles.score_is, {each: t(f"data.score_is_{each}") for each in SCORE_MEANINGS}, t)
-        )
-    for column in (proposal.table.columns[name] for name, why in proposal.reasons.items() if why == "targets"):
-        fields.append(_choice("target", roles.target, _same(list(column.labels.names.values())), t))
+    fields: list[Block] = []
+    for name, source in sources.items():
+        if len(source.sheets) > 1:
+            fields.append(_choice(name, source.sheet, as_options(list(source.sheets)), t))
+    detected = next((source.encoding for source in sources.values() if source.encoding), None)
+    encoding = reading.encoding or detected
+    if encoding:
+        fields.append(_choice("encoding", encoding, as_options([*_ENCODINGS, encoding]), t))
+    elif workspace.pending and workspace.pending.error.code == "bad_encoding":
+        fields.append(_choice("encoding", None, as_options(list(_ENCODINGS)), t))
+    if reading.decimal:
+        fields.append(_choice("decimal", reading.decimal, _decimal_marks(t), t))
+    if predictions and truth:
+        ids = workspace.join_on or ("",)
+        fields.append(_choice("join_on", ids[0], as_options(list(predictions.columns)), t))
+        fields.append(_choice("join_on_truth", ids[-1], as_options(list(truth.columns)), t))
     return fields
 
 
+def _role_choices(proposal: Proposal, is_positive_asked: bool, t: Translator) -> list[Block]:
+    roles = proposal.roles
+    fields: list[Block] = [_choice("task", roles.task, _tasks(t), t)]
+    if roles.task == "binary" or is_positive_asked:
+        fields += _positive_choice(proposal, is_positive_asked, t)
+    if _may_be_confidence(roles):
+        meanings = {str(meaning): t(f"data.score_is_{meaning}") for meaning in SCORE_MEANINGS}
+        fields.append(_choice("score_is", roles.score_is, meanings, t))
+    for name, reason in proposal.reasons.items():
+        if reason == "targets":
+            targets = list(proposal.table.columns[name].labels.names.values())
+            fields.append(_choice("target", roles.target, as_options(targets), t))
+    return fields
+
+
+def _may_be_confidence(roles: Roles) -> bool:
+    if roles.task != "binary" or not roles.score:
+        return False
+    return bool(roles.predicted) or roles.score_is == "confidence"
+
+
+def _positive_choice(proposal: Proposal, is_asked: bool, t: Translator) -> list[Block]:
+    if len(proposal.truths) != 1 or not proposal.truths[0].is_discrete:
+        return []
+    labels = proposal.truths[0].labels
+    classes = [labels.names[key] for key in labels.keys]
+    given = proposal.roles.positive or ""
+    if len(classes) == 1:  # the positive class may be one that has no rows
+        return [Field("positive", t("role.positive"), given, action="option")]
+    if is_asked:  # the question has its own buttons
+        return []
+    positive = next((name for name in classes if label_key(name) == label_key(given)), None)
+    return [_choice("positive", positive, as_options(classes), t)]
+
+
 def columns_table(workspace: Workspace, proposal: Proposal, t: Translator) -> list[Block]:
-    table, wanted = proposal.table, workspace.selected.get("columns", "")
-    found = _roles_by_column(workspace, table)
-    names = [name for name in table.columns if wanted.casefold() in name.casefold() and name != table.file_column]
+    """Each column with its role and the reason for it. A wide table also gets a search box."""
+    table = proposal.table
+    roles = _roles_by_column(workspace, table)
+    is_wide = len(table.columns) > _MOST_COLUMNS
+    search = workspace.selected.get("columns", "") if is_wide else ""
+    names = [name for name in table.columns if search.casefold() in name.casefold() and name != table.file_column]
     if len(names) > _MOST_COLUMNS:
-        names.sort(key=lambda name: name not in found)
-    options = {each: t(f"role.{each}") for each in _ROLES}
-    rows: list[list[Cell | Field | str]] = []
-    for name in names[:_MOST_COLUMNS]:
-        examples = t("format.list_gap").join(cell_text(each)[:16] for each in table.frame[name].head(_EXAMPLES))
-        role = Field(name, t("data.role_of", column=name), found.get(name, "ignore"), "select", options, action="role")
-        why = "rows" if found.get(name) in PART_ROLES else proposal.reasons.get(name)
-        rows.append([Cell(name, examples, strong=name in found), role, t(f"why.{why}") if why else ""])
-    blocks: list[Block] = [Table([t("data.column"), t("data.role"), t("data.why")], rows, (0, 1, 2))]
-    if len(table.columns) > _MOST_COLUMNS:
-        shown = Paragraph(t("data.columns_shown", shown=len(rows), count=len(table.columns)), "caption")
-        blocks = [Line([Field("columns", t("data.find_column"), wanted, action="select"), shown], "fields"), *blocks]
-    return blocks
+        names.sort(key=lambda name: name not in roles)
+    rows = [_column_row(name, roles.get(name), proposal, t) for name in names[:_MOST_COLUMNS]]
+    listing = Table([t("data.column"), t("data.role"), t("data.why")], rows, (0, 1, 2))
+    if not is_wide:
+        return [listing]
+    search_box = Field("columns", t("data.find_column"), search, action="select")
+    count = Paragraph(t("data.columns_shown", shown=len(rows), count=len(table.columns)), "caption")
+    return [Line([search_box, count], "fields"), listing]
+
+
+def _column_row(name: str, role: str | None, proposal: Proposal, t: Translator) -> list[Cell | Field | str]:
+    examples = [cell_text(value)[:_EXAMPLE_LENGTH] for value in proposal.table.frame[name].head(_EXAMPLES)]
+    options = {option: t(f"role.{option}") for option in _ROLES}
+    reason = "rows" if role in PART_ROLES else proposal.reasons.get(name)
+    return [
+        Cell(name, t("format.list_gap").join(examples), strong=role is not None),
+        Field(name, t("data.role_of", column=name), role or "ignore", "select", options, action="role"),
+        t(f"why.{reason}") if reason else "",
+    ]
 
 
 def _roles_by_column(workspace: Workspace, table: DataTable) -> dict[str, str]:
-    roles, parts = roles_in_force(workspace), None if workspace.pending else workspace.evaluation.parts
+    roles = roles_in_force(workspace)
     single = {"weight": roles.weight, "model_column": roles.model_column}
-    single |= {role: getattr(parts, f"{role}_column", None) for role in PART_ROLES}
-    lists = {
-        name: role for role in ("predicted", "score", "lower_is_positive", "truth") for name in getattr(roles, role)
-    }
-    return {name: role for role, name in single.items() if name in table.columns} | lists
+    if workspace.pending is None:
+        parts = workspace.evaluation.parts
+        single |= {"split": parts.split_column, "fold": parts.fold_column, "cluster": parts.cluster_column}
+    by_column = {name: role for role, name in single.items() if name and name in table.columns}
+    for role in ("predicted", "score", "lower_is_positive", "truth"):
+        by_column |= dict.fromkeys(getattr(roles, role), role)
+    return by_column
 
 
 def names_form(workspace: Workspace, t: Translator) -> list[Block]:
-    data, names = workspace.dataset.rows.data, workspace.options.roles.names
+    """A box for the shown name of each model and class."""
+    shown = workspace.options.roles.names
+    file_names = dict.fromkeys(workspace.dataset.rows.data.file_names[:_MOST_NAMES])
     fields: list[Block] = [
-        Field(own, own, names.get(own, ""), placeholder=own, action="rename", most=60)
-        for own in dict.fromkeys(data.file_names[:_MOST_NAMES])
+        Field(name, name, shown.get(name, ""), placeholder=name, action="rename", most=60) for name in file_names
     ]
     return [Details(t("data.names"), [Paragraph(t("data.names_hint"), "caption"), Row(fields, "narrow")])]

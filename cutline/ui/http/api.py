@@ -4,16 +4,13 @@ Streamlit's own inputs would lose them: it stops a run, callbacks and all, as so
 """
 
 import json
-from collections.abc import Callable
-from itertools import accumulate, pairwise
 from urllib.parse import quote
 
-import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from cutline.intake import limits
+from cutline.intake.limits import MEGABYTE
 from cutline.intake.read import File
 from cutline.text import Translator, language_for
 from cutline.text.messages import CutlineError
@@ -27,77 +24,88 @@ PATH = "cutline-api"
 COOKIE = "cutline_visitor"
 # Another site cannot send a header of its own choice. Without cookies, this one holds the session's secret.
 HEADER = "x-cutline-visitor"
-
-
-def upload_limit() -> int:
-    return min(limits.FILE_BYTES, int(st.get_option("server.maxUploadSize")) * limits.MEGABYTE)
-
-
-async def answer(request: Request) -> Response:
-    t, action = Translator(language_for(request.query_params.get("lang"))), request.path_params["action"]
-    if HEADER not in request.headers:
-        return Response(status_code=403)
-    owner = request.headers[HEADER] or request.cookies.get(COOKIE, "")
-    if (workspace := STORE.get(owner, request.path_params["workspace"])) is None:
-        return JSONResponse({"error": t("error.expired")}, 410)
-    try:
-        work = _work(action, request.query_params.get("name", ""), await _body(request), request, t)
-        return await run_in_threadpool(_locked, work, workspace)
-    except (CutlineError, MemoryError) as error:
-        refusal = error if isinstance(error, CutlineError) else CutlineError("out_of_memory")
-        return JSONResponse({"error": refusal.text(t)})
-    except (ClientDisconnect, _NotOursError):
-        return Response(status_code=400)
+PAGE_HEADER = "x-cutline-page"
 
 
 class _NotOursError(Exception):
     """A request that no page of ours sends."""
 
 
-async def _body(request: Request) -> bytes:
+async def answer(request: Request, upload_limit: int) -> Response:
+    t = Translator(language_for(request.query_params.get("lang")))
+    if HEADER not in request.headers:
+        return Response(status_code=403)
+    owner = request.headers[HEADER] or request.cookies.get(COOKIE, "")
+    workspace = STORE.get(owner, request.path_params["workspace"])
+    if workspace is None:
+        return JSONResponse({"error": t("error.expired")}, 410)
+    try:
+        body = await _body(request, upload_limit)
+        return await run_in_threadpool(_respond, workspace, request, body, t)
+    except CutlineError as refusal:
+        return JSONResponse({"error": refusal.text(t)})
+    except MemoryError:
+        return JSONResponse({"error": CutlineError("out_of_memory").text(t)})
+    except (ClientDisconnect, _NotOursError):
+        return Response(status_code=400)
+
+
+async def _body(request: Request, limit: int) -> bytes:
     """Kept in memory: a form parser would spool a large upload to disk."""
-    chunks, size = [], 0
+    announced = int(request.headers.get("content-length", 0))
+    chunks = []
+    size = 0
     async for chunk in request.stream():
         chunks.append(chunk)
         size += len(chunk)
-        if max(size, int(request.headers.get("content-length", 0))) > upload_limit():
-            raise CutlineError("file_too_large", limit=upload_limit() // limits.MEGABYTE)
+        if max(size, announced) > limit:
+            raise CutlineError("file_too_large", limit=limit // MEGABYTE)
     return await run_in_threadpool(b"".join, chunks)
 
 
-Work = Callable[[Workspace], Workspace | Response | None]
+def _respond(workspace: Workspace, request: Request, body: bytes, t: Translator) -> Response:
+    action = request.path_params["action"]
+    name = request.query_params.get("name", "")
+    if action == "set" and request.headers.get(PAGE_HEADER) == "explore":
+        action = "slide"
+    with workspace.lock:
+        if action == "download" and name in DOWNLOADS:
+            return _attachment(*download(name, workspace, t))
+        if action in ACTIONS:
+            opened = ACTIONS[action](workspace, name, body.decode(errors="replace"))
+        else:
+            opened = _take_files(workspace, name, _files(request, body), body)
+        changed = opened or workspace
+        changed.version += 1
+        return JSONResponse({"data": changed.id, "version": changed.version})
 
 
-def _work(action: str, name: str, body: bytes, request: Request, t: Translator) -> Work:
-    if action in ACTIONS:
-        return lambda workspace: ACTIONS[action](workspace, name, body.decode(errors="replace"))
-    if action == "download" and name in DOWNLOADS:
-        return lambda workspace: _attachment(*download(name, workspace, t))
+def _files(request: Request, body: bytes) -> list[File]:
+    """They stand one after the other in the body, and the address gives their names and sizes."""
+    files = []
+    start = 0
     try:
-        # The files stand one after the other in the body.
-        names, sizes = zip(*json.loads(request.query_params["files"]), strict=True)
-        parts = pairwise(accumulate(sizes, initial=0))
-        files = [File(str(own), body[start:end]) for own, (start, end) in zip(names, parts, strict=True)]
+        for name, size in json.loads(request.query_params["files"]):
+            files.append(File(str(name), body[start : start + size]))
+            start += size
     except (KeyError, ValueError, TypeError):
         raise _NotOursError from None
-    if name == "predictions":
-        return lambda workspace: loading.load_predictions(workspace, files)
-    if name == "truth":
-        return lambda workspace: loading.load_truth(workspace, files[0])
-    if name == "cost_matrix":
-        return lambda workspace: load_cost_matrix(workspace, files[0])
-    return lambda workspace: loading.load_settings(workspace, body)
+    if not files:
+        raise _NotOursError
+    return files
+
+
+def _take_files(workspace: Workspace, kind: str, files: list[File], body: bytes) -> Workspace:
+    if kind == "predictions":
+        return loading.load_predictions(workspace, files)
+    if kind == "truth":
+        return loading.load_truth(workspace, files[0])
+    if kind == "cost_matrix":
+        load_cost_matrix(workspace, files[0])
+        return workspace
+    return loading.load_settings(workspace, body)
 
 
 def _attachment(name: str, content: bytes | str) -> Response:
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}", "cache-control": "no-store"}
     return Response(content, 200, headers, "application/octet-stream")
-
-
-def _locked(work: Work, workspace: Workspace) -> Response:
-    with workspace.lock:
-        outcome = work(workspace) or workspace
-        if isinstance(outcome, Response):
-            return outcome
-        outcome.version += 1
-        return JSONResponse({"data": outcome.id, "version": outcome.version})

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import pandas as pd
+
 from cutline.outputs import exports
 from cutline.outputs.document import document, plain
 from cutline.outputs.report.document import report_html
@@ -17,24 +19,54 @@ def _report(workspace: Workspace, t: Translator) -> str:
 
 
 def _settings(workspace: Workspace, _t: Translator) -> str:
-    data, options = workspace.dataset.rows.data, workspace.options
-    is_choosing = workspace.selected.get("saving") == "again"
-    settings = workspace.settings if is_choosing else workspace.evaluation.keeping_thresholds()
-    reading = replace(options.reading, join_on=data.table.join_on)
-    return replace(options, reading=reading, roles=data.roles, settings=settings).to_json()
+    """With the roles and the ids that were guessed, so that the next file is read in the same way."""
+    data = workspace.dataset.rows.data
+    settings = workspace.settings if workspace.saves_goal else workspace.evaluation.keeping_thresholds()
+    reading = replace(workspace.options.reading, join_on=data.table.join_on)
+    return replace(workspace.options, reading=reading, roles=data.roles, settings=settings).to_json()
+
+
+def _metrics_csv(workspace: Workspace, _t: Translator) -> bytes:
+    return exports.csv_bytes(exports.metrics_frame(workspace.evaluation))
+
+
+def _metrics_json(workspace: Workspace, t: Translator) -> str:
+    return exports.json_text(document(workspace.evaluation, t))
+
+
+def _threshold_table(workspace: Workspace) -> pd.DataFrame:
+    """Of the scores, also where a predicted column decides and the rule in use knows none."""
+    result = workspace.binary
+    if result.is_as_predicted:
+        result = workspace.recommendation
+    return exports.threshold_frame(result.measured)
+
+
+def _thresholds_csv(workspace: Workspace, _t: Translator) -> bytes:
+    return exports.csv_bytes(_threshold_table(workspace))
+
+
+def _thresholds_json(workspace: Workspace, t: Translator) -> str:
+    return exports.json_text(plain(_threshold_table(workspace).to_dict("records"), t))
+
+
+def _decisions(workspace: Workspace, _t: Translator) -> bytes:
+    return exports.csv_bytes(exports.decisions_frame(workspace.evaluation.leading))
+
+
+def _recommended_decisions(workspace: Workspace, _t: Translator) -> bytes:
+    return exports.csv_bytes(exports.decisions_frame(workspace.recommendation))
 
 
 _FILES: dict[str, Callable[[Workspace, Translator], bytes | str]] = {
     "review.html": _report,
     "cutline-settings.json": _settings,
-    "metrics.csv": lambda own, _: exports.csv_bytes(exports.metrics_frame(own.evaluation)),
-    "metrics.json": lambda own, t: exports.json_text(document(own.evaluation, t)),
-    "thresholds.csv": lambda own, _: exports.csv_bytes(exports.threshold_frame(own.binary.measured)),
-    "thresholds.json": lambda own, t: exports.json_text(
-        plain(exports.threshold_frame(own.binary.measured).to_dict("records"), t)
-    ),
-    "decisions.csv": lambda own, _: exports.csv_bytes(exports.decisions_frame(own.evaluation.leading)),
-    "recommended-decisions.csv": lambda own, _: exports.csv_bytes(exports.decisions_frame(own.recommendation)),
+    "metrics.csv": _metrics_csv,
+    "metrics.json": _metrics_json,
+    "thresholds.csv": _thresholds_csv,
+    "thresholds.json": _thresholds_json,
+    "decisions.csv": _decisions,
+    "recommended-decisions.csv": _recommended_decisions,
 }
 DOWNLOADS = _FILES.keys() | LISTINGS.keys()
 
@@ -43,7 +75,6 @@ def download(name: str, workspace: Workspace, t: Translator) -> tuple[str, bytes
     """The file's name and its content."""
     if name in _FILES:
         return name, _FILES[name](workspace, t)
-    found = LISTINGS[name](workspace, t)
-    return found.file_name, exports.csv_bytes(
-        found.rows(None).reset_index(names=t("column.row"), allow_duplicates=True)
-    )
+    listing = LISTINGS[name](workspace, t)
+    rows = listing.rows(None).reset_index(names=t("column.row"), allow_duplicates=True)
+    return listing.file_name, exports.csv_bytes(rows)

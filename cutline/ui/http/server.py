@@ -4,9 +4,9 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
-import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -41,25 +41,27 @@ class VisitorCookie:
                 headers = MutableHeaders(scope=message)
                 # Only on a page: a cache could hand one asset's cookie to every visitor.
                 if headers.get("content-type", "").startswith("text/html"):
-                    secure = "; Secure" if scope["scheme"] == "https" else ""
-                    headers.append(
-                        "set-cookie", f"{COOKIE}={secrets.token_urlsafe(32)}; Path=/; HttpOnly; SameSite=Lax{secure}"
-                    )
+                    headers.append("set-cookie", _new_cookie(is_secure=scope["scheme"] == "https"))
                     headers["cache-control"] = "no-store"
             await send(message)
 
         return await self.app(scope, receive, send_with_cookie)
 
 
+def _new_cookie(is_secure: bool) -> str:
+    cookie = f"{COOKIE}={secrets.token_urlsafe(32)}; Path=/; HttpOnly; SameSite=Lax"
+    return f"{cookie}; Secure" if is_secure else cookie
+
+
 MIDDLEWARE = [Middleware(VisitorCookie)]
 
 
-def routes() -> list[Route]:
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+def routes(base: str, upload_limit: int) -> list[Route]:
+    """`base` is the path that the app is served under, and `upload_limit` is in bytes."""
     return [
         Route(f"{base}/{ASSETS}/{{version}}/{{name:path}}", _asset),
         Route(f"{base}/{COURSE}", _course),
-        Route(f"{base}/{PATH}/{{workspace}}/{{action}}", answer, methods=["POST"]),
+        Route(f"{base}/{PATH}/{{workspace}}/{{action}}", partial(answer, upload_limit=upload_limit), methods=["POST"]),
     ]
 
 

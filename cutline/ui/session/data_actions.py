@@ -3,93 +3,118 @@
 from dataclasses import replace
 from typing import Any
 
-from cutline.analysis.options import Options
+from cutline.analysis.rules import changes
+from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Roles
 from cutline.intake.read import File
 from cutline.text import language_for
 from cutline.ui.session import loading
+from cutline.ui.session.carrying import without_carried
 from cutline.ui.session.samples import sample
 from cutline.ui.session.store import STORE
-from cutline.ui.session.workspace import Workspace
+from cutline.ui.session.workspace import NEXT_SETTINGS, Receipt, Workspace
 
-_LISTS = ("truth", "score", "predicted", "lower_is_positive", "ignore")
+_LIST_ROLES = ("truth", "score", "predicted", "lower_is_positive", "ignore")
 _SINGLE_ROLES = ("weight", "model_column")
 PART_ROLES = ("split", "fold", "cluster")
 
 
 def roles_in_force(workspace: Workspace) -> Roles:
     """Those that were set, with those that were guessed as far as guessing got."""
-    proposal = (workspace.pending or workspace.dataset).proposal
-    return proposal.roles if proposal else workspace.intake.options.roles
+    return workspace.proposal.roles if workspace.proposal else workspace.intake.options.roles
 
 
 def set_role(workspace: Workspace, column: str, role: str) -> Workspace:
     """The other columns keep their roles, but what followed from this one is guessed again."""
-    options, now = workspace.intake.options, roles_in_force(workspace)
-    lists: dict[str, Any] = {name: tuple(each for each in getattr(now, name) if each != column) for name in _LISTS}
-    singles: dict[str, Any] = {
-        name: "" if getattr(now, name) == column else getattr(now, name) for name in _SINGLE_ROLES
-    }
-    own = replace(options.roles, **lists, **singles, score_is=None)
+    roles = _with_role(workspace, _roles_without(workspace, column), column, role)
+    options = replace(workspace.intake.options, roles=roles, settings=_settings_without(workspace, column))
+    if role in PART_ROLES:
+        options = options.overridden({role: column})
+    return loading.change(workspace, options)
+
+
+def _roles_without(workspace: Workspace, column: str) -> Roles:
+    """The roles in force, as given ones, but none for this column."""
+    in_force = roles_in_force(workspace)
+    columns: dict[str, Any] = {}
+    for role in _LIST_ROLES:
+        columns[role] = tuple(name for name in getattr(in_force, role) if name != column)
+    for role in _SINGLE_ROLES:
+        name = getattr(in_force, role)
+        columns[role] = "" if name == column else name
+    return replace(workspace.intake.options.roles, **columns, score_is=None)
+
+
+def _with_role(workspace: Workspace, roles: Roles, column: str, role: str) -> Roles:
     if role == "truth":
-        is_label = options.roles.task == "multilabel" or len(now.truth) > 1
-        own = replace(own, truth=(*own.truth, column) if is_label else (column,), positive=None, score=(), predicted=())
-    elif role in _SINGLE_ROLES:
-        single: dict[str, Any] = {role: column}
-        own = replace(own, **single)
-    elif role in _LISTS:
-        order = list(workspace.intake_columns).index
-        added: dict[str, Any] = {
-            name: tuple(sorted((*lists[name], column), key=order))
-            for name in {role, "score" if role == "lower_is_positive" else role}
-        }
-        own = replace(own, **added)
-    settings, parts = options.settings, None if workspace.pending else workspace.evaluation.parts
-    if parts and column == parts.split_column:
-        settings = replace(settings, split=None, no_split=True, choose_on=None, measure_on=None)
-    settings = replace(settings, fold="") if parts and column == parts.fold_column else settings
-    settings = replace(settings, cluster=None) if column == settings.cluster else settings
-    changed = replace(options, roles=own, settings=settings)
-    return loading.change(workspace, changed.overridden({role: column}) if role in PART_ROLES else changed)
+        is_one_of_several = roles.task == "multilabel" or len(roles_in_force(workspace).truth) > 1
+        truth = (*roles.truth, column) if is_one_of_several else (column,)
+        return replace(roles, truth=truth, positive=None, score=(), predicted=())
+    columns: dict[str, Any] = {}
+    if role in _SINGLE_ROLES:
+        columns[role] = column
+    if role in _LIST_ROLES:
+        columns[role] = _in_table_order(workspace, (*getattr(roles, role), column))
+    if role == "lower_is_positive":
+        columns["score"] = _in_table_order(workspace, (*roles.score, column))
+    return replace(roles, **columns)
+
+
+def _in_table_order(workspace: Workspace, names: tuple[str, ...]) -> tuple[str, ...]:
+    columns = workspace.proposal.table.columns if workspace.proposal else ()
+    return tuple(column for column in columns if column in names)
+
+
+def _settings_without(workspace: Workspace, column: str) -> Settings:
+    """The settings in which this column is neither the split, the folds nor the cluster."""
+    settings = workspace.intake.options.settings
+    if workspace.pending is None:
+        parts = workspace.evaluation.parts
+        if column == parts.split_column:
+            settings = replace(settings, split=None, no_split=True, choose_on=None, measure_on=None)
+        if column == parts.fold_column:
+            settings = replace(settings, fold="")
+    if column == settings.cluster:
+        settings = replace(settings, cluster=None)
+    return settings
 
 
 def set_option(workspace: Workspace, name: str, value: str) -> Workspace:
     """How a file is read, or the answer to a question about it."""
     options = workspace.intake.options
-    if name in _LISTS:
+    if name in _LIST_ROLES:
         return set_role(workspace, value, name)
-    if name.startswith("join_on"):
-        ids = (workspace.join_on or (value,)) * 2
-        chosen = (ids[0], value) if name == "join_on_truth" else (value, ids[-1])
-        return loading.change(workspace, options.overridden({"join_on": chosen}))
-    if name in ("task", "sheet"):  # other columns, or another use for them
-        now = roles_in_force(workspace)
-        keeps_truth = name == "task" and (value == "multilabel") == (len(now.truth) > 1)
-        options = replace(
-            options, roles=Roles(truth=now.truth * keeps_truth, weight=options.roles.weight if name == "task" else None)
-        )
+    if name in ("join_on", "join_on_truth"):
+        ids = workspace.join_on or (value,)
+        join_on = (ids[0], value) if name == "join_on_truth" else (value, ids[-1])
+        return loading.change(workspace, options.overridden({"join_on": join_on}))
+    if name == "sheet":  # it has other columns
+        options = replace(options, roles=Roles())
+    if name == "task":  # it has another use for the columns
+        truth = roles_in_force(workspace).truth
+        if (value == "multilabel") != (len(truth) > 1):
+            truth = ()
+        options = replace(options, roles=Roles(truth=truth, weight=options.roles.weight))
     return loading.change(workspace, options.overridden({name: value}))
 
 
-def rename(workspace: Workspace, own: str, shown: str) -> Workspace:
-    """Thresholds and selections follow the name."""
-    options, shown = workspace.options, shown.strip()
-    old, new = options.roles.names.get(own, own), shown or own
-    names = {name: each for name, each in {**options.roles.names, own: new}.items() if name != each}
-
-    def renamed(key: str | None) -> Any:
-        return key and ": ".join(new if part == old else part for part in ([key] if key == old else key.split(": ")))
-
-    thresholds = {renamed(key): value for key, value in options.settings.thresholds.items()}
-    changed = replace(
-        options,
-        roles=replace(options.roles, names=names),
-        settings=replace(options.settings, thresholds=thresholds, model=renamed(options.settings.model)),
-        screen=replace(options.screen, focus=renamed(options.screen.focus)),
+def rename(workspace: Workspace, file_name: str, typed: str) -> Workspace:
+    """Give a model or class the name that is shown. Its rule and the selections follow the name."""
+    options = workspace.options
+    old = options.roles.names.get(file_name, file_name)
+    new = typed.strip() or file_name
+    names = {**options.roles.names, file_name: new}
+    if new == file_name:
+        del names[file_name]
+    options = replace(
+        options, roles=replace(options.roles, names=names), settings=changes.renamed(options.settings, old, new)
     )
-    loading.change(workspace, changed)
-    if refused := workspace.pending:
-        workspace.pending = None
+    if options.screen.focus == old:
+        options = replace(options, screen=replace(options.screen, focus=new))
+    loading.change(workspace, options)
+    refused = workspace.pending
+    if refused:
+        workspace.discard_pending()
         raise refused.error
     return workspace
 
@@ -103,12 +128,21 @@ def open_sample(workspace: Workspace, name: str, language: str) -> Workspace:
 
 
 def discard(workspace: Workspace, _name: str, _value: str) -> None:
-    workspace.pending = None
+    workspace.discard_pending()
 
 
 def remove_truth(workspace: Workspace, _name: str, _value: str) -> Workspace:
     return loading.load_truth(workspace, None)
 
 
+def remove_settings_file(workspace: Workspace, _name: str, _value: str) -> None:
+    """The next upload will not get it. What it has changed here stays."""
+    workspace.selected.pop(NEXT_SETTINGS, None)
+
+
 def start_afresh(workspace: Workspace, _name: str, _value: str) -> Workspace:
-    return loading.change(workspace, Options(reading=workspace.intake.options.reading))
+    """Undo whatever an upload can take over. How this file is read stays as it is."""
+    workspace.settings = without_carried(workspace.settings)
+    workspace.receipt = Receipt()
+    workspace.selected.pop(NEXT_SETTINGS, None)
+    return workspace

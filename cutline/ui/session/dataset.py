@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
+from cutline.analysis.cache import cached_property
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.options import Options
 from cutline.analysis.rows.selection import Rows
@@ -12,7 +13,6 @@ from cutline.intake.build import build_from
 from cutline.intake.propose import Proposal
 from cutline.intake.read import File, read_files
 from cutline.text.messages import CutlineError, QuestionError
-from metrics_core.caching import cached_property
 
 # Sorted scores, steps and segments come to about this many times the size of the values.
 _GROWTH = 6
@@ -20,10 +20,14 @@ _GROWTH = 6
 # Settings that some data cannot take, in groups that stand or fall together. Each may build on those before it.
 _DEMANDING = (
     (*COST_COLUMNS, *(f"cost_{cell}" for cell in CELLS)),
-    *(
-        (name,)
-        for name in ("recalibrate", "by_stakes", "cost_review", "cost_matrix", "group", "cross", "time", "require")
-    ),
+    ("recalibrate",),
+    ("by_stakes",),
+    ("cost_review",),
+    ("cost_matrix",),
+    ("group",),
+    ("cross",),
+    ("time",),
+    ("require",),
 )
 
 
@@ -36,13 +40,14 @@ class Intake:
 
     @property
     def name(self) -> str:
-        return ", ".join(each.name for each in self.files)
+        return ", ".join(file.name for file in self.files)
 
     @property
     def size(self) -> int:
-        """A joined or stacked table is a second copy."""
-        files = (*self.files, *filter(None, [self.truth]))
-        return sum(each.size for each in files) * min(len(files), 2)
+        """In bytes. A joined or stacked table is a second copy."""
+        files = [*self.files, self.truth] if self.truth else self.files
+        copies = 2 if len(files) > 1 else 1
+        return copies * sum(file.size for file in files)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,16 +63,23 @@ class Dataset:
     """Why other settings were set aside."""
     is_shared: bool = False
     """A sample, or the file that the server was started on."""
-    goal_is_saved: bool = False
     identity: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @cached_property
     def size(self) -> int:
-        """An estimate in bytes, with room for what the pages will compute."""
+        """An estimate in bytes, with room for what the pages will compute. Shared data is charged to nobody."""
+        if self.is_shared:
+            return 0
         data = self.rows.data
-        arrays = [data.truth, data.weight, *(each for model in data.models for each in (model.score, model.predicted))]
-        own = self.intake.size + _GROWTH * sum(each.nbytes for each in arrays if each is not None)
-        return 0 if self.is_shared else own
+        arrays = [data.truth, data.weight]
+        for model in data.models:
+            arrays += [model.score, model.predicted]
+        return self.intake.size + _GROWTH * sum(array.nbytes for array in arrays if array is not None)
+
+    def with_settings(self, wanted: Settings) -> "Dataset":
+        """The same rows under as many of these settings as fit them."""
+        options, lacking = replace(self.options, settings=wanted).fitted_to(self.proposal.table)
+        return _fitted(self.intake, self.proposal, self.rows, options, lacking)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,34 +91,51 @@ class Pending:
     proposal: Proposal | None
     """None if there is no table yet."""
 
+    @property
+    def can_be_answered(self) -> bool:
+        return isinstance(self.error, QuestionError) or self.error.code == "bad_encoding"
+
 
 def attempt(intake: Intake) -> Dataset | Pending:
-    """Applies whatever of the options fits."""
+    """The data under whatever of the options fits, or else what stands in the way."""
     proposal = None
     try:
         table = read_files(intake.files, intake.truth, intake.options.reading)
-        options, unfit = intake.options.fitted_to(table)
+        options, lacking = intake.options.fitted_to(table)
         proposal = Proposal(table, options.roles_to_guess_from)
         rows = Rows(build_from(proposal, options.settings.group))
-        settings, unknown = Evaluation(rows, options.settings).without_unknown_names()
-        Evaluation(rows, settings).parts  # noqa: B018  # a split may need an answer too
-        settings, refusals = _without_unsound(rows, settings)
-        return Dataset(intake, proposal, rows, replace(options, settings=settings), (*unfit, *unknown), refusals)
+        return _fitted(intake, proposal, rows, options, lacking)
     except CutlineError as error:
         error.__context__ = None  # it would keep the failed attempt's arrays alive
         return Pending(intake, error.with_traceback(None), proposal)
 
 
+def _fitted(intake: Intake, proposal: Proposal, rows: Rows, options: Options, lacking: tuple[str, ...]) -> Dataset:
+    settings, unknown = Evaluation(rows, options.settings).without_unknown_names()
+    Evaluation(rows, settings).parts  # noqa: B018  # a split may need an answer too
+    settings, refusals = _without_unsound(rows, settings)
+    settings, orphaned = Evaluation(rows, settings).without_unknown_names()
+    unfit = (*lacking, *unknown, *orphaned)
+    return Dataset(intake, proposal, rows, replace(options, settings=settings), unfit, refusals)
+
+
 def _without_unsound(rows: Rows, wanted: Settings) -> tuple[Settings, tuple[CutlineError, ...]]:
-    changed, refusals = wanted.changed, []
-    settings = Settings(**{name: changed[name] for name in changed.keys() - chain(*_DEMANDING)})
-    for names in (each for each in _DEMANDING if changed.keys() & each):
-        more = replace(settings, **{name: changed[name] for name in names if name in changed})
+    """The settings that these rows can take, and the reason for each group that they cannot."""
+    changed = wanted.changed
+    undemanding = changed.keys() - chain(*_DEMANDING)
+    settings = Settings(**{name: changed[name] for name in undemanding})
+    refusals = []
+    for names in _DEMANDING:
+        group = {name: changed[name] for name in names if name in changed}
+        if not group:
+            continue
+        candidate = replace(settings, **group)
         try:
-            Evaluation(rows, more).require_sound()
-            settings = more
+            Evaluation(rows, candidate).require_sound()
         except QuestionError:
             raise
         except CutlineError as error:
-            refusals.append(CutlineError(error.code, **error.values))
-    return Evaluation(rows, settings).without_unknown_names()[0], tuple(refusals)
+            refusals.append(CutlineError(error.code, **error.values))  # a copy holds no traceback
+        else:
+            settings = candidate
+    return settings, tuple(refusals)

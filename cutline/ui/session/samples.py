@@ -24,16 +24,18 @@ SAMPLES: dict[str, tuple[Task, Settings]] = {
 def sample(name: str, language: Language = "en") -> Dataset:
     """Its classes are shown under their names in this language, which the visitor can change like any other."""
     labels = Translator(language).section(f"sample_label.{name}")
-    return _loaded(name, tuple((own, shown) for own, shown in labels.items() if own != shown))
+    return _loaded(name, tuple((label, shown) for label, shown in labels.items() if label != shown))
 
 
 @cache
 def _loaded(name: str, names: tuple[tuple[str, str], ...]) -> Dataset:
     file = File.at(ROOT / "sample_data" / f"{name}.csv")
-    dataset = attempt(Intake((file,), options=Options(roles=Roles(names=dict(names)), settings=SAMPLES[name][1])))
+    _, settings = SAMPLES[name]
+    dataset = attempt(Intake((file,), options=Options(roles=Roles(names=dict(names)), settings=settings)))
     assert isinstance(dataset, Dataset)
     return replace(dataset, is_shared=True)
 
 
 def sample_for(task: str) -> str:
-    return next((name for name, (own, _) in SAMPLES.items() if own == task), "synthetic_fraud")
+    """The name of the first sample of this task; a binary one for any other word."""
+    return next((name for name, (sample_task, _) in SAMPLES.items() if sample_task == task), "synthetic_fraud")

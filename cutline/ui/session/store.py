@@ -24,30 +24,33 @@ SAMPLE_PREFIX = "sample"
 
 class Store:
     def __init__(self, most_bytes: int, idle_seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self.most_bytes, self.idle_seconds = most_bytes, idle_seconds
+        self.most_bytes = most_bytes
+        self.idle_seconds = idle_seconds
         self.start: Dataset | None = None
         self._clock = clock
         self._workspaces: dict[str, Workspace] = {}
         self._lock = threading.RLock()
 
     def recent(self, owner: str) -> list[Workspace]:
-        """The last used first."""
-        return [each for each in reversed(self._by_age()) if each.owner == owner]
+        """The owner's workspaces, the last used first."""
+        return [workspace for workspace in reversed(self._oldest_first()) if workspace.owner == owner]
 
     def get(self, owner: str, workspace_id: str | None) -> Workspace | None:
         """The owner's workspace of this id, or without an id the one that they used last."""
-        found = next((each for each in self.recent(owner) if workspace_id in (None, each.id)), None)
-        if found:
-            found.last_used = self._clock()
-        return found
+        for workspace in self.recent(owner):
+            if workspace_id in (None, workspace.id):
+                workspace.last_used = self._clock()
+                return workspace
+        return None
 
     def open(self, owner: str, dataset: Dataset) -> Workspace:
-        """A sample that the owner has open already keeps their settings."""
-        workspace = next((each for each in self.recent(owner) if each.dataset is dataset), None)
+        """A workspace on this data. A sample that the owner has open already keeps their settings."""
+        workspace = next((opened for opened in self.recent(owner) if opened.dataset is dataset), None)
         if workspace is None:
-            workspace = Workspace(owner, dataset, dataset.options, goal_is_saved=dataset.goal_is_saved)
-            # Nothing of the visitor's is lost with a sample, so its end needs no notice.
-            workspace.id = SAMPLE_PREFIX * dataset.is_shared + workspace.id
+            workspace = Workspace(owner, dataset, dataset.options)
+            if dataset.is_shared:
+                # Nothing of the visitor's is lost with a sample, so its end needs no notice.
+                workspace.id = SAMPLE_PREFIX + workspace.id
         self.put(workspace)
         return workspace
 
@@ -61,51 +64,62 @@ class Store:
         with self._lock:
             workspace.last_used = self._clock()
             self._workspaces[workspace.id] = workspace
-            freed = self._drop(self._in_the_way_of(workspace))
+            freed = self._drop(self._to_evict_for(workspace))
         if freed:
             _return_memory()
 
-    def _in_the_way_of(self, workspace: Workspace) -> set[Workspace]:
-        others = sorted((each for each in self._by_age() if each is not workspace), key=lambda each: each.size > 0)
-        own = [each for each in others if each.owner == workspace.owner and each.size]
-        doomed = {*own[: max(len(own) + bool(workspace.size) - PER_VISITOR, 0)], *others[: 1 - MOST_WORKSPACES]}
-        excess = workspace.size + sum(each.size for each in others if each not in doomed) - self.most_bytes
-        for each in (*own, *others):
-            if excess > 0 and each.size and each not in doomed:
-                doomed.add(each)
-                excess -= each.size
-        return doomed
+    def _to_evict_for(self, workspace: Workspace) -> set[Workspace]:
+        others = [other for other in self._oldest_first() if other is not workspace]
+        samples = [other for other in others if not other.size]
+        uploads = [other for other in others if other.size]
+        owners_uploads = [other for other in uploads if other.owner == workspace.owner]
+
+        allowed_uploads = PER_VISITOR - 1 if workspace.size else PER_VISITOR
+        evicted = set(owners_uploads[:-allowed_uploads])
+        evicted.update((samples + uploads)[: -(MOST_WORKSPACES - 1)])
+
+        used = workspace.size + sum(other.size for other in uploads if other not in evicted)
+        for other in owners_uploads + uploads:
+            if used > self.most_bytes and other not in evicted:
+                evicted.add(other)
+                used -= other.size
+        return evicted
 
     def expire(self) -> None:
         with self._lock:
-            freed = self._drop([each for each in self._by_age() if self._clock() - each.last_used > self.idle_seconds])
+            oldest_allowed = self._clock() - self.idle_seconds
+            freed = self._drop([idle for idle in self._oldest_first() if idle.last_used < oldest_allowed])
         if freed:
             _return_memory()
 
     def _drop(self, workspaces: Iterable[Workspace]) -> int:
-        return sum(self._workspaces.pop(each.id).size for each in workspaces)
+        """Remove them, and return the bytes that they held."""
+        return sum(self._workspaces.pop(workspace.id).size for workspace in workspaces)
 
-    def _by_age(self) -> list[Workspace]:
+    def _oldest_first(self) -> list[Workspace]:
         with self._lock:
-            return sorted(self._workspaces.values(), key=lambda each: each.last_used)
+            return sorted(self._workspaces.values(), key=lambda workspace: workspace.last_used)
 
 
 def _return_memory() -> None:
     """Results refer to the rows that keep them, and both allocators hold on to freed pages unless asked."""
     gc.collect()
     pa.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    if sys.platform == "linux":
+        trim = getattr(ctypes.CDLL(None), "malloc_trim", None)  # musl has none
+        if trim:
+            trim(0)
 
 
 def _from_environment(name: str, default: str) -> float:
     text = os.environ.get(name, default)
     try:
-        if 0 < (value := float(text)) < math.inf:
-            return value
+        value = float(text)
     except ValueError:
-        pass
-    raise CutlineError("bad_variable", name=name, value=text, example=default)
+        value = math.nan
+    if not 0 < value < math.inf:
+        raise CutlineError("bad_variable", name=name, value=text, example=default)
+    return value
 
 
 STORE = Store(

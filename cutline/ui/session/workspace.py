@@ -6,36 +6,51 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from cutline.analysis.cache import cached
 from cutline.analysis.checks.comparison import Comparison
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.options import Options
+from cutline.analysis.rows.selection import Rows
 from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
+from cutline.intake.propose import Proposal
 from cutline.text.messages import Note
+from cutline.ui.session.carrying import Handover
 from cutline.ui.session.dataset import Dataset, Intake, Pending
+from metrics_core.choice import Goal
 
 Choice = TypeVar("Choice", bound=str)
+
+# The selection that holds the text of a settings file for the next upload.
+NEXT_SETTINGS = "next_settings"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What became of the settings when the data was loaded. Only the Data page tells of it, and no result reads it."""
+
+    carried: Handover | None = None
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass(eq=False)
 class Workspace:
+    """Every result is a function of `dataset`, `options` and `selected`."""
+
     owner: str
     dataset: Dataset
     options: Options
     selected: dict[str, str] = field(default_factory=dict)
     """What the pages' own controls show. It changes no answer, and is not saved."""
     pending: Pending | None = None
-    waiting_options: Options | None = None
-    """The last settings file, for the next upload."""
-    goal_is_saved: bool = False
-    remarks: tuple[Note, ...] = ()
-    """What became of the settings when this data was loaded."""
+    handover: Handover | None = None
+    """What the pending files will be offered once they can be read."""
+    receipt: Receipt = field(default_factory=Receipt)
     id: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     version: int = 0
     """Counts the changes, so that a page can tell a drawing from before its last one."""
     last_used: float = 0.0
     lock: threading.Lock = field(default_factory=threading.Lock)
-    _last: Evaluation | None = None
 
     @property
     def settings(self) -> Settings:
@@ -46,7 +61,19 @@ class Workspace:
         self.options = replace(self.options, settings=settings)
 
     def selection(self, name: str, choices: Iterable[Choice], default: Choice) -> Choice:
-        return next((each for each in choices if each == self.selected.get(name)), default)
+        """What is selected in this control, if it is still one of the choices."""
+        return next((choice for choice in choices if choice == self.selected.get(name)), default)
+
+    def discard_pending(self) -> None:
+        self.pending = None
+        self.handover = None
+
+    @property
+    def remarks(self) -> tuple[Note, ...]:
+        """What was taken over from the upload before, and what was not applied."""
+        carried = self.receipt.carried
+        kept = carried.note_for(self.settings) if carried else None
+        return (kept, *self.receipt.notes) if kept else self.receipt.notes
 
     @property
     def intake(self) -> Intake:
@@ -54,39 +81,57 @@ class Workspace:
         return self.pending.intake if self.pending else replace(self.dataset.intake, options=self.options)
 
     @property
-    def intake_columns(self) -> list[str]:
-        proposal = (self.pending or self.dataset).proposal
-        return list(proposal.table.columns) if proposal else []
+    def proposal(self) -> Proposal | None:
+        """How those files are understood; None while they are no table yet."""
+        return self.pending.proposal if self.pending else self.dataset.proposal
 
     @property
     def join_on(self) -> tuple[str, ...]:
-        proposal = (self.pending or self.dataset).proposal
-        return (proposal.table.join_on if proposal else ()) or self.intake.options.reading.join_on
+        if self.proposal and self.proposal.table.join_on:
+            return self.proposal.table.join_on
+        return self.intake.options.reading.join_on
 
     @property
     def evaluation(self) -> Evaluation:
-        """The same one until something changes, so that the bar and the page compute nothing twice."""
-        last, now = self._last, Evaluation(self.dataset.rows, self.settings, self.goal_is_saved)
-        is_same = (
-            last and last.rows is now.rows and last.settings is now.settings and last.goal_is_saved == now.goal_is_saved
-        )
-        self._last = found = last if last and is_same else now
-        return found
+        return self._evaluate(self.dataset.rows, self.settings)
+
+    def evaluation_with(self, settings: Settings) -> Evaluation:
+        """The same data under other settings."""
+        return self._evaluate(self.dataset.rows, settings)
+
+    @cached(keep=2)
+    def _evaluate(self, rows: Rows, settings: Settings) -> Evaluation:
+        return Evaluation(rows, settings)
 
     @property
     def binary(self) -> BinaryResult:
-        return self.evaluation.one_vs_rest(self.options.screen.focus)[0]
+        """The leading model under the rule in use, on the binary truth or on the class or label in focus."""
+        result, _ = self.evaluation.one_vs_rest(self.options.screen.focus)
+        return result
 
     @property
     def comparison(self) -> Comparison:
-        return self.evaluation.one_vs_rest(self.options.screen.focus)[1]
+        _, comparison = self.evaluation.one_vs_rest(self.options.screen.focus)
+        return comparison
+
+    @property
+    def recommended_goal(self) -> Goal:
+        objective = self.binary.objective
+        if objective.review:
+            return "cost"
+        return objective.goal or self.options.screen.goal
 
     @property
     def recommendation(self) -> BinaryResult:
         """The best threshold by the goal, whatever threshold is set now."""
-        goal = "cost" if self.binary.objective.review else self.settings.choose or self.options.screen.goal
-        return replace(self.binary, settings=self.settings.choosing(goal))
+        return replace(self.binary, settings=self.settings.choosing(self.recommended_goal))
+
+    @property
+    def saves_goal(self) -> bool:
+        """Whether the settings file is to choose its rules again, instead of keeping them as they stand."""
+        return self.selected.get("saving") == "again" and any(result.fitted for result in self.evaluation.models)
 
     @property
     def size(self) -> int:
-        return self.dataset.size + (self.pending.intake.size if self.pending else 0)
+        waiting = self.pending.intake.size if self.pending else 0
+        return self.dataset.size + waiting

@@ -1,5 +1,6 @@
 """What stands around every page: the navigation, the bar, and word of data that is waiting or gone."""
 
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -12,6 +13,7 @@ from cutline.ui.http import api
 from cutline.ui.locations import ROOT
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit import state
+from cutline.ui.streamlit.config import upload_limit
 from cutline.ui.streamlit.panels import panel, show
 from cutline.views.blocks import Block, Line, Link, Paragraph
 from cutline.web import assets
@@ -32,52 +34,77 @@ def run() -> None:
 
 def _show_frame(page: str, t: Translator) -> bool:
     """Returns whether the page fits the data."""
-    state.hold_model(page == "explore")
     workspace = state.workspace()
-    version, has_data = workspace.version, page not in navigation.WITHOUT_DATA
-    if has_data and st.query_params.get("data") != workspace.id:
+    version = workspace.version
+    if page not in navigation.WITHOUT_DATA and st.query_params.get("data") != workspace.id:
         st.query_params["data"] = workspace.id
-    here = navigation.address(page, None).partition("?")[0]
-    lesson = navigation.lesson_for(page, workspace) if has_data else None
-    html = render(
-        "frame",
-        t,
-        page=page,
-        logo=assets.text("app/logo.svg"),
-        groups=[
-            {name: navigation.address(name, workspace) for name in names}
-            for names in (navigation.pages_for(workspace), navigation.WITHOUT_DATA)
-        ],
-        languages={
-            each: (Translator(each)("app.language_name"), f"{here}?{urlencode({**st.query_params, 'lang': each})}")
-            for each in LANGUAGES
-        },
-        lesson=lesson
-        and Link(t("course.lesson_link", name=t(f"lesson.{lesson}.name")), navigation.address("learn", None, lesson)),
-        upload=navigation.address("data", workspace) if has_data and page != "data" else None,
-        is_new=workspace.dataset.is_shared,
-        bar=bar(page, workspace, t.for_costs(workspace.settings.has_costs)) if has_data and page != "data" else [],
-        notices=_notices(page, workspace, t) if has_data else [],
-    )
-    connection = {
-        "address": api.PATH,
-        "data": workspace.id,
-        "headers": {api.HEADER: state.session_secret()},
-        "language": t.language,
-        "mostBytes": api.upload_limit(),
-        "tooLarge": t("error.file_too_large", limit=api.upload_limit() // MEGABYTE),
-        "unreachable": t("error.unreachable"),
-    }
-    panel("app/frame", {"html": html, "version": version, "connection": connection}, "frame")
+    frame = {"html": _html(page, workspace, t), "version": version, "connection": _connection(page, workspace, t)}
+    panel("app/frame", frame, "frame")
     instead = navigation.instead_of(page, workspace, t)
     show(instead, "instead")
     return not instead
 
 
+def _html(page: str, workspace: Workspace, t: Translator) -> str:
+    language = state.chosen_language()
+    has_data = page not in navigation.WITHOUT_DATA
+    has_bar = has_data and page != "data"
+    groups = [
+        {name: navigation.address(name, workspace, language) for name in names}
+        for names in (navigation.pages_for(workspace), navigation.WITHOUT_DATA)
+    ]
+    return render(
+        "frame",
+        t,
+        page=page,
+        logo=assets.text("app/logo.svg"),
+        groups=groups,
+        languages=_language_links(page),
+        lesson=_lesson_link(page, workspace, t),
+        upload=navigation.address("data", workspace, language) if has_bar else None,
+        is_new=workspace.dataset.is_shared,
+        bar=bar(page, workspace, t.for_costs(workspace.settings.has_costs)) if has_bar else [],
+        notices=_notices(page, workspace, t) if has_data else [],
+    )
+
+
+def _language_links(page: str) -> dict[str, tuple[str, str]]:
+    """For each language, its own name and the address of this page in it."""
+    path = navigation.address(page, None, None)
+    links: dict[str, tuple[str, str]] = {}
+    for language in LANGUAGES:
+        query = urlencode({**st.query_params, "lang": language})
+        links[language] = (Translator(language)("app.language_name"), f"{path}?{query}")
+    return links
+
+
+def _lesson_link(page: str, workspace: Workspace, t: Translator) -> Link | None:
+    lesson = navigation.lesson_for(page, workspace)
+    if lesson is None:
+        return None
+    label = t("course.lesson_link", name=t(f"lesson.{lesson}.name"))
+    return Link(label, navigation.address("learn", None, state.chosen_language(), lesson))
+
+
+def _connection(page: str, workspace: Workspace, t: Translator) -> dict[str, Any]:
+    """What the page's scripts need in order to send changes."""
+    return {
+        "address": api.PATH,
+        "data": workspace.id,
+        "headers": {api.HEADER: state.session_secret(), api.PAGE_HEADER: page},
+        "language": t.language,
+        "mostBytes": upload_limit(),
+        "tooLarge": t("error.file_too_large", limit=upload_limit() // MEGABYTE),
+        "unreachable": t("error.unreachable"),
+    }
+
+
 def _notices(page: str, workspace: Workspace, t: Translator) -> list[Block]:
-    blocks: list[Block] = [Paragraph(t("error.expired"), "warning")] if state.has_expired(workspace) else []
+    blocks: list[Block] = []
+    if state.has_expired(workspace):
+        blocks.append(Paragraph(t("error.expired"), "warning"))
     if workspace.pending and page != "data":
         text = t("data.still_earlier", file=workspace.pending.intake.name, loaded=workspace.dataset.intake.name)
-        answer = Link(t("data.answer_it"), navigation.address("data", workspace))
+        answer = Link(t("data.answer_it"), navigation.address("data", workspace, t.language))
         blocks.append(Line([Paragraph(text, "warning"), answer], "offer"))
     return blocks

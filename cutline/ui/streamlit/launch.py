@@ -19,18 +19,29 @@ from cutline.text.messages import CutlineError
 from cutline.ui.locations import ROOT
 from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
 from cutline.ui.session.store import STORE
+from cutline.ui.streamlit.config import base_path
 
 
 def launch(start: Sources | None, host: str, port: int | None, *, open_browser: bool) -> None:
     """With `start`, every visitor opens on that data instead of a sample."""
     if start is not None:
         STORE.start = _loaded(start)
-    options = {"server.address": host, "server.port": port, "server.headless": True, "logger.hideWelcomeMessage": True}
-    options["logger.level"] = "warning"
-    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    threading.Thread(target=_announce, args=(name, open_browser), daemon=True).start()
+    options = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": True,
+        "logger.hideWelcomeMessage": True,
+        "logger.level": "warning",
+    }
+    threading.Thread(target=_announce, args=(_host_in_url(host), open_browser), daemon=True).start()
     flags = (f"--{option}={value}" for option, value in options.items() if value is not None)
     streamlit_cli.main(["run", str(ROOT / "app.py"), *flags])
+
+
+def _host_in_url(host: str) -> str:
+    if host in ("0.0.0.0", "::"):
+        return socket.gethostname()
+    return f"[{host}]" if ":" in host else host
 
 
 def _loaded(start: Sources) -> Dataset:
@@ -42,7 +53,7 @@ def _loaded(start: Sources) -> Dataset:
     if dataset.unfit:
         raise CutlineError("unknown_names", names=dataset.unfit)
     Evaluation(dataset.rows, dataset.options.settings).require_answerable()
-    return replace(dataset, is_shared=True, goal_is_saved=start.goal_is_saved)
+    return replace(dataset, is_shared=True)
 
 
 def _announce(host: str, open_browser: bool) -> None:
@@ -50,9 +61,7 @@ def _announce(host: str, open_browser: bool) -> None:
     while not runtime.exists() or runtime.get_instance().state == runtime.RuntimeState.INITIAL:
         time.sleep(0.05)
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    url = f"{scheme}://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath').strip('/')}".rstrip(
-        "/"
-    )
+    url = f"{scheme}://{host}:{st.get_option('server.port')}{base_path()}"
     print(url, flush=True)
     # Without a screen, Python would start a text browser in this terminal.
     if open_browser and (sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}):

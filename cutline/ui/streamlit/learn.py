@@ -4,7 +4,7 @@ from cutline.outputs.course.payload import course_payload, glossary_payload
 from cutline.ui.controls import navigation
 from cutline.ui.http.server import COURSE
 from cutline.ui.streamlit.panels import panel
-from cutline.ui.streamlit.state import translator
+from cutline.ui.streamlit.state import chosen_language, translator
 
 
 def show_course() -> None:
@@ -13,4 +13,5 @@ def show_course() -> None:
 
 
 def show_glossary() -> None:
-    panel("course/glossary", glossary_payload(translator()) | {"learn": navigation.address("learn", None)}, "glossary")
+    learn = navigation.address("learn", None, chosen_language())
+    panel("course/glossary", glossary_payload(translator()) | {"learn": learn}, "glossary")

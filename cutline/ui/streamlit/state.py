@@ -1,7 +1,6 @@
 """The current visitor's language and workspace. The URL names both, so that Back and a second tab work."""
 
 import secrets
-from dataclasses import replace
 
 import streamlit as st
 
@@ -24,26 +23,23 @@ def translator() -> Translator:
 
 
 def workspace() -> Workspace:
+    """The one that the address names, or else one that stands in for it."""
     wanted = st.query_params.get("data") or st.session_state.get("workspace")
-    found = STORE.get(_owner(), wanted)
-    if found is None:
-        found = STORE.get(_owner(), None) or STORE.open(
-            _owner(), STORE.start or sample(sample_for("binary"), translator().language)
-        )
+    current = STORE.get(_owner(), wanted)
+    if current is None:
+        current = _stand_in()
         if wanted and not wanted.startswith(SAMPLE_PREFIX):
-            st.session_state["expired_for"] = found.id, found.version
-    st.session_state["workspace"] = found.id
-    held = st.session_state.get("held_models", {}).get(found.dataset.identity)
-    return replace(found, options=found.options.overridden({"model": held})) if held else found
+            st.session_state["expired_for"] = (current.id, current.version)
+    st.session_state["workspace"] = current.id
+    return current
 
 
-def hold_model(is_held: bool) -> None:
-    """The cheapest model leads unless one is named, but the explorer must not swap it under a moving slider."""
-    held = st.session_state.pop("held_models", {})
-    found = workspace()
-    if is_held and found.settings.model is None and len(found.evaluation.models) > 1:
-        identity = found.dataset.identity
-        st.session_state["held_models"] = {identity: held.get(identity) or found.evaluation.leading.model.name}
+def _stand_in() -> Workspace:
+    """The visitor's last workspace, or the data that a newcomer starts on."""
+    last = STORE.get(_owner(), None)
+    if last:
+        return last
+    return STORE.open(_owner(), STORE.start or sample(sample_for("binary"), translator().language))
 
 
 def has_expired(shown: Workspace) -> bool:
@@ -54,8 +50,9 @@ def has_expired(shown: Workspace) -> bool:
 def session_secret() -> str:
     """Empty when the cookie says who the visitor is. Without one, data belongs to one session and ends with it."""
     cookie = st.context.cookies.get(COOKIE)
-    has_cookie = isinstance(cookie, str) and cookie
-    return "" if has_cookie else str(st.session_state.setdefault("owner", secrets.token_urlsafe(32)))
+    if isinstance(cookie, str) and cookie:
+        return ""
+    return str(st.session_state.setdefault("owner", secrets.token_urlsafe(32)))
 
 
 def _owner() -> str:
