@@ -181,3 +181,9 @@ def test_the_cache_keys_on_the_owner_and_every_argument():
     owner.total(5)
     owner.total(1, second=2)
     assert len(calls) == 5
+
+
+def test_several_multilabel_models_are_refused_by_name():
+    scores = LABELS[["true_a", "true_b", "score_a", "score_b"]]
+    with pytest.raises(cutline.CutlineError, match="one model at a time"):
+        cutline.evaluate(pd.concat([scores.assign(model="x"), scores.assign(model="z")]))

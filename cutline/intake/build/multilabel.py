@@ -14,6 +14,8 @@ def build_multilabel(checked: CheckedColumns) -> Predictions:
     scores = checked.columns(checked.roles.score)
     decisions = checked.columns(checked.roles.predicted)
     for outputs in (scores, decisions):
+        if len(outputs) > len(truths):  # a set of them for each model
+            raise CutlineError("one_multilabel_model")
         if outputs:
             _remark_if_paired_by_position(checked, outputs)
     classes = [_yes_and_no(truth) for truth in truths]
