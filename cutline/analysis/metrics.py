@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from operator import attrgetter, methodcaller
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from cutline.intake.predictions import Task
 from cutline.text import numbers
@@ -256,6 +256,7 @@ METRICS: dict[str, Metric] = {
     "nrmse_iqr": _error("nrmse_iqr", "RMSE / (Q3 − Q1)"),
 }
 
+GROUPS = {group: {key: metric for key, metric in METRICS.items() if metric.group == group} for group in get_args(Group)}
 _FUNCTIONS = {
     source: {key: metric.computed[source] for key, metric in METRICS.items() if source in metric.computed}
     for source in SOURCES

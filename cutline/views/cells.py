@@ -7,12 +7,13 @@ from dataclasses import replace
 import pandas as pd
 
 from cutline.analysis.evaluation import AnyResult
+from cutline.analysis.metrics import METRICS
 from cutline.analysis.rules.kinds import as_words
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Model
 from cutline.text import Translator, numbers
-from cutline.text.glossary import METRICS, metric_name, metric_tip
+from cutline.text.glossary import metric_name
 from cutline.text.messages import Note
 from cutline.views.blocks import Cell, Paragraph, Stat, Stats, Table
 from metrics_core import Interval, Undefined
@@ -83,6 +84,10 @@ def auc_words(ranking: Ranking, t: Translator) -> str:
     """For a legend."""
     auc = f"{metric_name('auc', t)} {numbers.rate(ranking.auc)}"
     return cell_line(Cell(auc, span(ranking.auc_interval, numbers.rate, t)), t)
+
+
+def metric_tip(key: str, t: Translator) -> str:
+    return f"{t(f'metric.{key}.meaning')}\n{METRICS[key].formulas}"
 
 
 def metric_label(key: str, t: Translator) -> Cell:

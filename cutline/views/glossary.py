@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from cutline.analysis.metrics import GROUPS, METRICS
 from cutline.text import LANGUAGES, Translator
-from cutline.text.glossary import CONCEPTS, GROUPS, LESSON_OF, METRICS, metric_name, synonyms
+from cutline.text.glossary import CONCEPTS, LESSON_OF, metric_name, synonyms
 from cutline.views.blocks import Block, Paragraph, Table
 
 

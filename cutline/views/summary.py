@@ -1,9 +1,9 @@
 """How a file was read, and every metric of every model in one table."""
 
 from cutline.analysis.evaluation import AnyResult, Evaluation
+from cutline.analysis.metrics import METRICS
 from cutline.intake.predictions import Predictions
 from cutline.text import Translator
-from cutline.text.glossary import METRICS
 from cutline.views.blocks import Cell, Table
 from cutline.views.cells import best_marked, label_in_use, metric_cell, model_name, threshold_words
 from metrics_core import Undefined

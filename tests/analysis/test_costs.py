@@ -216,7 +216,8 @@ def test_the_lines_of_sql_and_python_reproduce_the_matrix(name):
 def test_the_lines_apply_the_shift():
     frame = pd.read_csv(SAMPLES / "diabetes.csv")
     model = first_model(frame, cost_under=4)
-    assert list(run_both(model["rule"], frame)) == approx(list(frame.pred_ridge + model["metrics"]["best_shift"]))
+    shown = float(f"{model['metrics']['best_shift']:.4g}")
+    assert list(run_both(model["rule"], frame)) == approx(list(frame.pred_ridge + shown))
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,9 @@ def table(task, skill=1.0):
     scores = 1 / (1 + np.exp(-noise[:, :2] - skill * (truth - 0.5)))
     if task == "binary":
         return pd.DataFrame({"y": truth[:, 0].astype(int), "p": scores[:, 0], "amount": random.gamma(2, size=ROWS)})
-    return pd.DataFrame({"true_a": truth[:, 0], "true_b": truth[:, 1], "score_a": scores[:, 0], "score_b": scores[:, 1]})
+    return pd.DataFrame(
+        {"true_a": truth[:, 0], "true_b": truth[:, 1], "score_a": scores[:, 0], "score_b": scores[:, 1]}
+    )
 
 
 def metrics_of(task, frame, **options):

@@ -222,6 +222,6 @@ def test_saved_settings_keep_the_threshold_unless_asked_to_choose_again(tmp_path
     review.save_settings(tmp_path / "keep.json")
     review.save_settings(tmp_path / "again.json", choose_again=True)
     kept, again = (cutline.evaluate(later, settings=tmp_path / f"{name}.json") for name in ("keep", "again"))
-    assert list(kept.metrics.threshold) == list(review.metrics.threshold)
+    assert kept.metrics.threshold.iloc[0] == kept.policy.threshold == review.policy.threshold
     assert again.metrics.threshold.iloc[0] == cheapest(later, 4) != kept.metrics.threshold.iloc[0]
     assert ["chosen_again" in codes(each.to_dict()) for each in (kept, again)] == [False, True]

@@ -12,6 +12,7 @@ from sklearn import metrics
 
 import cutline
 from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.metrics import METRICS
 from cutline.analysis.options import ReportOptions
 from cutline.analysis.settings import Settings
 from cutline.cli.commands import cutline as command
@@ -19,7 +20,6 @@ from cutline.outputs.course.handout import course_html
 from cutline.outputs.document import document
 from cutline.outputs.report.document import report_html
 from cutline.text import Translator
-from cutline.text.glossary import METRICS
 from tests.data import SAMPLES, binary_frame, counts_at
 
 AVERAGES = " ".join(
@@ -206,10 +206,10 @@ def test_the_command_runs_when_the_app_settled_for_the_nearest_threshold(file, n
     assert in_app.leading.conflicts
     arguments = arguments_in(report_html(in_app, ReportOptions(), Translator("en")))
     assert run("report", *arguments).exit_code == 0
-    assert (
-        evaluated(path, *arguments[3:])["models"][0]["metrics"]
-        == document(in_app, Translator("en"))["models"][0]["metrics"]
-    )
+    repeated = evaluated(path, *arguments[3:])["models"][0]
+    shown = document(in_app, Translator("en"))["models"][0]
+    assert repeated["rule"] == shown["rule"]
+    assert repeated["metrics"] == shown["metrics"] | {"threshold": in_app.leading.rule.value}
 
 
 def test_a_failed_write_leaves_an_existing_report_untouched(file, monkeypatch):

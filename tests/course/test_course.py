@@ -4,9 +4,10 @@ import re
 
 import pytest
 
+from cutline.analysis.metrics import METRICS
 from cutline.outputs.course.handout import course_html
 from cutline.text import LANGUAGES, Translator
-from cutline.text.glossary import CONCEPTS, LESSON_OF, METRICS
+from cutline.text.glossary import CONCEPTS, LESSON_OF
 from cutline.ui.controls import navigation
 from cutline.ui.session.samples import SAMPLES, sample
 from cutline.ui.session.workspace import Workspace

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cutline.analysis.metrics import METRICS
 from cutline.text import Translator, language_for, numbers
 from cutline.text.catalogue import PLACEHOLDER, catalogue
-from cutline.text.glossary import METRICS
 from metrics_core.undefined import Reason
 
 ROOT = Path(__file__).parents[2]

@@ -17,9 +17,9 @@ from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.outputs.explorer.backdrops import backdrops
 from cutline.outputs.explorer.points import choices, points_and_state
 from cutline.text import Translator
-from cutline.text.glossary import metric_name, metric_tip
+from cutline.text.glossary import metric_name
 from cutline.views.blocks import Stat
-from cutline.views.cells import metric_cell, money_pattern
+from cutline.views.cells import metric_cell, metric_tip, money_pattern
 from cutline.views.figures.theme import ACCENT, OUTCOME_COLORS, SECOND, values
 from cutline.web.markup import render
 from metrics_core import Undefined

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 from cutline.analysis.evaluation import AnyResult
+from cutline.analysis.metrics import METRICS
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.result import Assessment
 from cutline.text import Translator, numbers
-from cutline.text.glossary import METRICS, metric_name
+from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Row, Stack, Table, paragraphs
 from cutline.views.cells import label_in_use, metric_cell
 from cutline.views.figures.curves import roc_figure

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from cutline.analysis.checks.requirements import Requirement
 from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.metrics import METRICS
 from cutline.text import Translator, numbers, printable
-from cutline.text.glossary import METRICS, metric_name
+from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Field, Heading, Paragraph, Table, as_cell
 from cutline.views.cells import cell_line, model_name, no_interval, span
 from cutline.views.checks.parts import measured_on

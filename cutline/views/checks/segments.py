@@ -4,10 +4,11 @@ import math
 
 from cutline.analysis.checks.segments import Segment, Segments
 from cutline.analysis.evaluation import AnyResult
+from cutline.analysis.metrics import METRICS
 from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
-from cutline.text.glossary import METRICS, metric_name
+from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import label_in_use, metric_cell, metric_stats, threshold_words
 from cutline.views.checks.parts import measured_on

@@ -2,11 +2,12 @@
 
 import math
 
+from cutline.analysis.metrics import METRICS
 from cutline.analysis.rows.listing import table_rows
 from cutline.analysis.tasks.binary.projection import FEW_POSITIVES
 from cutline.analysis.tasks.regression.result import RegressionResult
 from cutline.text import numbers
-from cutline.text.glossary import METRICS, metric_name
+from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import best_marked, metric_cell, metric_stats, rows_table
 from cutline.views.checks.pairs import pairs_view
