@@ -90,7 +90,7 @@ def _in_cell(workspace: Workspace, t: Translator) -> Listing:
     return Listing(
         controls=[Field("cell", t("app.cell"), cell, "radio", cells, action="select"), *segment.controls],
         count=getattr(assessment.point, cell),
-        rows=partial(rows_in_cell, assessment.ranking, result.rule.ends, cell),
+        rows=partial(rows_in_cell, result.rule.ranking.on(segment.rows), result.rule.ends, cell),
         words=(cells[cell], result.ranking.name, *segment.words),
     )
 

@@ -42,7 +42,7 @@ def report_form(workspace: Workspace, t: Translator) -> list[Block]:
 def other_downloads(workspace: Workspace, t: Translator) -> list[Block]:
     evaluation = workspace.evaluation
     blocks: list[Block] = [Heading(t("app.for_next_time"))]
-    if any(result.fitted for result in evaluation.models):
+    if workspace.can_choose_again:
         ways = {"keep": t("app.saving_keep"), "again": t("app.saving_again")}
         way = workspace.selection("saving", ways, "keep")
         blocks.append(Field("saving", t("app.saving"), way, "radio", ways, action="select"))

@@ -21,9 +21,8 @@ def _report(workspace: Workspace, t: Translator) -> str:
 def _settings(workspace: Workspace, _t: Translator) -> str:
     """With the roles and the ids that were guessed, so that the next file is read in the same way."""
     data = workspace.dataset.rows.data
-    settings = workspace.settings if workspace.saves_goal else workspace.evaluation.keeping_thresholds()
     reading = replace(workspace.options.reading, join_on=data.table.join_on)
-    return replace(workspace.options, reading=reading, roles=data.roles, settings=settings).to_json()
+    return replace(workspace.options, reading=reading, roles=data.roles, settings=workspace.settings_to_save).to_json()
 
 
 def _metrics_csv(workspace: Workspace, _t: Translator) -> bytes:

@@ -127,9 +127,16 @@ class Workspace:
         return replace(self.binary, settings=self.settings.choosing(self.recommended_goal))
 
     @property
-    def saves_goal(self) -> bool:
-        """Whether the settings file is to choose its rules again, instead of keeping them as they stand."""
-        return self.selected.get("saving") == "again" and any(result.fitted for result in self.evaluation.models)
+    def can_choose_again(self) -> bool:
+        """Whether the settings hold a goal or a recalibration, which other data could fit anew."""
+        return replace(self.evaluation.keeping_thresholds(), model=self.settings.model) != self.settings
+
+    @property
+    def settings_to_save(self) -> Settings:
+        """With the rules as they stand, unless the visitor wants them chosen again."""
+        if self.can_choose_again and self.selected.get("saving") == "again":
+            return self.settings
+        return self.evaluation.keeping_thresholds()
 
     @property
     def size(self) -> int:
