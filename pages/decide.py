@@ -65,12 +65,11 @@ def _rules_to_take_away(recommended: BinaryResult, in_use: BinaryResult, t: Tran
     def download(file: str) -> list[Block]:
         return [Line([Button(t("download.decisions"), "download", file)])]
 
-    if recommended.formula.sql == in_use.formula.sql:
+    if recommended.rule.formula.sql == in_use.rule.formula.sql:
         return rule_view(recommended, t, download("recommended-decisions.csv"), "both")
-    in_use_download = download("decisions.csv") if in_use.class_index is None else []
     return [
         *rule_view(recommended, t, download("recommended-decisions.csv"), "recommended"),
-        *rule_view(in_use, t, in_use_download, "in_use"),
+        *rule_view(in_use, t, download("decisions-in-use.csv"), "in_use"),
     ]
 
 

@@ -53,6 +53,11 @@ def _decisions(workspace: Workspace, _t: Translator) -> bytes:
     return exports.csv_bytes(exports.decisions_frame(workspace.evaluation.leading))
 
 
+def _decisions_in_use(workspace: Workspace, _t: Translator) -> bytes:
+    """By the rule in the bar, which with several classes is that of one against the rest."""
+    return exports.csv_bytes(exports.decisions_frame(workspace.binary))
+
+
 def _recommended_decisions(workspace: Workspace, _t: Translator) -> bytes:
     return exports.csv_bytes(exports.decisions_frame(workspace.recommendation))
 
@@ -65,6 +70,7 @@ _FILES: dict[str, Callable[[Workspace, Translator], bytes | str]] = {
     "thresholds.csv": _thresholds_csv,
     "thresholds.json": _thresholds_json,
     "decisions.csv": _decisions,
+    "decisions-in-use.csv": _decisions_in_use,
     "recommended-decisions.csv": _recommended_decisions,
 }
 DOWNLOADS = _FILES.keys() | LISTINGS.keys()
