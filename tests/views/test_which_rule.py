@@ -94,6 +94,14 @@ def test_a_verdict_on_recalibrated_scores_names_them_as_such():
     assert "“score” is poorly calibrated" in shown("calibration", frame).text
 
 
+def test_a_saved_recalibration_is_not_said_to_be_fitted_here():
+    line = {"score: intercept": 0.5, "score: slope": 2}
+    assert "cross-fitted" in shown("calibration", ONE_MODEL, recalibrate=True).text
+    text = shown("calibration", ONE_MODEL, recalibrate=True, thresholds=line).text
+    assert "not fitted here" in text
+    assert "cross-fitted" not in text
+
+
 def test_the_reports_command_repeats_a_labels_own_goal(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     frame = tables.multilabel()

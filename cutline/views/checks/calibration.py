@@ -94,7 +94,9 @@ def _before_and_after(before: BinaryResult, after: BinaryResult, t: Translator) 
 
     header: list[Cell | str] = ["", *(label_in_use(key, after.settings, t) for key in keys)]
     table = Table(header, [row(t("calibration.before"), before), row(t("calibration.after"), after)])
-    if after.parts.is_held_out:
+    if after.model.is_line_given:
+        method = t("calibration.line_given")
+    elif after.parts.is_held_out:
         method = t("calibration.fitted_on", part=after.parts.choosing.name)
     else:
         method = t("calibration.cross_fitted")
