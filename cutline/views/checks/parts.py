@@ -11,7 +11,7 @@ from cutline.analysis.tasks.result import Assessment
 from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Row, Stack, Table, paragraphs
-from cutline.views.cells import label_in_use, metric_cell
+from cutline.views.cells import label_in_use, metric_cell, threshold_words
 from cutline.views.figures.curves import roc_figure
 from cutline.views.figures.groups import segment_figure
 from metrics_core.intervals import Estimate
@@ -74,7 +74,10 @@ def spread_table(result: AnyResult, t: Translator) -> Table:
     header += [t("parts.lowest"), t("parts.median"), t("parts.highest")]
     rows = []
     for key, spread in result.fold_spread.items():
-        row = [label_in_use(key, result.settings, t), metric_cell(key, result.measured.metrics[key], t)]
+        pooled = metric_cell(key, result.measured.metrics[key], t)
+        if key == "threshold" and result.fitted:
+            pooled = Cell(threshold_words(result.rule.shown, t))
+        row = [label_in_use(key, result.settings, t), pooled]
         if cross_fitted:
             row.append(metric_cell(key, cross_fitted[key], t) if key in cross_fitted else Cell(""))
         row += [metric_cell(key, value, t) for value in (spread.low, spread.median, spread.high)]
