@@ -166,6 +166,7 @@ def test_a_label_decided_as_predicted_is_shown_as_that_until_a_threshold_is_trie
     assert_every_page_speaks(visitor)
     page = visitor.page("explore")
     assert "“law” is decided as its predicted column says" in page.text
+    assert "not scores" not in page.text
     assert (page.explorer["hasScores"], page.control("threshold").value) == (False, "")
     misses = ((frame.true_law == 1) & (frame.pred_law == 0)).sum()
     assert visitor.workspace.binary.measured.point.fn == misses

@@ -54,7 +54,7 @@ def _notes_above(workspace: Workspace, result: BinaryResult, t: Translator) -> l
     notes = [note for note in general if note.is_warning or note.code == "confidence_score"]
     notes += [note for note in result.measured.notes if note.code not in _BELOW + _IN_THE_BAR]
     if workspace.binary.ranking.has_scores:  # even if the explorer is given none
-        notes = [note for note in notes if note.code != "hard_labels"]
+        notes = [note for note in notes if note.code != "decisions_only"]
     blocks = notices_with_offers([note for note in notes if note.is_warning], t)
     remarks = t.sentences(*(note.text(t) for note in notes if not note.is_warning))
     if remarks:

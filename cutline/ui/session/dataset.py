@@ -12,7 +12,7 @@ from cutline.analysis.settings import CELLS, COST_COLUMNS, Settings
 from cutline.intake.build import build_from
 from cutline.intake.propose import Proposal
 from cutline.intake.read import File, read_files
-from cutline.text.messages import CutlineError, QuestionError
+from cutline.text.messages import CutlineError, Note, QuestionError
 
 # Sorted scores, steps and segments come to about this many times the size of the values.
 _GROWTH = 6
@@ -63,6 +63,8 @@ class Dataset:
     """Why other settings were set aside."""
     is_shared: bool = False
     """A sample, or the file that the server was started on."""
+    notes: tuple[Note, ...] = ()
+    """What the Data page tells everyone who opens shared data."""
     identity: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @cached_property

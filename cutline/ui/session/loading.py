@@ -101,7 +101,7 @@ def _open(workspace: Workspace, dataset: Dataset, offer: Handover | None) -> Wor
         dataset, carried, dropped = carry_over(offer, dataset)
         receipt = Receipt(carried, (*dropped, *_not_applied(dataset)))
     else:
-        receipt = Receipt(notes=(*_not_applied(dataset), *_chosen_again(dataset)))
+        receipt = Receipt(notes=(*_not_applied(dataset), *chosen_again(dataset)))
     workspace.discard_pending()
     opened = STORE.open(workspace.owner, dataset)
     opened.receipt = receipt
@@ -113,7 +113,7 @@ def _reread(workspace: Workspace, dataset: Dataset, is_settings_file: bool) -> W
     STORE.require_room(dataset.size)
     options = dataset.options
     if is_settings_file:
-        receipt = Receipt(notes=(*_not_applied(dataset), *_chosen_again(dataset)))
+        receipt = Receipt(notes=(*_not_applied(dataset), *chosen_again(dataset)))
     else:
         notes = _not_applied(dataset)
         why = _why_rule_is_void(workspace.dataset, dataset)
@@ -148,7 +148,7 @@ def _not_applied(dataset: Dataset) -> list[Note]:
     return notes
 
 
-def _chosen_again(dataset: Dataset) -> list[Note]:
+def chosen_again(dataset: Dataset) -> list[Note]:
     """The author of a settings file that holds a goal may expect their threshold to stay."""
     evaluation = Evaluation(dataset.rows, dataset.options.settings, goal_is_saved=True)
     return [remark for remark in evaluation.general_notes if remark.code == "chosen_again"]

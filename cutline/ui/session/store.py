@@ -14,7 +14,7 @@ import pyarrow as pa
 from cutline.intake.limits import MEGABYTE
 from cutline.text.messages import CutlineError
 from cutline.ui.session.dataset import Dataset
-from cutline.ui.session.workspace import Workspace
+from cutline.ui.session.workspace import Receipt, Workspace
 
 # Samples do not count.
 PER_VISITOR = 5
@@ -47,7 +47,7 @@ class Store:
         """A workspace on this data. A sample that the owner has open already keeps their settings."""
         workspace = next((opened for opened in self.recent(owner) if opened.dataset is dataset), None)
         if workspace is None:
-            workspace = Workspace(owner, dataset, dataset.options)
+            workspace = Workspace(owner, dataset, dataset.options, receipt=Receipt(notes=dataset.notes))
             if dataset.is_shared:
                 # Nothing of the visitor's is lost with a sample, so its end needs no notice.
                 workspace.id = SAMPLE_PREFIX + workspace.id

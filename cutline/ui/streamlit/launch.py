@@ -18,6 +18,7 @@ from cutline.api.sources import Sources
 from cutline.text.messages import CutlineError
 from cutline.ui.locations import ROOT
 from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
+from cutline.ui.session.loading import chosen_again
 from cutline.ui.session.store import STORE
 from cutline.ui.streamlit.config import base_path
 
@@ -53,7 +54,8 @@ def _loaded(start: Sources) -> Dataset:
     if dataset.unfit:
         raise CutlineError("unknown_names", names=dataset.unfit)
     Evaluation(dataset.rows, dataset.options.settings).require_answerable()
-    return replace(dataset, is_shared=True)
+    notes = chosen_again(dataset) if start.goal_is_saved else []
+    return replace(dataset, is_shared=True, notes=tuple(notes))
 
 
 def _announce(host: str, open_browser: bool) -> None:
