@@ -13,6 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
+import numpy as np
 import streamlit as st
 
 from cutline.intake.predictions import Roles
@@ -40,6 +41,16 @@ def numbers_of(text):
     """Every number in a text, in order. Quoted names hold none."""
     unquoted = re.sub("“.*?”", "", text)
     return [float(number.replace(",", "").replace("−", "-")) for number in re.findall(rf"(?<!\w){NUMBER}", unquoted)]
+
+
+def cells_of(traces):
+    """The numbers that are written in a matrix figure's cells, with the true class down."""
+    labels = traces[-1]
+    size = int(max(*labels["x"], *labels["y"])) + 1
+    cells = np.zeros((size, size))
+    for column, row, text in zip(labels["x"], labels["y"], labels["text"], strict=True):
+        [cells[int(row), int(column)]] = numbers_of(text)
+    return cells
 
 
 def text_of(markup):
@@ -112,12 +123,15 @@ class Page:
                 return rows
         raise AssertionError(f"No table has {heading!r} in: {self.text}")
 
-    def traces(self, title):
-        """Those of the first chart with such a title."""
+    def figure(self, title):
+        """That of the first chart with such a title."""
         for figure in _inside("figure", self.html):
             if re.search(title, text_of(_inside("span", figure)[0])):
-                return json.loads(_inside("script", figure)[0])["data"]
+                return json.loads(_inside("script", figure)[0])
         raise AssertionError(f"No chart is called {title!r} in: {self.text}")
+
+    def traces(self, title):
+        return self.figure(title)["data"]
 
     def trace(self, title, name):
         return next(trace for trace in self.traces(title) if trace.get("name", "").startswith(name))

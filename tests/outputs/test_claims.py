@@ -1,5 +1,6 @@
 """What the report's reference pages, its command, the terminal and the tables to download claim."""
 
+import hashlib
 import io
 import json
 import re
@@ -14,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 import cutline
 from cutline.cli.commands import cutline as command
 from tests import tables
-from tests.screen import Page, csv, numbers_in, numbers_of, visitor_with
+from tests.screen import Page, cells_of, csv, numbers_in, numbers_of, visitor_with
 from tests.views.oracles import counts, least_cost, rates, row_costs
 
 FRAME = tables.two_models()
@@ -119,3 +120,48 @@ def test_the_downloaded_decisions_and_thresholds_are_those_of_the_model_and_rule
         assert [row.tp, row.fp, row.fn, row.tn] == [tp, fp, fn, tn]
         expected = tp / (tp + fn), fp / (fp + tn), tp / (tp + fp), 2 * tp / (2 * tp + fp + fn), (tp + fp) / 300
         assert [row.recall, row.fpr, row.precision, row.f1, row.flagged_share] == rates(*expected)
+
+
+def test_the_binary_figures_by_name_show_the_rule_in_use():
+    review = cutline.evaluate(FRAME, score="score_new", threshold=0.3, cost_fn=4)
+    tp, fp, fn, tn = counts(FRAME, 0.3, "score_new")
+    assert cells_of(review.figure("matrix").data).tolist() == [[tp, fn], [fp, tn]]
+    ring = review.figure("cost").data[-1]
+    assert [*ring["x"], *ring["y"]] == rates(0.3, (4 * fn + fp) / 300)
+
+
+@pytest.mark.parametrize(
+    ("options", "named", "not_named"),
+    [
+        ({"cost_fn": 4}, "Zou.*DeLong.*exact form of McNemar", "gamma|Obuchowski"),
+        ({"cost_fn_column": "amount"}, "gamma", "Zou"),
+        ({"cluster": "visit"}, "Obuchowski.*adapted to the clusters.*“visit”", "DeLong|exact form"),
+        ({"choose": "cost", "min_precision": 0.3, "confidence": 0.9}, "out-of-bag.*fixed-sequence", "Clopper"),
+    ],
+)
+def test_the_methods_name_only_the_intervals_and_tests_that_were_used(options, named, not_named):
+    frame = FRAME.assign(amount=np.arange(300) % 7 + 1.5, visit=np.arange(300) // 3)
+    methods = cutline.evaluate(frame, score=["score_old", "score_new"], **options).methods()
+    assert re.search(named, methods)
+    assert not re.search(not_named, methods)
+
+
+def test_the_terminal_gives_each_model_its_own_tables_and_the_verdicts_of_the_leading_one(folder):
+    (folder / "scores.csv").write_bytes(csv(FRAME))
+    text = run("evaluate", "scores.csv", "--group", "region", "--model", "score_new", "--require", "auc>=0.85")
+    for model in ("score_old", "score_new"):
+        north = FRAME[FRAME.region == "north"]
+        tp, _, fn, _ = counts(north, 0.5, model)
+        row = re.search(rf"(?s)\n{model} *\n.*?(north[^\n]*)", text)[1]
+        assert numbers_of(row)[0] == len(north)
+        assert f"{tp / (tp + fn):.3f} (" in row
+    assert "“score_new” passes 1 of 1" in text
+
+
+def test_the_report_names_its_file_and_says_whether_it_holds_rows():
+    visitor = visitor_with(FRAME, cost_fn=4)
+    facts = dict(visitor.report().table("^Item"))
+    assert (facts["File"], facts["SHA-256"]) == ("scores.csv", hashlib.sha256(csv(FRAME)).hexdigest())
+    assert facts["Settings"] == "--cost-fn 4"
+    assert "holds no table rows" in visitor.page("report").text
+    assert "also holds the worst mistakes" in visitor.set(include_rows="on").page("report").text

@@ -69,6 +69,9 @@ def test_segments_are_called_sound_only_with_enough_rows():
     few = shown("segments", FRAME.head(100), group="region")
     assert "cannot tell whether" in few.styled("lead")[0]
     assert "does worse" not in few.text
+    north = FRAME.head(100)[~IS_SOUTH.head(100)]
+    claim = few.numbers("weakest where “region” is “north”: the false-alarm rate is #%, against #%")
+    assert claim == percents(recall_and_fpr(north)[1], recall_and_fpr(FRAME.head(100))[1])
     many = pd.concat([FRAME.assign(region=name) for name in ("north", "south")] * 3)
     assert "In no group" in shown("segments", many, group="region").styled("lead")[0]
 
@@ -178,3 +181,17 @@ def test_the_data_page_counts_the_rows_used_and_left_out():
     reading = shown("data", frame).paragraph("^Task")
     assert numbers_in(reading, "# used, # left out") == [1993, 7]
     assert "Truth: “label” · Score: “score” · Positive class: “1”" in reading
+
+
+def test_three_weak_segments_are_named_and_the_rest_are_counted():
+    frame = tables.one_model(6000).assign(region=[f"shop {row % 15}" for row in range(6000)])
+    is_weak = frame.index % 15 < 5
+    page = shown("segments", with_scores(frame, is_weak & (frame.label == 1), 30), group="region")
+    assert page.styled("lead")[0].count("Where “region”") == 3
+    assert page.numbers("# more are marked") == [2]
+    assert sum(map(bool, page.bold("^region").values())) == 5
+
+
+def test_a_large_psi_on_few_rows_is_called_neither_steady_nor_drifted():
+    page = shown("segments", DATED.iloc[::25], time="date", every="month")
+    assert page.numbers(r"2025-04 differ from those of 2025-01 \(PSI #\), but .* could be chance")[0] > 0.25

@@ -5,10 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from pytest import approx
 from sklearn import metrics
 
 from tests import tables
-from tests.screen import numbers_in, numbers_of, shown, visitor_with
+from tests.screen import cells_of, numbers_in, numbers_of, shown, visitor_with
 from tests.tables import CLASSES, LABELS
 from tests.views.oracles import amounts, assert_total, percents, rates, wilson
 
@@ -51,6 +52,7 @@ def test_the_confused_pairs_and_the_matrix_have_the_true_class_first():
     page = shown("multiclass", FRAME)
     header, *rows = page.table("Share of the class")
     assert header[:2] == ["Actual", "Predicted"]
+    assert cells_of(page.traces("Confusion matrix")) == approx(MATRIX)
     for actual, decided, count, share in rows:
         row = MATRIX[CLASSES.index(actual)]
         assert int(count) == row[CLASSES.index(decided)]
@@ -83,6 +85,7 @@ def test_with_costs_the_dearest_mistake_is_named_and_the_model_is_set_against_on
     assert_total(page.numbers("It costs about # per month.*?: # to #"), costs, 6000)
     actual, decided = largest_mistake(MATRIX * COSTS)
     assert f"dearest mistake is “{CLASSES[actual]}” taken for “{CLASSES[decided]}”" in page.text
+    assert cells_of(page.traces("Cost of each confusion")) == approx(10 * MATRIX * COSTS)
     always = COSTS[TRUTH].sum(axis=0).argmin()
     loss = page.numbers(f"does not pay: always answering “{CLASSES[always]}” costs about # less.*?: # to #")
     assert_total(loss, costs - COSTS[TRUTH, always], 6000)

@@ -52,20 +52,35 @@ def test_the_model_with_the_highest_auc_ranks_best(columns):
     assert "p < 0.001" in verdict
 
 
-def test_of_three_models_the_best_is_set_against_the_second_with_holms_p():
-    frame = CLOSE.assign(score_bad=FRAME.score_old)
-    page = shown("compare", frame)
-    verdict = sentence(page, "highest AUC|ranks best")
-    aucs = {name: roc_auc_score(frame.label, frame[name]) for name in (*MODELS, "score_bad")}
-    assert names_in(verdict) == sorted(aucs, key=aucs.get, reverse=True)[:2]
-    assert numbers_in(verdict, "p = #, Holm") == numbers_of(page.table("Holm")[1][-1])
-    frame["score_old"] = (FRAME.score_new ** np.exp(0.3 * NOISE[::-1])).round(6)
-    frame["score_bad"] = (FRAME.score_new ** np.exp(0.3 * NOISE)).round(6)
-    page = shown("compare", frame)
-    verdict = sentence(page, "highest AUC|ranks best")
-    [row] = [row for row in page.table("Holm")[1:] if all(name in row[0] for name in names_in(verdict))]
-    assert numbers_in(verdict, "p = #, Holm") == numbers_of(row[-1])
-    assert numbers_of(row[-1]) > numbers_of(row[-2])
+def test_of_three_models_the_best_is_set_against_the_second():
+    verdict = sentence(shown("compare", CLOSE.assign(score_bad=FRAME.score_old)), "highest AUC")
+    aucs = {name: roc_auc_score(CLOSE.label, CLOSE[name]) for name in MODELS}
+    assert names_in(verdict) == sorted(aucs, key=aucs.get, reverse=True)
+    assert numbers_of(verdict)[:2] == rates(*sorted(aucs.values(), reverse=True))
+
+
+def test_a_gap_that_holms_adjustment_leaves_open_is_not_called_clear():
+    second = (FRAME.score_new ** np.exp(0.12 * NOISE)).round(6)
+    page = shown("compare", FRAME.assign(score_old=second, score_twin=second * 0.99))
+    rows = [row for row in page.table("Holm")[1:] if "score_new" in row[0]]
+    p_value, adjusted = numbers_of(" ".join(rows[0][-2:]))
+    assert p_value < 0.05 < adjusted
+    assert page.numbers(r"could be chance \(p = #, Holm") == [adjusted]
+
+
+@pytest.mark.parametrize("rule", [{"choose": "cost"}, {"threshold": 0.9}])
+def test_the_contest_says_that_it_takes_each_model_at_its_best(rule):
+    page = shown("compare", FRAME, cost_fn=4, **rule)
+    saving = costs_at_best(FRAME, "score_old", 4) - costs_at_best(FRAME, "score_new", 4)
+    assert_total(numbers_in(page.styled("lead")[0], "about # less.*: # to #"), saving, 300)
+    assert "own best" in page.styled("lead")[0]
+
+
+def test_decisions_without_scores_are_compared_at_their_rules_in_use():
+    frame = FRAME[["label"]].assign(pred_old=1 * (FRAME.score_old > 0.5), pred_new=1 * (FRAME.score_new > 0.5))
+    verdict = shown("compare", frame, cost_fn=4).paragraph("“pred_new” costs")
+    assert "in use" in verdict
+    assert "best" not in verdict
 
 
 def test_a_gap_within_chance_names_no_best():
@@ -161,6 +176,11 @@ def test_ranking_by_the_stakes_is_said_to_pay_when_it_does():
     winner, loser = names_in(sentence(page, "less than “"))
     assert "stake" in winner
     assert loser == "score"
+    level, falling = (
+        next(line for line in page.traces("draws the line") if line["name"] == name) for name in (loser, winner)
+    )
+    assert len(set(level["y"])) == 1
+    assert falling["y"][0] > falling["y"][-1]
 
 
 def test_the_weaker_multiclass_model_makes_the_stated_number_more_mistakes():

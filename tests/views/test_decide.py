@@ -73,6 +73,7 @@ def test_a_saving_is_doubted_only_if_its_range_holds_no_saving(threshold, is_sur
 def test_a_rule_that_flagging_everything_beats_says_so():
     assert "does not beat flagging every case" in shown("report", FRAME, threshold=0.6, cost_fn=50).text
     assert "flagging every case" not in shown("report", FRAME, threshold=0.3, cost_fn=2).text
+    assert "flagging every case" not in shown("report", FRAME, threshold=0.6, cost_fn=50, max_flagged=0.3).text
 
 
 @pytest.mark.parametrize(("prices", "rule"), [({"cost_fn": 0}, "Flag nothing"), ({"cost_fp": 0}, "Flag every case")])
@@ -202,6 +203,7 @@ def test_a_band_says_its_ends_its_reviews_and_its_saving():
     cost = 4 * counts(FRAME, 0.2)[2] + counts(FRAME, 0.7)[1] + 0.25 * reviewed
     assert page.numbers("Flag .*? is # or more.*?review when .*? is # or more") == [0.7, 0.2]
     assert page.numbers("includes # reviews") == [reviewed]
+    assert shown("report", FRAME, volume=3000, **options).numbers("includes # reviews per month") == [10 * reviewed]
     assert page.numbers(r"\(#% of the cases") == percents(reviewed / 300)
     assert page.numbers("A review costs #") == [0.25]
     assert page.stat("reviewing all") == amounts(75 - cost, 75)
@@ -283,3 +285,20 @@ def test_the_deciles_run_from_the_highest_scores_down():
         assert [lift] == amounts(hits / 30 / truth.mean())
         assert [gap] == rates(shares[2] - shares[3])
     assert page.stat("Gini")[:1] == rates(2 * roc_auc_score(FRAME.label, FRAME.score) - 1)
+
+
+def test_the_ring_stands_at_the_share_flagged_and_the_cost_in_use():
+    page = shown("decide", FRAME, choose="cost", cost_fn=20, prevalence=0.05)
+    tp, fp, fn, _ = counts(FRAME, rule_of(page))
+    ring = page.traces("by share flagged")[-1]
+    assert ring["x"] == rates(0.05 * tp / POSITIVES + 0.95 * fp / NEGATIVES)
+    assert ring["y"] == amounts(300 * (20 * 0.05 * fn / POSITIVES + 0.95 * fp / NEGATIVES))
+
+
+def test_the_share_of_resamples_that_cannot_meet_the_limits():
+    page = shown("decide", FRAME, choose="cost", min_recall=0.8, min_precision=0.62)
+    ranked = FRAME.sort_values("score", ascending=False).label.to_numpy()
+    draws = np.random.default_rng(0).multinomial(300, np.full(300, 1 / 300), 2000)
+    hits = (draws * ranked).cumsum(axis=1)
+    can_meet = ((hits >= 0.8 * hits[:, -1:]) & (hits >= 0.62 * draws.cumsum(axis=1))).any(axis=1)
+    assert page.numbers("In #% of them no threshold") == approx([100 * (1 - can_meet.mean())], abs=8)

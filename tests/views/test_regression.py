@@ -117,3 +117,11 @@ def test_the_largest_errors_come_first_with_their_sign():
     rows = shown("regression", FRAME, model="pred_new").table("^Error")[1:]
     largest = ERRORS[abs(ERRORS).nlargest(len(rows)).index]
     assert [numbers_of(row[1])[0] for row in rows] == amounts(*largest)
+
+
+def test_a_shift_that_all_rows_chose_is_priced_for_new_rows():
+    visitor = visitor_with(FRAME.head(12), cost_under=9, volume=100_000, predicted=["pred_new"])
+    [model] = visitor.results()["models"]
+    expected = 100_000 * model["new_data"]["metrics"]["cost_per_row_shifted"]
+    assert expected > 1.15 * 100_000 * model["metrics"]["cost_per_row_shifted"]
+    assert visitor.page("regression").numbers("brings the cost to about #") == approx([expected], rel=0.07)
