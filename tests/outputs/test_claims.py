@@ -133,7 +133,7 @@ def test_the_binary_figures_by_name_show_the_rule_in_use():
 @pytest.mark.parametrize(
     ("options", "named", "not_named"),
     [
-        ({"cost_fn": 4}, "Zou.*DeLong.*exact form of McNemar", "gamma|Obuchowski"),
+        ({"cost_fn": 4}, "Zou.*DeLong.*paired test.*exact form of McNemar", "gamma|Obuchowski"),
         ({"cost_fn_column": "amount"}, "gamma", "Zou"),
         ({"cluster": "visit"}, "Obuchowski.*adapted to the clusters.*“visit”", "DeLong|exact form"),
         ({"choose": "cost", "min_precision": 0.3, "confidence": 0.9}, "out-of-bag.*fixed-sequence", "Clopper"),

@@ -264,7 +264,9 @@ class Visit(RuleBasedStateMachine):
         if run.exit_code:  # where the app settles for the nearest threshold, the command refuses
             assert re.search("limits|promise", run.stderr), run.stderr
             return
-        documents = [{**document, "notes": []} for document in (self.visitor.results(), json.loads(run.stdout))]
+        documents = [self.visitor.results(), json.loads(run.stdout)]
+        for document in documents:  # these tell what was guessed, and the settings file leaves less to guess
+            del document["notes"], document["roles"]["ignore"]
         assert_same(*map(lines_of, documents), "The JSON")
 
     def the_saved_rule_is_the_one_shown(self):

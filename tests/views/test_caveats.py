@@ -78,6 +78,8 @@ CASES = [
         "resampl",
     ),
     ("regression", REGRESSION.assign(fold=np.arange(60) % 3), {"cost_under": 3}, "over the folds", "resampling"),
+    ("regression", tables.regression(6000), {}, "Shading shows how many rows", "on a grid"),
+    ("regression", REGRESSION, {}, "Predicted against actual", "Shading|on a grid"),
     ("multiclass", tables.multiclass(), {}, "Most confused pairs", "dearest|It costs|classes with the most errors"),
     (
         "multilabel",

@@ -195,3 +195,9 @@ def test_three_weak_segments_are_named_and_the_rest_are_counted():
 def test_a_large_psi_on_few_rows_is_called_neither_steady_nor_drifted():
     page = shown("segments", DATED.iloc[::25], time="date", every="month")
     assert page.numbers(r"2025-04 differ from those of 2025-01 \(PSI #\), but .* could be chance")[0] > 0.25
+
+
+def test_folds_that_flag_nothing_say_so_in_words():
+    frame = FRAME.head(300).assign(fold=np.arange(300) % 3, score=FRAME.score.head(300).where(FRAME.label == 0, 0.01))
+    table = shown("decide", frame, choose="cost").table("^Fold")
+    assert [row[table[0].index("Threshold")] for row in table[1:]] == ["flag nothing"] * 3
