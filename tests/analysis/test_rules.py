@@ -82,6 +82,8 @@ def test_a_saved_recalibration_is_not_fitted_again(tmp_path):
     again = cutline.evaluate(later, settings=tmp_path / "settings.json")
     first, second = (one.to_dict()["models"][0]["recalibration"] for one in (review, again))
     assert (second["slope"], second["intercept"]) == (first["slope"], first["intercept"])
+    same_rows = cutline.evaluate(FRAME, settings=tmp_path / "settings.json")
+    assert same_rows.metrics.calibration_slope.iloc[0] == review.metrics.calibration_slope.iloc[0] != approx(1)
 
 
 def test_the_saved_settings_name_the_model_that_was_signed(tmp_path):

@@ -60,6 +60,8 @@ def _recalibrated(rows: Rows, model: Model, parts: Parts, given: Line | None) ->
             raise CutlineError("cannot_recalibrate", model=model.name, reason=Phrase(f"reason.{line.reason}"))
         return line
 
+    if given is not None and _is_fitted_to(given, whole.on(parts.choosing), scale):
+        given = None  # saved from these very rows, which would flatter it
     line = given or fit(parts.choosing)
     if not (0 < line.slope < math.inf and math.isfinite(line.intercept)):
         raise CutlineError("recalibrate_reverses", model=model.name)
@@ -73,6 +75,13 @@ def _recalibrated(rows: Rows, model: Model, parts: Parts, given: Line | None) ->
     for fold in parts.folds or _random_folds(parts.measured):
         held_out_scores[fold.index] = fit(parts.measured.without(fold))(x[fold.index])
     return replace(result, held_out=Model(model.name, held_out_scores))
+
+
+def _is_fitted_to(line: Line, ranking: Ranking, scale: Scale) -> bool:
+    fitted = Logistic.of(ranking.curve, scale).line()
+    return isinstance(fitted, Line) and np.allclose(
+        [line.intercept, line.slope], [fitted.intercept, fitted.slope], 1e-9
+    )
 
 
 def _random_folds(rows: Rows) -> list[Rows]:
