@@ -163,3 +163,10 @@ def test_the_errors_are_predicted_minus_actual():
     assert np.average(bars["x"], weights=bars["y"]) == approx(errors.mean(), abs=0.2)
     assert page.trace("by shift", "Best shift")["x"] == approx([-page.numbers("Subtracting #")[0]], abs=0.01)
     assert page.trace("by shift", "no shift")["y"] == approx([np.maximum(errors, -2 * errors).mean()], rel=0.01)
+
+
+def test_the_lift_is_at_the_prevalence_in_use_and_the_capacity_is_marked():
+    page = shown("decide", FRAME, choose="cost", cost_fn=20, prevalence=0.05, max_flagged=0.15, min_recall=0.1)
+    lift = max(page.traces("Lift"), key=lambda trace: len(trace["x"]))
+    assert max(lift["y"]) == approx(1 / 0.05)  # the highest score is a positive's
+    assert page.trace("by share flagged", "most flagged")["x"] == [0.15, 0.15]

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from tests import tables
 from tests.screen import numbers_in, numbers_of, shown, visitor_with
-from tests.views.oracles import amounts, counts, percents, rates, wilson
+from tests.views.oracles import amounts, cheapest_threshold, counts, least_cost, percents, rates, row_costs, wilson
 
 FRAME = tables.one_model(2000)
 IS_SOUTH = FRAME.region == "south"
@@ -201,3 +201,30 @@ def test_folds_that_flag_nothing_say_so_in_words():
     frame = FRAME.head(300).assign(fold=np.arange(300) % 3, score=FRAME.score.head(300).where(FRAME.label == 0, 0.01))
     table = shown("decide", frame, choose="cost").table("^Fold")
     assert [row[table[0].index("Threshold")] for row in table[1:]] == ["flag nothing"] * 3
+
+
+def test_the_cross_fitted_column_holds_what_the_other_folds_rules_give():
+    frame = FRAME.head(300).assign(fold=np.arange(300) % 3)
+    header, *rows = shown("decide", frame, choose="cost", cost_fn=4).table("Cross-fitted")
+    cost = dict(zip(header, next(row for row in rows if row[0].startswith("Cost")), strict=True))
+    totals = []
+    for fold, members in frame.groupby("fold"):
+        totals.append(row_costs(members, cheapest_threshold(frame[frame.fold != fold], 4), 4).sum())
+    figures = [float(cost["All folds pooled"]), float(cost["Cross-fitted"])]
+    assert figures == amounts(least_cost(frame, 4) / 300, sum(totals) / 300)
+
+
+def test_drift_is_of_the_latest_period_that_moved_and_warns_even_if_no_decision_changes():
+    has_moved = np.isin(MONTHS, ["2025-02", "2025-03"]) & (DATED.score < 0.2)
+    frame = DATED.assign(score=DATED.score.mask(has_moved, DATED.score / 50))
+    page = shown("report", frame, time="date", every="month")
+    assert page.paragraph("drifted: in 2025-03") in page.styled("warning")
+    assert "Where “" not in page.text
+
+
+def test_of_many_segments_the_weakest_are_shown():
+    frame = FRAME.assign(region=[f"shop {row % 7}" for row in range(2000)], day=[f"d{row % 6}" for row in range(2000)])
+    is_weak = (frame.index % 42 == 0) & (frame.label == 1)
+    page = shown("segments", with_scores(frame, is_weak, 200), group="region", cross="day")
+    assert page.numbers("Of the # groups, the # weakest") == [42, 30]
+    assert page.table("^region")[1][0].startswith("shop 0 × d0")

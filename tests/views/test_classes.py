@@ -142,6 +142,7 @@ def test_chosen_label_thresholds_are_expected_to_do_worse_on_new_rows():
     estimate = visitor.results()["models"][0]["new_data"]["metrics"]
     assert new == percents(estimate["hamming_loss"])
     assert new[0] > own[1]
+    assert page.stat("Hamming") == rates(estimate["hamming_loss"])
     assert "flatters" in visitor.page("report").text
 
 

@@ -194,3 +194,30 @@ def test_the_weaker_multiclass_model_makes_the_stated_number_more_mistakes():
     saving = wrong.old.astype(int) - wrong.new
     assert_total(numbers_in(verdict, "about # fewer.*: # to #"), saving, 1000)
     assert numbers_of(page.table("Difference in accuracy")[1][1])[:1] == amounts(-saving.mean())
+
+
+def test_a_rival_that_wins_only_within_chance_is_no_warning():
+    for model in MODELS:
+        page = shown("report", CLOSE, choose="cost", cost_fn=2, model=model)
+        assert page.paragraph("could be chance") not in page.styled("warning")
+
+
+def test_of_many_crossings_the_widest_are_named_first():
+    more = {f"score_{shift}": (FRAME.score_new ** np.exp(0.3 * np.roll(NOISE, shift))).round(6) for shift in (1, 2)}
+    page = shown("compare", CLOSE.assign(**more))
+    share = CLOSE.label.mean()
+
+    def width(claim):
+        """In probability cost."""
+        ratios = numbers_of(claim)
+        ends = [share * ratio / (share * ratio + 1 - share) for ratio in ratios]
+        if len(ends) == 2:
+            return ends[1] - ends[0]
+        return ends[0] if "less than" in claim else 1 - ends[0]
+
+    claims = r"“[^.]*? when a miss costs .*? false alarms?"
+    summary, listed = (
+        re.findall(claims, text) for text in (page.paragraph("narrower"), page.text.partition("Who wins")[2])
+    )
+    assert set(summary) == set(sorted(listed, key=width)[-len(summary) :])
+    assert page.numbers("# narrower") == [len(listed) - len(summary)]
