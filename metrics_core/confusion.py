@@ -84,6 +84,10 @@ class Confusion:
         return derived(self.recall - self.fpr, self.recall, self.fpr)
 
     @property
+    def lift(self) -> float:
+        return derived(ratio(self.precision, self.prevalence, "no_positives"), self.precision)
+
+    @property
     def lr_positive(self) -> float:
         return derived(ratio(self.recall, self.fpr, "no_false_alarms"), self.recall, self.fpr)
 

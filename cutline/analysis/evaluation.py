@@ -8,10 +8,12 @@ from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.comparison import Comparison
 from cutline.analysis.checks.pairs import Contest, Pair, pairs_in_use
 from cutline.analysis.checks.periods import Timeline, timeline
-from cutline.analysis.checks.requirements import Requirement, judge, parse
+from cutline.analysis.checks.requirements import Requirement, judge
+from cutline.analysis.metrics import GAPS
 from cutline.analysis.rows.calendar import calendar_of
 from cutline.analysis.rows.parts import Parts, partition
 from cutline.analysis.rows.selection import Rows
+from cutline.analysis.rules.conditions import parse
 from cutline.analysis.rules.kinds import line_names, review_name, shift_name
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.settings import PRICES, Settings, option_of
@@ -123,7 +125,7 @@ class Evaluation:
 
     @cached_property
     def requirements(self) -> list[Requirement]:
-        return [judge(rule, self.leading) for rule in self.settings.require]
+        return [judge(parse(text, self.data), self.leading) for text in self.settings.require]
 
     @cached_property
     def comparison(self) -> Comparison | None:
@@ -140,7 +142,7 @@ class Evaluation:
     def _against_the_rest(self, class_index: int) -> Comparison:
         settings = self.settings
         if self.data.task == "multiclass" and settings.cost_matrix:
-            settings = settings.without("choose")  # it says how a class is picked, and sets no threshold
+            settings = settings.without("choose", "recommend")  # they say how a class is picked, not a threshold
         return Comparison([BinaryResult(self.parts, result.model, settings, class_index) for result in self.models])
 
     def with_threshold_named(self, name: str) -> BinaryResult | None:
@@ -173,7 +175,11 @@ class Evaluation:
         calendar = calendar_of(self.parts, settings)
         if calendar and calendar.undated:
             notes.append(note("rows_without_date", count=calendar.undated, column=settings.time))
-        if self.goal_is_saved and (settings.choose or settings.goals) and any(result.fitted for result in self.models):
+        if (
+            self.goal_is_saved
+            and (settings.choose or settings.goals or settings.recommend)
+            and any(result.fitted for result in self.models)
+        ):
             notes.append(note("chosen_again"))
         return notes
 
@@ -183,10 +189,13 @@ class Evaluation:
         thresholds = dict(settings.thresholds)
         for result in self.models:
             thresholds |= result.fitted | derived.saved_line(result.model)
+            if settings.recommend and self.data.task == "regression":
+                thresholds |= result.rule.saved  # no shift is a choice too, and would otherwise be fitted
         return replace(
             settings,
             thresholds=thresholds,
-            choose=settings.choose if settings.cost_matrix else None,
+            recommend=False,
+            choose="cost" if self.data.task == "multiclass" and self.leading.rule.by_cost else None,
             goals={name: goal for name, goal in settings.goals.items() if name not in thresholds},
             model=self.leading.model.name if len(self.models) > 1 else settings.model,
         )
@@ -245,8 +254,9 @@ class Evaluation:
         if settings.group:
             first.rows.by(settings.group, settings.cross, settings.date_order)
         calendar_of(self.parts, settings)
-        for rule in settings.require:
-            parse(rule, list(first.measured.metrics))
+        for text in settings.require:
+            if parse(text, self.data).metric in GAPS and not settings.group:
+                raise CutlineError("requirement_needs_group", rule=text[:80])
 
     def require_recalibrated(self, model_name: str) -> None:
         outcome = self._recalibrated.get(model_name)

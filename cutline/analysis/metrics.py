@@ -20,6 +20,7 @@ Group = Literal["matrix", "ranking", "cost", "probability", "groups", "classes",
 SOURCES: dict[str, tuple[Task, ...]] = {
     "threshold": ("binary",),  # a BinaryAssessment
     "counts": ("binary",),  # its Outcomes: a confusion matrix alone, which may be an estimate
+    "required_rates": ("binary",),  # the same; these follow from the others, and only a requirement asks for them
     "amounts": ("binary",),  # a BinaryAssessment
     "scores": ("binary",),  # the same, of a model with scores
     "probabilities": ("binary",),  # the same, where those are probabilities
@@ -82,6 +83,10 @@ def _rate(name: str, formula: str, **details: Any) -> Metric:
     return Metric("matrix", formula, _at(counts=f"deployed.{name}"), **details)
 
 
+def _required_rate(name: str, formula: str, **details: Any) -> Metric:
+    return Metric("matrix", formula, _at(required_rates=f"deployed.{name}"), **details)
+
+
 def _agreement(name: str, formula: str, **details: Any) -> Metric:
     """A rate that a matrix of any size has."""
     return Metric("matrix", formula, _at(counts=f"deployed.{name}", class_matrix=name), **details)
@@ -114,18 +119,18 @@ METRICS: dict[str, Metric] = {
     "fp": _cell("fp", "#(y = 0, ŷ = 1)", "lower"),
     "fn": _cell("fn", "#(y = 1, ŷ = 0)", "lower"),
     "tn": _cell("tn", "#(y = 0, ŷ = 0)", "higher"),
-    "prevalence": Metric("matrix", "p = (TP + FN) / n", direction="neither"),
+    "prevalence": _required_rate("prevalence", "p = (TP + FN) / n", direction="neither"),
     "accuracy": _agreement("accuracy", "(TP + TN) / n", beyond_two="ΣTPₖ / n"),
     "error_rate": _rate("error_rate", "(FP + FN) / n", direction="lower", beyond_two="ΣFNₖ / n"),
     "balanced_accuracy": _agreement("balanced_accuracy", "Σₖ Rₖ / K"),
     "precision": _rate("precision", "P = TP / (TP + FP)"),
     "recall": _rate("recall", "R = TPR = TP / (TP + FN)"),
     "specificity": _rate("specificity", "TN / (TN + FP)"),
-    "fpr": Metric("matrix", "FPR = FP / (FP + TN)", direction="lower"),
-    "fnr": Metric("matrix", "FNR = FN / (TP + FN)", direction="lower"),
+    "fpr": _required_rate("fpr", "FPR = FP / (FP + TN)", direction="lower"),
+    "fnr": _required_rate("fnr", "FNR = FN / (TP + FN)", direction="lower"),
     "npv": _rate("npv", "TN / (TN + FN)"),
     "f1": _rate("f1", "2TP / (2TP + FN + FP)"),
-    "youden": Metric("matrix", "J = TPR − FPR", bounds=SIGNED_SHARE),
+    "youden": _required_rate("youden", "J = TPR − FPR", bounds=SIGNED_SHARE),
     "mcc": _agreement(
         "mcc",
         "(TP·TN − FP·FN) / √((TP+FP)(TP+FN)(TN+FP)(TN+FN))",
@@ -139,7 +144,7 @@ METRICS: dict[str, Metric] = {
         "lr_negative", "LR− = FNR / (1 − FPR)", bounds=NOT_NEGATIVE, direction="lower", write=numbers.amount
     ),
     "f_beta": Metric("matrix", "(1 + β²)TP / ((1 + β²)TP + β²FN + FP)", _at(counts="f_beta")),
-    "lift": Metric("matrix", "P / p", bounds=NOT_NEGATIVE, write=numbers.amount, written_range="0 … 1/p"),
+    "lift": _required_rate("lift", "P / p", bounds=NOT_NEGATIVE, write=numbers.amount, written_range="0 … 1/p"),
     "auc": _area("auc", "½ Σᵢ (FPRᵢ₊₁ − FPRᵢ)(TPRᵢ + TPRᵢ₊₁)"),
     "partial_auc": Metric(
         "ranking", "½ (1 + (A − f²/2) / (f − f²/2))", _at(scores="partial_auc"), (-math.inf, 1.0), written_range="≤ 1"
@@ -256,6 +261,7 @@ METRICS: dict[str, Metric] = {
     "nrmse_iqr": _error("nrmse_iqr", "RMSE / (Q3 − Q1)"),
 }
 
+GAPS = ("flagged_share_ratio", "recall_gap", "fpr_gap")
 GROUPS = {group: {key: metric for key, metric in METRICS.items() if metric.group == group} for group in get_args(Group)}
 _FUNCTIONS = {
     source: {key: metric.computed[source] for key, metric in METRICS.items() if source in metric.computed}

@@ -60,14 +60,17 @@ class Options:
     def overridden(self, options: Mapping[str, Any]) -> "Options":
         """Override by the CLI's option names. None, or an empty tuple, leaves a value as it is."""
         given = {name: value for name, value in options.items() if not _is_left_out(value)}
-        if "threshold" in given and "choose" in given:
+        # A recommendation takes both: the threshold is the rule in use, and the goal is what to judge it by.
+        is_advised = given.get("recommend", self.settings.recommend)
+        if "threshold" in given and "choose" in given and not is_advised:
             raise CutlineError("threshold_and_choose")
         if given.get("split") and given.get("no_split"):
             raise CutlineError("split_and_no_split")
         for names, blanks in _REPLACED_TOGETHER.items():
-            if given.keys() & names:
+            is_only_a_goal = is_advised and "choose" in names and "threshold" not in given
+            if given.keys() & names and not is_only_a_goal:
                 given = blanks | given
-        if given.get("goals") and "thresholds" not in given:
+        if given.get("goals") and "thresholds" not in given and not is_advised:
             kept = self.settings.thresholds.items()
             given["thresholds"] = {name: exact(value) for name, value in kept if name not in given["goals"]}
         parts = vars(self).values()

@@ -87,6 +87,7 @@ class Settings:
     """What changes an answer once the data is read.
 
     A rule comes from the first of these that applies to it: `thresholds`, `goals`, `threshold`, `choose`.
+    With `recommend`, that gives only the rule in use and the goal, and the advice decides.
     """
 
     threshold: float | None = setting(
@@ -116,6 +117,13 @@ class Settings:
         tasks=_WITH_THRESHOLDS,
         flag="choose_for",
         metavar="NAME=GOAL",
+    )
+    recommend: bool = setting(
+        "rule",
+        "flag",
+        "Use the rule that Decide recommends. --choose names its goal, and a given threshold is the rule in use.",
+        tasks=_WITH_THRESHOLDS,
+        tasks_with_costs=_WITH_OWN_COSTS,
     )
     cost_fn: float = cell_cost("Cost of a miss, c01 (default 1).", default=1.0)
     cost_fp: float = cell_cost("Cost of a false alarm, c10 (default 1).", default=1.0)
@@ -192,6 +200,13 @@ class Settings:
     )
     require: tuple[str, ...] = setting(
         "requirements", "texts", "What was agreed, such as 'recall>=0.9'; can repeat.", default=(), metavar="RULE"
+    )
+    action: str = setting(
+        "report",
+        "text",
+        "What is done with a flagged case, such as 'send an offer', for the sentences.",
+        default="",
+        tasks=_BINARY,
     )
     model: str | None = setting(
         "rule",
@@ -280,9 +295,13 @@ class Settings:
         return over, under
 
     @property
+    def has_prices(self) -> bool:
+        return bool(PRICES & self.changed.keys())
+
+    @property
     def has_costs(self) -> bool:
         """Until the user says what errors cost, a cost is just a number of mistakes."""
-        return bool(PRICES & self.changed.keys() or self.unit.strip())
+        return self.has_prices or bool(self.unit.strip())
 
     def constraints(self, cases_in_file: float) -> Constraints:
         caps = []
@@ -339,7 +358,7 @@ class Settings:
 
     def choosing(self, goal: Goal) -> "Settings":
         """The same settings, with every threshold left to this goal."""
-        return replace(self.without("threshold", "thresholds", "goals", "review_from"), choose=goal)
+        return replace(self.without("threshold", "thresholds", "goals", "review_from", "recommend"), choose=goal)
 
 
 SETTINGS: dict[str, Setting] = {entry.name: entry.metadata["setting"] for entry in fields(Settings)}

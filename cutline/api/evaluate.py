@@ -48,6 +48,8 @@ def evaluate(
     thresholds: Mapping[str, float | str] | None = None,
     choose: Goal | None = None,
     goals: Mapping[str, OwnGoal] | None = None,
+    recommend: bool | None = None,
+    action: str | None = None,
     cost_fn: float | None = None,
     cost_fp: float | None = None,
     cost_tp: float | None = None,
@@ -117,6 +119,8 @@ def evaluate(
         names: What to call models and classes in the results, by their names in the file.
         threshold, thresholds: Flag rows from this score up; or a threshold for each named model or label.
         choose, goals: Use the best threshold by this goal instead; or a goal for each named model or label.
+        recommend: Use the rule that Decide recommends. `choose` names its goal, and `threshold` is the rule in use.
+        action: What is done with a flagged case, such as "send an offer", for the sentences.
         cost_fn, cost_fp, cost_tp, cost_tn, unit: The cost of a miss and a false alarm (1 each), of a hit and a
             correct rejection (0 each), and their currency.
         cost_fn_column, cost_fp_column, cost_tp_column, cost_tn_column: An amount for each row, which that cell's cost

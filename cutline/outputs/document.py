@@ -78,6 +78,7 @@ def _model(result: AnyResult, evaluation: Evaluation) -> dict[str, Any]:
         "metrics": result.measured.metrics,
         "intervals": result.measured.intervals,
         **result.details(),
+        "recommendation": result.recommendation_details(),
         "new_data": result.new_data,
         "parts": _by_rows(result.parts.sides, result.sides),
         "overfitted": result.is_overfitted,

@@ -1,26 +1,17 @@
 """What was agreed, such as a recall of at least 0.9, and whether the rows show that it holds."""
 
-import difflib
 import math
-import re
-import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
 from cutline.analysis.checks.jackknife import jackknife_interval
-from cutline.analysis.metrics import METRICS, SHARE
+from cutline.analysis.metrics import GAPS, METRICS
+from cutline.analysis.rules.conditions import Condition
 from cutline.analysis.tasks.result import AnyResult
-from cutline.intake.numbers import parse_numbers
-from cutline.text import LANGUAGES, Translator
-from cutline.text.glossary import metric_name
-from cutline.text.messages import CutlineError
 from metrics_core import Interval
+from metrics_core.intervals import Estimate
 
 Verdict = Literal["pass", "unproven", "fail"]
-
-_AT_LEAST = r">=|≥|at least|至少|不低于"
-_AT_MOST = r"<=|≤|at most|至多|不高于"
-_RULE = re.compile(rf"(.+?)\s*(?:({_AT_LEAST})|{_AT_MOST})\s*(.+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,49 +26,37 @@ class Requirement:
     verdict: Verdict
     more_rows: int | None
     """About how many would settle an unproven one, if they are like these."""
+    is_strict: bool = False
+    label: str | None = None
 
 
-def parse(rule: str, keys: list[str]) -> tuple[str, bool, float]:
-    """The metric, whether the limit is a floor, and the limit. A metric may also go by its name on screen."""
-    match = _RULE.fullmatch(unicodedata.normalize("NFKC", rule).strip())
-    limit = float(parse_numbers([match[3]], ".").values[0]) if match else math.nan
-    if match is None or math.isnan(limit):
-        raise CutlineError("bad_requirement", rule=rule[:80])
-    key = _metric_called(match[1], keys)
-    if key.endswith("_percent") and "%" in match[3]:
-        limit = float(f"{100 * limit:.14g}")
-    if key in METRICS and METRICS[key].bounds == SHARE and not 0 <= limit <= 1:
-        raise CutlineError("requirement_range", rule=rule[:80], name=key)
-    return key, bool(match[2]), limit
-
-
-def _metric_called(name: str, keys: list[str]) -> str:
-    typed = name.casefold()
-    if typed in keys:
-        return typed
-    for language in LANGUAGES:
-        for key in keys:
-            if key in METRICS and metric_name(key, Translator(language)).casefold() == typed:
-                return key
-    raise CutlineError("unknown_metric", name=name[:60], names=tuple(difflib.get_close_matches(typed, keys) or keys))
-
-
-def judge(rule: str, result: AnyResult) -> Requirement:
-    key, is_least, limit = parse(rule, list(result.measured.metrics))
-    value, interval = _expected(key, result)
-    sign = 1 if is_least else -1
-    worse_end = interval.low if is_least else interval.high
-    margin = sign * (value - limit)
+def judge(condition: Condition, result: AnyResult) -> Requirement:
+    """It fails if the estimate is on the wrong side, and passes if its whole interval is on the right one."""
+    subject = result if condition.label is None else result.for_class(condition.label, condition.metric)
+    estimate = expected(condition.metric, subject)
+    worse_end = estimate.interval.low if condition.is_least else estimate.interval.high
     verdict: Verdict = "unproven"
     more_rows = None
-    if margin < -1e-13 * abs(limit):
+    if condition.is_broken_by(estimate.value):
         verdict = "fail"
     elif not result.rows.is_training:  # rows that the model learnt from prove nothing about others
-        if margin >= 0 and sign * (worse_end - limit) >= 0:
-            verdict = "pass"
+        if math.isnan(estimate.value) or math.isnan(worse_end) or condition.is_broken_by(worse_end):
+            more_rows = _more_rows(result.rows.cases, condition.margin(estimate.value), abs(estimate.value - worse_end))
         else:
-            more_rows = _more_rows(result.rows.cases, margin, sign * (value - worse_end))
-    return Requirement(rule, result.model.name, key, is_least, limit, value, interval, verdict, more_rows)
+            verdict = "pass"
+    return Requirement(
+        rule=condition.text,
+        model=result.model.name,
+        metric=condition.metric,
+        is_least=condition.is_least,
+        limit=condition.limit,
+        value=estimate.value,
+        interval=estimate.interval,
+        verdict=verdict,
+        more_rows=more_rows,
+        is_strict=condition.is_strict,
+        label=condition.label,
+    )
 
 
 def _more_rows(cases: float, margin: float, half_width: float) -> int | None:
@@ -88,16 +67,18 @@ def _more_rows(cases: float, margin: float, half_width: float) -> int | None:
     return math.ceil(float(f"{more:.2g}")) if more < 1e12 else None
 
 
-def _expected(key: str, result: AnyResult) -> tuple[float, Interval]:
-    """For new data, where the measured rows also chose the rule."""
-    measured = result.measured.metrics[key]
+def expected(key: str, result: AnyResult) -> Estimate:
+    """A metric with its interval: for new data, where the measured rows also chose the rule."""
+    if key in GAPS:
+        return result.segments.gaps[key] if result.segments else Estimate.undefined("too_few_groups")
+    measured = result.figure(key)
     if key not in METRICS or not METRICS[key].has_interval or math.isnan(measured):
-        return measured, Interval(measured, measured)
+        return Estimate(measured, Interval(measured, measured))
     estimate = result.estimate
-    value = estimate.metrics.get(key, measured) if estimate else measured
+    value = result.expected_figure(key)
     if estimate and key in estimate.intervals:
-        return value, estimate.intervals[key]
+        return Estimate(value, estimate.intervals[key])
     if math.isnan(value) or (result.fitted and result.new_data is None):
-        return measured, Interval.undefined("not_estimated")
+        return Estimate(measured, Interval.undefined("not_estimated"))
     interval = result.interval(key) or jackknife_interval(key, result)
-    return value, interval.spanning(interval.scaled(1, value - measured))
+    return Estimate(value, interval.spanning(interval.scaled(1, value - measured)))

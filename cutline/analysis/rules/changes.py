@@ -13,6 +13,7 @@ from metrics_core.choice import Goal
 
 def with_threshold(evaluation: Evaluation, name: str, value: float | None) -> Settings:
     """For a model, a class, a label or a band's low end. None leaves it to its goal, or to the default."""
+    evaluation = _without_advice(evaluation, name)
     if value is not None:
         return evaluation.settings.with_threshold(name, value)
     return _without(_by_name(evaluation), name)
@@ -20,6 +21,7 @@ def with_threshold(evaluation: Evaluation, name: str, value: float | None) -> Se
 
 def with_goal(evaluation: Evaluation, name: str, goal: Goal | None) -> Settings:
     """A class or label gets a goal of its own. Binary models answer the same question, and share theirs."""
+    evaluation = _without_advice(evaluation, name if evaluation.task.has_classes else None)
     settings = _without(_by_name(evaluation), name, review_name(name))
     goals = {other: own_goal for other, own_goal in settings.goals.items() if other != name}
     if not evaluation.task.has_classes:
@@ -33,12 +35,42 @@ def with_goal(evaluation: Evaluation, name: str, goal: Goal | None) -> Settings:
 
 def fixed(evaluation: Evaluation, name: str) -> Settings:
     """The rule as it stands becomes a given one. A label that is decided as predicted gets its default threshold."""
+    if evaluation.settings.recommend:
+        evaluation = replace(evaluation, settings=_advice_written_out(evaluation))
     settings = evaluation.settings
     result = evaluation.with_threshold_named(name)
     if result is None or not result.ranking.has_scores:
         return settings
     rule = shortened(result.threshold_on(result.parts.choosing), []) if result.is_as_predicted else result.rule
     return replace(settings, thresholds={**settings.thresholds, **rule.saved})
+
+
+def with_advice(evaluation: Evaluation, name: str | None = None) -> Settings:
+    """Follow the recommendation from now on. One class or label gets its number instead, so that the others stay."""
+    result = evaluation.with_threshold_named(name) if name and evaluation.task.has_classes else None
+    settings = evaluation.settings
+    if result is None:
+        return replace(settings, recommend=True)
+    return replace(settings, thresholds={**settings.thresholds, **result.advice.rule.saved})
+
+
+def _without_advice(evaluation: Evaluation, name: str | None) -> Evaluation:
+    """Before the rule of this name is set by hand, the other recommended rules become given ones."""
+    if not evaluation.settings.recommend:
+        return evaluation
+    if name is None:
+        return replace(evaluation, settings=evaluation.settings.without("recommend"))
+    return replace(evaluation, settings=_advice_written_out(evaluation))
+
+
+def _advice_written_out(evaluation: Evaluation) -> Settings:
+    settings = evaluation.settings
+    if evaluation.data.task == "multiclass":
+        return settings if settings.cost_matrix else settings.without("recommend")
+    thresholds = dict(settings.thresholds)
+    for result in evaluation.models:
+        thresholds |= result.fitted
+    return replace(settings.without("recommend", "choose", "goals"), thresholds=thresholds)
 
 
 def with_recalibration(evaluation: Evaluation, is_on: bool) -> Settings:

@@ -1,6 +1,6 @@
 """The exact search for the best threshold, or the best band of two, on some rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,6 +21,15 @@ from metrics_core.points import Points
 
 
 @dataclass(frozen=True)
+class Optimism:
+    """How much better a rule looks on the rows that chose it than it will do on others."""
+
+    recall: float = 0.0
+    fpr: float = 0.0
+    cost_per_row: float = 0.0
+
+
+@dataclass(frozen=True)
 class Choice:
     """The scores at which a search stopped."""
 
@@ -29,12 +38,14 @@ class Choice:
     """What it searched by. Promises stand here as plain limits that are as strict."""
     low: float | None = None
     """Where review begins, for a band."""
-    conflict: Phrase | None = None
+    conflict: Phrase | None = field(default=None, hash=False)
     """Set when the limits cannot hold together. The choice is then the nearest to meeting them."""
-    unpromised: Phrase | None = None
+    unpromised: Phrase | None = field(default=None, hash=False)
     """Set when the limits cannot be promised. The choice then merely meets them on the choosing rows."""
     tied: float | None = None
     """A lower threshold that is just as good on the choosing rows."""
+    optimism: Optimism = field(default_factory=Optimism)
+    """Known for a recommended rule."""
 
 
 @cached(keep=32)

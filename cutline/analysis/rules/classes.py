@@ -111,7 +111,7 @@ class LabelRules:
     def origin(self) -> Origin:
         """The labels' own, or where they differ the one that needs the most caution."""
         origins = {rule.origin for rule in self.labels}
-        order: tuple[Origin, ...] = ("chosen", "youden", "given", "default", "decisions")
+        order: tuple[Origin, ...] = ("recommended", "chosen", "youden", "given", "default", "decisions")
         return next(origin for origin in order if origin in origins)
 
     def decide(self, rows: Rows) -> Bools:

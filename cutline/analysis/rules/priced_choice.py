@@ -129,8 +129,11 @@ def _blocks(ranking: Ranking, columns: pricing.CostColumns, review: ReviewStep |
 
 
 def ledger_of_sums(sums: Floats, objective: Objective) -> Ledger:
-    """From the running sums of one resample."""
+    """From the running sums of each column, for one resample or with an axis for many."""
     amounts = {}
     for (cell, _), flagged in zip(objective.columns, sums[2:], strict=True):
-        amounts[cell] = flagged if cell in pricing.FLAGGED_CELLS else flagged[-1] - flagged
-    return Ledger(Tally(sums[0], sums[1], sums[0, -1], sums[1, -1]), amounts)
+        amounts[cell] = flagged if cell in pricing.FLAGGED_CELLS else flagged[..., -1:] - flagged
+    tp, fp = sums[:2]
+    if tp.ndim == 1:
+        return Ledger(Tally(tp, fp, tp[-1], fp[-1]), amounts)
+    return Ledger(Tally(tp, fp, tp[:, -1:], fp[:, -1:]), amounts)

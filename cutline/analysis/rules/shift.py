@@ -44,7 +44,7 @@ class Shift:
 
     @property
     def is_fitted(self) -> bool:
-        return self.origin == "chosen"
+        return self.origin in ("chosen", "recommended")
 
     def decide(self, rows: Rows) -> Floats:
         return np.asarray(rows.take(self.model.predicted) + (self.value or 0.0))

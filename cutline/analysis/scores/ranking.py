@@ -187,6 +187,11 @@ class Ranking:
     def calibration_line(self) -> Line | Undefined:
         return self.logistic.line()
 
+    @cached()
+    def fitted_line(self, scale: Scale) -> Line | Undefined:
+        """The logistic regression of the truth on these scores."""
+        return Logistic.of(self.curve, scale).line()
+
     @property
     def calibration_slope(self) -> float:
         line = self.calibration_line

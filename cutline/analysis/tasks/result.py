@@ -12,13 +12,14 @@ from cutline.analysis.metrics import METRICS
 from cutline.analysis.objective import Objective
 from cutline.analysis.rows.parts import Parts
 from cutline.analysis.rows.selection import Rows
+from cutline.analysis.rules.advice import Advice
 from cutline.analysis.rules.formula import Formula
 from cutline.analysis.rules.kinds import Rule
-from cutline.analysis.settings import Settings
+from cutline.analysis.settings import CELLS, Settings
 from cutline.intake.predictions import Model, Task
 from cutline.text import Phrase
 from cutline.text.messages import Note
-from metrics_core import Interval
+from metrics_core import Confusion, Interval
 from metrics_core.inputs import Bools, Floats
 from metrics_core.intervals import Estimate
 from metrics_core.means import Sample
@@ -26,7 +27,9 @@ from metrics_core.means import Sample
 Basis = Literal["best", "in_use", "unshifted"]
 
 # These pick what is reported of a rule, and change neither it nor its figures.
-_ONLY_REPORTED = ("require", "model", "group", "cross", "time", "every", "date_order", "unit", "period")
+_ONLY_REPORTED = ("model", "time", "every", "unit", "period", "action")
+# So do these, unless the rule is the recommended one, which must meet the requirements.
+_REQUIRED = ("require", "group", "cross", "date_order")
 
 
 class Assessment(Protocol):
@@ -46,6 +49,11 @@ class NewData:
     method: Literal["split", "folds", "bootstrap"]
     metrics: dict[str, float]
     intervals: dict[str, Interval]
+
+    @property
+    def counts(self) -> Confusion:
+        """Of a binary rule."""
+        return Confusion(*(self.metrics[cell] for cell in CELLS))
 
     def with_figure(self, key: str, value: float, measured: Assessment) -> "NewData":
         """With one more estimate. The measured interval is stretched to where it would lie around that."""
@@ -137,11 +145,13 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
     def essential(self) -> Self:
         """The result without the settings that only pick what is reported, so that those reuse what is cached."""
         settings = self.settings.without(*_ONLY_REPORTED)
+        if not settings.recommend:
+            settings = settings.without(*_REQUIRED)
         return self if settings == self.settings else replace(self, settings=settings)
 
     def require_sound(self) -> None:
         """Refuse settings that have no meaning together, or for this data."""
-        self.rule  # noqa: B018
+        self.choose(self.parts.choosing)
 
     @cached_property
     def objective(self) -> Objective:
@@ -149,7 +159,42 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
 
     @cached_property
     def rule(self) -> RuleKind:
-        return self.choose(self.parts.choosing)
+        return self._find_rule()
+
+    def _find_rule(self) -> RuleKind:
+        return self.advice.rule if self.settings.recommend else self.choose(self.parts.choosing)
+
+    @cached_property
+    def recommended(self) -> Self:
+        """The same model under the rule that the advice names."""
+        return self if self.settings.recommend else replace(self, settings=replace(self.settings, recommend=True))
+
+    @property
+    def advice(self) -> Advice[RuleKind]:
+        return _advice(self.rows, self.recommended.essential)
+
+    @abstractmethod
+    def advise(self) -> Advice[RuleKind]: ...
+
+    def recommendation_details(self) -> dict[str, Any] | None:
+        """For the JSON."""
+        if not self.settings.recommend:
+            return None
+        advice = self.advice
+        expected = self.new_data or self.measured
+        saving = advice.saving
+        return {
+            "action": advice.action,
+            "reason": advice.reason,
+            "threshold": self.measured.metrics.get("threshold"),
+            "thresholds": self.rule.saved,
+            "metrics": self.measured.metrics | expected.metrics,
+            "intervals": expected.intervals,
+            "saving_per_row": None if saving is None else {"value": saving.value, **vars(saving.interval)},
+            "unmet": advice.unmet,
+            "conflict": advice.conflict,
+            "implied_cost_ratio": advice.implied_cost_ratio,
+        }
 
     @property
     def formula(self) -> Formula | None:
@@ -185,7 +230,7 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
     @cached_property
     def folds(self) -> list[Assessed]:
         """Each fold, under the rule that the other folds choose."""
-        if self.parts.is_held_out or not self.fitted:
+        if self.parts.is_held_out or not self.fitted or self.settings.recommend:
             return [self.assess(self.rule, fold) for fold in self.parts.folds]
         return list(map(self.assess, _rules_of_other_folds(self.rows, self.essential), self.parts.folds))
 
@@ -201,6 +246,8 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
         """None when no rows were held out and nothing was fitted: the measured figures then stand as they are."""
         if self.parts.is_held_out:
             return NewData("split", self.measured.metrics, self.measured.intervals)
+        if self.rule.origin == "recommended":
+            return self.less_optimism()
         if self.fitted:
             return self.cross_fitted() if self.parts.folds else self.out_of_bag()
         if self.parts.folds:
@@ -217,6 +264,22 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
         raise NotImplementedError
 
     def out_of_bag(self) -> NewData | None:
+        raise NotImplementedError
+
+    def less_optimism(self) -> NewData | None:
+        """The figures of the very rule that is recommended, and not an average over what other samples would choose."""
+        return self.out_of_bag()
+
+    def figure(self, key: str) -> float:
+        """Any metric that a requirement can name, on the measured rows."""
+        return self.measured.metrics[key]
+
+    def expected_figure(self, key: str) -> float:
+        """The same for new data."""
+        return self.estimate.metrics.get(key, self.figure(key)) if self.estimate else self.figure(key)
+
+    def for_class(self, name: str, key: str) -> "ModelResult[Any, Any]":
+        """The result that has this metric for one class or label."""
         raise NotImplementedError
 
     @property
@@ -287,6 +350,15 @@ AnyResult = ModelResult[Any, Any]
 def _rules_in_use(rows: Rows) -> int:
     """Each model has a rule in use and a best one, and may have a twin that ranks by the stakes."""
     return 4 * len(rows.data.models)
+
+
+def _advice_in_use(rows: Rows) -> int:
+    return _rules_in_use(rows) + 2 * len(rows.data.classes)
+
+
+@cached(keep=_advice_in_use)
+def _advice(rows: Rows, result: ModelResult[RuleKind, Any]) -> Advice[RuleKind]:
+    return result.advise()
 
 
 @cached(keep=_rules_in_use)

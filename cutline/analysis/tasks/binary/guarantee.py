@@ -30,7 +30,7 @@ def guarantee_of(choosing: BinaryAssessment, measured: BinaryAssessment) -> Guar
     objective = choosing.objective
     limits = objective.limits.active
     if objective.confidence is None:
-        if choosing.rule.origin != "chosen" or choosing.rule.conflict or choosing.rows.is_training:
+        if choosing.rule.origin not in ("chosen", "recommended") or choosing.rule.conflict or choosing.rows.is_training:
             return Guarantee(None)
         return Guarantee(None, binding=tuple(name for name in limits if _is_close(choosing, name)))
     if why_no_promise(choosing.decider):

@@ -1,6 +1,6 @@
 """What follows from a confusion matrix alone, be it one threshold's, the sum of several folds' or an estimate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +18,15 @@ from metrics_core.rate_intervals import cost_interval, likelihood_ratio_interval
 
 _DRAWS = 2_000
 _COSTS_VARY = Undefined("costs_vary")
+
+
+def follows_from_counts(key: str) -> bool:
+    return key in METRICS and bool(METRICS[key].computed.keys() & {"counts", "required_rates"})
+
+
+def of_counts(key: str) -> "Callable[[Outcomes], float]":
+    computed = METRICS[key].computed
+    return computed["counts"] if "counts" in computed else computed["required_rates"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +75,9 @@ class Outcomes:
     def metrics(self) -> dict[str, float]:
         return measure("counts", self)
 
+    def figure(self, key: str) -> float:
+        return of_counts(key)(self)
+
     @cached_property
     def intervals(self) -> dict[str, Interval]:
         intervals = rate_intervals(self.counts, self.prevalence, self.counted, self.by_cluster)
@@ -80,10 +92,9 @@ class Outcomes:
         """For any of the metrics, from seeded draws of the four shares under Jeffreys's prior."""
         if not self.counted:
             return Interval.undefined("fractional_weights")
-        compute = METRICS[key].computed["counts"]
 
         def figure(counts: Confusion) -> float:
-            return compute(Outcomes(counts, self.objective, self.counted))
+            return Outcomes(counts, self.objective, self.counted).figure(key)
 
         z = Z_95 if self.by_cluster is None else critical_value_of(figure, self.by_cluster)
         if np.isnan(z):

@@ -11,6 +11,7 @@ from cutline.analysis.checks.calibration import Calibration, calibration_of
 from cutline.analysis.checks.segments import Segments
 from cutline.analysis.objective import Objective
 from cutline.analysis.rows.selection import Rows
+from cutline.analysis.rules.advice import Advice
 from cutline.analysis.rules.choosing import choose
 from cutline.analysis.rules.kinds import review_name
 from cutline.analysis.rules.limits import describe
@@ -18,18 +19,19 @@ from cutline.analysis.rules.priced_choice import resampled_choice
 from cutline.analysis.rules.threshold import AsPredicted, Threshold
 from cutline.analysis.scores import pricing
 from cutline.analysis.scores.ranking import Ranking
+from cutline.analysis.tasks.binary.advice import advise
 from cutline.analysis.tasks.binary.assessment import BinaryAssessment
 from cutline.analysis.tasks.binary.derived import decisions_only
 from cutline.analysis.tasks.binary.finding import chosen_rule, find_threshold, shortened
 from cutline.analysis.tasks.binary.guarantee import Guarantee, guarantee_of
 from cutline.analysis.tasks.binary.notes import rule_notes
-from cutline.analysis.tasks.binary.outcomes import Outcomes
+from cutline.analysis.tasks.binary.outcomes import Outcomes, follows_from_counts
 from cutline.analysis.tasks.binary.projection import Projection
 from cutline.analysis.tasks.binary.segments import binary_segments
 from cutline.analysis.tasks.result import ModelResult, NewData
 from cutline.text import Phrase
 from cutline.text.messages import CutlineError, Note, note
-from metrics_core import Constraints, Costs, Interval, bootstrap_choice
+from metrics_core import Confusion, Constraints, Costs, Interval, bootstrap_choice
 from metrics_core.bootstrap import ChoiceBootstrap
 from metrics_core.choice import Goal
 from metrics_core.inputs import Bools, Floats
@@ -41,6 +43,8 @@ RESAMPLES = 1_000
 class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     class_index: int | None = None
     """Of the class or label; None when the truth is binary."""
+    pinned: Threshold | None = None
+    """A rule that stands in for whatever the settings say."""
 
     task = "binary"
     page = "explore"
@@ -73,6 +77,8 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     @property
     def is_as_predicted(self) -> bool:
         """A label's predicted column decides until a threshold or a goal is set for it."""
+        if self.pinned or self.settings.recommend:
+            return isinstance(self.rule, AsPredicted)
         if not self.ranking.has_scores:
             return True
         if self.rows.data.task != "multilabel" or self.model.predicted is None:
@@ -83,6 +89,15 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     def as_decisions(self) -> Self:
         """The same, with the model's predicted column and none of its scores."""
         return replace(self, model=decisions_only(self.model, self.rows.data)) if self.ranking.has_scores else self
+
+    def _find_rule(self) -> Threshold:
+        return self.pinned or super()._find_rule()
+
+    def under(self, rule: Threshold) -> Self:
+        return replace(self, pinned=rule)
+
+    def advise(self) -> Advice[Threshold]:
+        return advise(self)
 
     def choose(self, rows: Rows) -> Threshold:
         if self.is_as_predicted:
@@ -128,7 +143,9 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     def choosing(self, goal: Goal) -> Self:
         """The same model at its exact best threshold by this goal, whatever is set."""
         settings = self.settings.choosing(goal)
-        return self if settings == self.settings else replace(self, settings=settings)
+        if settings == self.settings and self.pinned is None:
+            return self
+        return replace(self, settings=settings, pinned=None)
 
     @cached_property
     def at_its_best(self) -> Self:
@@ -178,8 +195,18 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
             return self.calibration.line[key].interval if self.calibration else None
         if key in self.measured.intervals:
             return self.measured.intervals[key]
-        outcomes = self.measured.outcomes
-        return outcomes.drawn_interval(key) if key in outcomes.metrics else None
+        if key == "fnr":
+            return self.measured.intervals["recall"].scaled(-1, 1)
+        return self.measured.outcomes.drawn_interval(key) if follows_from_counts(key) else None
+
+    def figure(self, key: str) -> float:
+        metrics = self.measured.metrics
+        return metrics[key] if key in metrics else self.measured.outcomes.figure(key)
+
+    def expected_figure(self, key: str) -> float:
+        if key in self.measured.metrics or self.estimate is None:
+            return super().expected_figure(key)
+        return replace(self.measured.outcomes, counts=self.estimate.counts).figure(key)
 
     @property
     def before_recalibration(self) -> "BinaryResult | None":
@@ -193,6 +220,8 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         """Only for a threshold that was chosen on the measured rows, with no folds to check it."""
         fitted = self.rule.objective
         if fitted is None or self.parts.is_held_out or self.parts.folds or self.rule.conflict:
+            return None
+        if self.rule.origin == "recommended":
             return None
         if not fitted.is_plain:
             return resampled_choice(self.ranking, fitted)
@@ -225,6 +254,22 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
             return new_data
         return new_data.with_figure("cost_per_row", bootstrap.out_of_bag_cost, self.measured)
 
+    def less_optimism(self) -> NewData:
+        assert self.rule.choice is not None
+        optimism = self.rule.choice.optimism
+        measured = self.measured
+        point = measured.point
+        tp = max(point.tp - optimism.recall * point.positives, 0.0)
+        fp = min(point.fp + optimism.fpr * point.negatives, point.negatives)
+        counts = Confusion(tp, fp, point.positives - tp, point.negatives - fp)
+        if not 0 < point.flagged < point.total and self.rule.low is None:
+            counts = point  # a rule that ignores the scores owes nothing to them
+        outcomes = measured.outcomes
+        new_data = NewData("bootstrap", replace(outcomes, counts=counts).metrics, outcomes.intervals_reaching(counts))
+        if self.objective.is_plain:
+            return new_data
+        return new_data.with_figure("cost_per_row", measured.cost_per_row + optimism.cost_per_row, measured)
+
     @cached_property
     def projection(self) -> Projection:
         return Projection(self.measured, self.on_choosing_rows, self.new_data, self.bootstrap(), self.cheapest)
@@ -236,9 +281,9 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     @property
     def plain_choice(self) -> BinaryAssessment | None:
         """What would be chosen if the limits only had to hold on the choosing rows; None without a promise."""
-        if not (self.guarantee.promised and self.rule.origin == "chosen"):
+        if not (self.guarantee.promised and self.rule.origin in ("chosen", "recommended")):
             return None
-        return replace(self, settings=self.settings.without("confidence")).measured
+        return replace(self, settings=self.settings.without("confidence"), pinned=None).measured
 
     @cached_property
     def calibration(self) -> Calibration | None:
@@ -257,7 +302,12 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
 
     @property
     def rule_notes(self) -> list[Note]:
-        return rule_notes(self.on_choosing_rows, self.measured, self.guarantee)
+        notes = rule_notes(self.on_choosing_rows, self.measured, self.guarantee)
+        if self.settings.recommend and self.advice.conflict:
+            values = {"model": self.ranking.name, "rules": self.advice.conflict}
+            code = "requirements_conflict" if len(self.advice.conflict) > 1 else "requirement_out_of_reach"
+            notes.append(Note(code, values, is_urgent=True))
+        return notes
 
     def details(self) -> dict[str, Any]:
         plain_choice = self.plain_choice

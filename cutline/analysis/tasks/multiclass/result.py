@@ -5,16 +5,22 @@ from typing import Any, Self
 
 import numpy as np
 
-from cutline.analysis.cache import cached_property
+from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.segments import Segments
+from cutline.analysis.metrics import METRICS
 from cutline.analysis.rows.selection import Rows
+from cutline.analysis.rules.advice import Advice, paired_saving, rules_out_much_better
 from cutline.analysis.rules.classes import ClassCosts, ClassRule
+from cutline.analysis.settings import Settings
+from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.classes import class_notes, class_segments, rarest
 from cutline.analysis.tasks.multiclass.assessment import MulticlassAssessment, assess_classes, class_scores
 from cutline.analysis.tasks.result import Baseline, ModelResult
 from cutline.intake.cost_matrix import costs_by_class
+from cutline.intake.predictions import Model, Predictions
 from cutline.text.messages import CutlineError, Note, note
 from metrics_core.inputs import Bools, Floats
+from metrics_core.intervals import Estimate
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,33 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
         if not self.has_probabilities:
             raise CutlineError("least_cost_needs_probabilities", model=self.model.name)
         return ClassRule(rows.data, self.model, self._class_costs)
+
+    def advise(self) -> Advice[ClassRule]:
+        """The class of the least expected cost, if the rows show that it costs less than the model's own."""
+        current = ClassRule(self.rows.data, self.model)
+        if self._class_costs is None or not self.has_probabilities:
+            return Advice("no_goal" if self._class_costs is None else "no_other", current, current)
+        by_cost = ClassRule(self.rows.data, self.model, self._class_costs)
+        evidence = self._saving(current, by_cost, self.parts.choosing)
+        saving = self._saving(current, by_cost, self.rows)
+        if current.origin == "default":
+            if evidence.value > 0:
+                return Advice("none_in_use", by_cost, current, saving)
+            return Advice("default_will_do", current, current)
+        if evidence.interval.low > 0:
+            return Advice("worse", by_cost, current, saving)
+        cost = self.assess(current, self.parts.choosing).cost_per_row
+        return Advice(
+            "sound" if rules_out_much_better(evidence.interval.high, cost) else "cannot_tell", current, current
+        )
+
+    def _saving(self, before: ClassRule, after: ClassRule, rows: Rows) -> Estimate:
+        savings = self.assess(before, rows).row_costs - self.assess(after, rows).row_costs
+        return paired_saving(savings, rows.sample, float(np.ptp(np.asarray(self.costs))) / rows.cases)
+
+    def for_class(self, name: str, key: str) -> BinaryResult:
+        model = self.model if "scores" in METRICS[key].computed else _as_decided(self.rows.data, self.rule)
+        return BinaryResult(self.parts, model, Settings(beta=self.settings.beta), self.rows.data.classes.index(name))
 
     def assess(self, rule: ClassRule, rows: Rows) -> MulticlassAssessment:
         return assess_classes(rows, rule, self._class_costs)
@@ -114,3 +147,9 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
             "decided_by": "cost" if self.rule.by_cost else "model",
             "without_model": self.without_model,
         }
+
+
+@cached(keep=2)
+def _as_decided(data: Predictions, rule: ClassRule) -> Model:
+    """The rule's decisions as a model of their own."""
+    return Model(rule.model.name, predicted=rule.decide(Rows(data)), sources=rule.model.sources)

@@ -8,6 +8,7 @@ import numpy as np
 from cutline.analysis.cache import cached_property
 from cutline.analysis.checks.segments import Segments
 from cutline.analysis.rows.selection import Rows
+from cutline.analysis.rules.advice import Advice, Reason
 from cutline.analysis.rules.classes import LabelRules
 from cutline.analysis.tasks.binary.result import RESAMPLES, BinaryResult
 from cutline.analysis.tasks.classes import class_notes, class_segments, rarest, share_interval
@@ -21,6 +22,17 @@ from metrics_core.inputs import Bools
 from metrics_core.multilabel import LabelMatrices
 
 _FEWEST_RESAMPLES = 40
+_MOST_URGENT_FIRST: tuple[Reason, ...] = (
+    "breaks_limit",
+    "fails_requirement",
+    "worse",
+    "none_in_use",
+    "default_will_do",
+    "cannot_tell",
+    "no_other",
+    "no_goal",
+    "sound",
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,21 @@ class MultilabelResult(ModelResult[LabelRules, MultilabelAssessment]):
         if rows is self.parts.choosing:
             return LabelRules(tuple(label.rule for label in self.every_label))
         return LabelRules(tuple(label.choose(rows) for label in self.every_label))
+
+    def advise(self) -> Advice[LabelRules]:
+        """Each label gets its own advice. The reason is that of the label which calls for the most."""
+        by_label = [label.advice for label in self.every_label]
+        reason = min((advice.reason for advice in by_label), key=_MOST_URGENT_FIRST.index)
+        return Advice(
+            reason,
+            LabelRules(tuple(advice.rule for advice in by_label)),
+            LabelRules(tuple(advice.current for advice in by_label)),
+            unmet=tuple(dict.fromkeys(name for advice in by_label for name in advice.unmet)),
+            conflict=tuple(text for advice in by_label for text in advice.conflict),
+        )
+
+    def for_class(self, name: str, key: str) -> BinaryResult:
+        return self.every_label[self.rows.data.classes.index(name)]
 
     def assess(self, rule: LabelRules, rows: Rows) -> MultilabelAssessment:
         return MultilabelAssessment(rule, rows, self.model)
@@ -93,6 +120,10 @@ class MultilabelResult(ModelResult[LabelRules, MultilabelAssessment]):
             return None
         matrices = LabelMatrices(Averages(tuple(counts)), Undefined("not_estimated"))
         return NewData("bootstrap", decision_metrics(matrices), {})
+
+    def less_optimism(self) -> NewData:
+        counts = tuple(label.estimate.counts if label.estimate else label.measured.point for label in self.every_label)
+        return NewData("bootstrap", decision_metrics(LabelMatrices(Averages(counts), Undefined("not_estimated"))), {})
 
     @property
     def notes(self) -> list[Note]:

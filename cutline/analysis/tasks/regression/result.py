@@ -9,8 +9,10 @@ from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.segments import Segments
 from cutline.analysis.metrics import measure
 from cutline.analysis.rows.selection import Rows
+from cutline.analysis.rules.advice import Advice
 from cutline.analysis.rules.kinds import shift_name
 from cutline.analysis.rules.shift import Shift
+from cutline.analysis.tasks.regression.advice import advise
 from cutline.analysis.tasks.regression.assessment import ErrorAssessment, ErrorPrices, ModelErrors, model_errors
 from cutline.analysis.tasks.regression.segments import error_segments
 from cutline.analysis.tasks.result import Baseline, ModelResult, NewData
@@ -43,6 +45,16 @@ class RegressionResult(ModelResult[Shift, ErrorAssessment]):
         if given is not None:
             return Shift(rows.data, self.model, given, "given")
         return Shift.chosen(rows.data, self.model, model_errors(rows, self.model).shortfalls, *prices)
+
+    def advise(self) -> Advice[Shift]:
+        prices = self.settings.error_prices
+        current = self.choose(self.parts.choosing)
+        if current.origin == "chosen":
+            current = Shift(current.data, self.model, 0.0, "default")
+        optimism = None
+        if prices is not None and self.parts.choosing.are_counted:
+            optimism = _out_of_bag_optimism(model_errors(self.parts.choosing, self.model), prices)
+        return advise(current, self.parts, prices, max(optimism or 0.0, 0.0))
 
     def assess(self, rule: Shift, rows: Rows) -> ErrorAssessment:
         return ErrorAssessment(rows, rule, self.settings.error_prices)
