@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.advice import check_advice
 from benchmarks.claims import check_claims
 from benchmarks.classroom import measure_neighbour, run_classroom
 from benchmarks.command_line import compare_command_line
@@ -34,6 +35,7 @@ PARTS = (
     "neighbour",
     "claims",
     "verdicts",
+    "advice",
 )
 _PACKAGES = ("numpy", "pandas", "scikit-learn", "rapidstats", "duckdb", "streamlit")
 
@@ -65,6 +67,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "engine": lambda: count_parquet(10 * rows, folder),
             "claims": lambda: check_claims(1_000),
             "verdicts": lambda: check_verdicts(400),
+            "advice": lambda: check_advice(300),
             "neighbour": lambda: measure_neighbour(rows, folder, port),
             "classroom": lambda: run_classroom(visitors, folder, port),
         }

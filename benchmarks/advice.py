@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.claims import evaluated
+from benchmarks.tables import heading, percent, row
 from cutline.analysis.tasks.binary.result import BinaryResult
 from metrics_core.inputs import Bools, Floats
 
@@ -20,7 +21,7 @@ Shape = Callable[[np.random.Generator, Bools], Floats]
 
 
 def _normal(random: np.random.Generator, truth: Bools) -> Floats:
-    return 1 / (1 + np.exp(1.5 - 1.5 * truth - random.normal(size=len(truth))))
+    return np.asarray(1 / (1 + np.exp(1.5 - 1.5 * truth - random.normal(size=len(truth)))))
 
 
 def _skewed(random: np.random.Generator, truth: Bools) -> Floats:
@@ -82,7 +83,7 @@ def population(shape: str) -> Population:
 
 def _drawn(shape: str, rows: int, random: np.random.Generator) -> pd.DataFrame:
     truth = random.random(rows) < SHARE
-    return pd.DataFrame({"y": truth, "a": SHAPES[shape](random, truth)})
+    return pd.DataFrame({"truth": truth, "score": SHAPES[shape](random, truth)})
 
 
 def _advised(frame: pd.DataFrame, **settings: Any) -> BinaryResult:
@@ -145,9 +146,39 @@ def false_passes(key: str, limit: float, rows: int, samples: int, is_flat: bool 
     for _ in range(samples):
         frame = _drawn("Normal", rows, random)
         if is_flat:
-            frame["a"] = random.random(rows)
+            frame["score"] = random.random(rows)
         evaluation = evaluated(frame, recommend=True, cost_fn=3, require=(f"{key}>={limit}",))
         if evaluation.requirements[0].verdict == "pass":
             passes += 1
             wrong += is_flat or population("Normal").metric(key, evaluation.leading.rule.value) < limit
     return wrong / samples, passes / samples
+
+
+# A metric, its limit, and whether the scores are flat.
+SEARCHES = (("recall", 0.8, False), ("precision", 0.6, False), ("f1", 0.56, False), ("precision", 0.201, True))
+
+
+def check_advice(samples: int) -> None:
+    columns = (
+        "Against the exact choice",
+        "Error of the cost",
+        "Cost covered",
+        "Best rule changed",
+        "Dear rule changed",
+    )
+    heading("The recommended threshold", "Scores", *columns)
+    ratios = []
+    for shape in SHAPES:
+        runs = [against_the_exact_choice(shape, rows, miss, samples) for rows, miss in SETTINGS]
+        ratios.append(geometric_mean([run["ratio"] for run in runs]))
+        bias = float(np.mean([run["bias"] for run in runs]))
+        covered = float(np.mean([run["covered"] for run in runs]))
+        needless = max(share_changed(shape, rows, miss, 0.0, samples) for rows, miss in SETTINGS)
+        called_for = min(share_changed(shape, rows, miss, 0.25, samples) for rows, miss in SETTINGS if rows == 2_000)
+        row(shape, f"{ratios[-1]:.2f}", *map(percent, (bias, covered, needless, called_for)))
+    row("All", f"{geometric_mean(ratios):.2f}", "", "", "", "")
+    sizes = (300, 2_000)
+    heading("Requirements: false passes / all passes", "Requirement", *(f"{rows:,} rows" for rows in sizes))
+    for key, limit, is_flat in SEARCHES:
+        cells = [" / ".join(map(percent, false_passes(key, limit, rows, 2 * samples, is_flat))) for rows in sizes]
+        row(f"{key} ≥ {limit}, flat scores" if is_flat else f"{key} ≥ {limit}", *cells)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -91,6 +92,7 @@ def _step_z(points: Points, window: Ints, best: int) -> float:
     return float(abs(step) / math.sqrt(share * (1 - share) * inverse[2, 2]))
 
 
+@lru_cache(maxsize=256)
 def search_critical_value(log_range: float, risk: float) -> float:
     """The z that a running mean must beat when it is tested at every size within a range, one-sided.
 

@@ -40,7 +40,7 @@ def judge(condition: Condition, result: AnyResult) -> Requirement:
     if condition.is_broken_by(estimate.value):
         verdict = "fail"
     elif not result.rows.is_training:  # rows that the model learnt from prove nothing about others
-        if math.isnan(estimate.value) or math.isnan(worse_end) or condition.is_broken_by(worse_end):
+        if math.isnan(estimate.value) or not condition.is_shown_by(estimate.interval):
             more_rows = _more_rows(result.rows.cases, condition.margin(estimate.value), abs(estimate.value - worse_end))
         else:
             verdict = "pass"
@@ -69,6 +69,15 @@ def _more_rows(cases: float, margin: float, half_width: float) -> int | None:
 
 def expected(key: str, result: AnyResult) -> Estimate:
     """A metric with its interval: for new data, where the measured rows also chose the rule."""
+    estimate = _estimate(key, result)
+    widening = result.search_widening(key)
+    if widening == 1 or math.isnan(estimate.value):
+        return estimate
+    widened = estimate.interval.scaled(widening, (1 - widening) * estimate.value)
+    return Estimate(estimate.value, widened.within(*METRICS[key].bounds))
+
+
+def _estimate(key: str, result: AnyResult) -> Estimate:
     if key in GAPS:
         return result.segments.gaps[key] if result.segments else Estimate.undefined("too_few_groups")
     measured = result.figure(key)

@@ -46,6 +46,8 @@ class Choice:
     """A lower threshold that is just as good on the choosing rows."""
     optimism: Optimism = field(default_factory=Optimism)
     """Known for a recommended rule."""
+    log_range: float = 0.0
+    """Of the thresholds that a recommended rule was picked from, in rows flagged."""
 
 
 @cached(keep=32)

@@ -14,6 +14,7 @@ from cutline.intake.predictions import Predictions, Task
 from cutline.text import LANGUAGES, Translator
 from cutline.text.glossary import metric_name, synonyms
 from cutline.text.messages import CutlineError
+from metrics_core import Interval
 
 _SIGNS = {
     ">=": (">=", "=>", "≥", "at least", "至少", "不低于", "不少于"),
@@ -51,6 +52,11 @@ class Condition:
     def is_broken_by(self, value: float) -> bool:
         rounding = 1e-13 * abs(self.limit)
         return self.margin(value) <= rounding if self.is_strict else self.margin(value) < -rounding
+
+    def is_shown_by(self, interval: Interval) -> bool:
+        """Whether the whole interval lies on the right side."""
+        worse_end = interval.low if self.is_least else interval.high
+        return not (math.isnan(worse_end) or self.is_broken_by(worse_end))
 
 
 def parse(text: str, data: Predictions) -> Condition:

@@ -278,6 +278,10 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
         """The same for new data."""
         return self.estimate.metrics.get(key, self.figure(key)) if self.estimate else self.figure(key)
 
+    def search_widening(self, key: str) -> float:
+        """How much wider a requirement's interval must be, because the same rows were searched for a rule."""
+        return 1.0
+
     def for_class(self, name: str, key: str) -> "ModelResult[Any, Any]":
         """The result that has this metric for one class or label."""
         raise NotImplementedError

@@ -19,9 +19,9 @@ from cutline.analysis.tasks.binary import screening
 from cutline.analysis.tasks.binary.assessment import BinaryAssessment
 from cutline.analysis.tasks.binary.finding import chosen_rule, shortened
 from cutline.analysis.tasks.binary.projection import FEW_POSITIVES
-from cutline.analysis.tasks.binary.search import Ends, Search, broken_limits
+from cutline.analysis.tasks.binary.search import Demands, Ends, Search, broken_limits
 from cutline.analysis.tasks.binary.steady import by_cost, steady_ends
-from metrics_core.intervals import Z_95, Estimate
+from metrics_core.intervals import Estimate
 from metrics_core.logistic import Line, Scale
 
 if TYPE_CHECKING:
@@ -75,7 +75,9 @@ class _Adviser:
             return []  # they are about the class that is picked, and no threshold picks it
         label = None if result.class_index is None else result.ranking.positive
         conditions = [parse(text, result.rows.data) for text in dict.fromkeys(result.settings.require)]
-        return [replace(one, label=None) for one in conditions if one.label == label and screening.is_movable(one)]
+        return [
+            replace(one, label=None) for one in conditions if one.label == label and screening.is_movable(one.metric)
+        ]
 
     @cached_property
     def exact(self) -> Choice:
@@ -91,7 +93,8 @@ class _Adviser:
         extra = np.setdiff1d(
             [end for end in others if end is not None and math.isfinite(end)], steady.points.thresholds
         )
-        return Search(self.choosing, self.objective, steady, steady.points.merged(ranking.curve.points_at(extra[::-1])))
+        points = steady.points.merged(ranking.curve.points_at(extra[::-1]))
+        return Search(self.choosing, self.objective, steady, points, steady.log_range)
 
     def advice(self) -> Advice[Threshold]:
         current = self.current
@@ -181,7 +184,7 @@ class _Adviser:
         """Whether 0.5 is expected to do as well. It was not fitted, so its own cost has no optimism."""
         if self.current.origin != "default":
             return False
-        if not self.search.is_admissible(self.current, dict.fromkeys(self.conditions, Z_95)):
+        if not self.search.is_admissible(self.current, Demands(self.conditions, must_pass=True)):
             return False
         expected = self._by_goal(best).cost_per_row + self._optimism_by_goal(best)
         return self._by_goal(self.current).cost_per_row <= expected

@@ -19,6 +19,7 @@ from cutline.analysis.rules.priced_choice import resampled_choice
 from cutline.analysis.rules.threshold import AsPredicted, Threshold
 from cutline.analysis.scores import pricing
 from cutline.analysis.scores.ranking import Ranking
+from cutline.analysis.tasks.binary import screening
 from cutline.analysis.tasks.binary.advice import advise
 from cutline.analysis.tasks.binary.assessment import BinaryAssessment
 from cutline.analysis.tasks.binary.derived import decisions_only
@@ -35,6 +36,7 @@ from metrics_core import Confusion, Constraints, Costs, Interval, bootstrap_choi
 from metrics_core.bootstrap import ChoiceBootstrap
 from metrics_core.choice import Goal
 from metrics_core.inputs import Bools, Floats
+from metrics_core.intervals import Z_95
 
 RESAMPLES = 1_000
 
@@ -198,6 +200,11 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         if key == "fnr":
             return self.measured.intervals["recall"].scaled(-1, 1)
         return self.measured.outcomes.drawn_interval(key) if follows_from_counts(key) else None
+
+    def search_widening(self, key: str) -> float:
+        if self.rule.choice is None or self.parts.is_held_out or not screening.is_movable(key):
+            return 1.0
+        return screening.critical_value(key, self.rule.choice.log_range) / Z_95
 
     def figure(self, key: str) -> float:
         metrics = self.measured.metrics

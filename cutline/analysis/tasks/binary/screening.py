@@ -1,7 +1,7 @@
 """Which thresholds can meet the requirements, by their counts alone; and the price of looking through them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,9 +10,8 @@ from cutline.analysis.objective import Objective
 from cutline.analysis.rules.conditions import Condition
 from cutline.analysis.tasks.binary.outcomes import Outcomes, follows_from_counts
 from metrics_core import Confusion
-from metrics_core.inputs import Bools
+from metrics_core.inputs import Floats
 from metrics_core.intervals import Z_95
-from metrics_core.points import Points
 from metrics_core.steady import search_critical_value
 
 # These move one way with the threshold, so that a search among thresholds is a single test.
@@ -31,9 +30,8 @@ _SEARCH_RISK = 0.04
 _SCREENING_SLACK = 0.7
 
 
-def is_movable(condition: Condition) -> bool:
-    """Whether the threshold has any say in it."""
-    key = condition.metric
+def is_movable(key: str) -> bool:
+    """Whether the threshold has any say in this metric."""
     if key in GAPS or key == "net_benefit":
         return True
     if key not in METRICS or key in _UNMOVED:
@@ -41,24 +39,21 @@ def is_movable(condition: Condition) -> bool:
     return bool(METRICS[key].computed.keys() & {"threshold", "counts", "required_rates", "amounts"})
 
 
-def critical_values(conditions: Sequence[Condition], points: Points, is_searched: Bools) -> dict[Condition, float]:
-    """How many standard errors each must clear, when the threshold is sought among these points."""
-    total = points.positives + points.negatives
-    flagged = (points.tp + points.fp)[is_searched]
-    log_range = 0.0
-    if len(flagged):
-        for rows in (flagged, total - flagged):
-            rows = np.maximum(rows, _FEWEST_ROWS)
-            log_range = max(log_range, math.log(rows.max() / rows.min()))
-    values = {}
-    for condition in conditions:
-        if condition.metric in _MONOTONE:
-            values[condition] = Z_95
-        elif condition.metric in _OVER_ALL_ROWS:
-            values[condition] = search_critical_value(min(log_range, _LOG_RANGE_OVER_ALL_ROWS), _SEARCH_RISK)
-        else:
-            values[condition] = search_critical_value(log_range, _SEARCH_RISK)
-    return values
+def log_range_of(flagged: Floats, total: float) -> float:
+    """How many tests it takes to look through thresholds that flag these numbers of rows."""
+    if not len(flagged):
+        return 0.0
+    sides = (np.maximum(rows, _FEWEST_ROWS) for rows in (flagged, total - flagged))
+    return max(math.log(rows.max() / rows.min()) for rows in sides)
+
+
+def critical_value(key: str, log_range: float) -> float:
+    """How many standard errors a metric's interval must reach, at a threshold that was sought over this range."""
+    if key in _MONOTONE:
+        return Z_95
+    if key in _OVER_ALL_ROWS:
+        log_range = min(log_range, _LOG_RANGE_OVER_ALL_ROWS)
+    return search_critical_value(log_range, _SEARCH_RISK)
 
 
 def is_monotone(condition: Condition) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cutline.analysis.cache import cached_property
-from cutline.analysis.checks.requirements import judge
+from cutline.analysis.checks.requirements import expected
 from cutline.analysis.objective import Objective
 from cutline.analysis.rules.choosing import Choice, Optimism, allowed
 from cutline.analysis.rules.conditions import Condition
@@ -18,7 +18,6 @@ from cutline.analysis.tasks.binary.assessment import BinaryAssessment
 from cutline.analysis.tasks.binary.steady import Steady, by_cost
 from metrics_core import Confusion, Constraints
 from metrics_core.inputs import Bools
-from metrics_core.intervals import Z_95
 from metrics_core.points import Points
 from metrics_core.steady import round_numbers
 
@@ -27,8 +26,6 @@ if TYPE_CHECKING:
 
 Ends = tuple[int, int]
 """The indices of the high and the low end among the points. They are equal without a review step."""
-Demands = dict[Condition, float]
-"""By how many standard errors each requirement must be met. At 0 it must merely not fail."""
 
 # Rounding may move an end by this share of its own uncertainty.
 _ROUNDING_SHARE = 0.3
@@ -37,6 +34,13 @@ _NEAR = 2.0
 _MOST_JUDGED = 30
 _MOST_ROUNDINGS = 8
 _TIED_ROWS = 3
+
+
+@dataclass(frozen=True)
+class Demands:
+    conditions: Sequence[Condition]
+    must_pass: bool
+    """Otherwise they must merely not fail."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,8 @@ class Search:
     steady: Steady
     points: Points
     """The steady choice's, and those of any other rule that the search may start from."""
+    log_range: float
+    """Of the thresholds that the rule is picked from, which its intervals pay for."""
 
     def ends_of(self, high: float, low: float) -> Ends:
         """The points that flag the same rows as these thresholds, or else the nearest."""
@@ -63,36 +69,37 @@ class Search:
 
     def best(self, starts: Sequence[Ends], conditions: Sequence[Condition], must_pass: bool) -> Threshold | None:
         """The first start, if that will do. Otherwise the best of the nearest rules that will."""
-        plain = dict.fromkeys(conditions, Z_95 if must_pass else 0.0)
-        if self.is_admissible(self._rule_at(starts[0]), plain):
-            return self._rounded(starts[0], plain)
-        demands = self._paid_for(conditions) if must_pass else plain
-        found = [ends for start in starts for ends in self._nearest_admissible(start, demands)]
+        demands = Demands(conditions, must_pass)
+        if self.is_admissible(self._rule_at(starts[0]), demands):
+            return self._rounded(starts[0], demands)
+        wider = replace(self, log_range=max(self.log_range, self._log_range_within(conditions)))
+        found = [ends for start in starts for ends in wider._nearest_admissible(start, demands)]
         if not found:
             return None
-        return self._rounded(min(found, key=lambda ends: self._loss(ends, starts[0])), demands)
+        return wider._rounded(min(found, key=lambda ends: self._loss(ends, starts[0])), demands)
 
     def is_admissible(self, rule: Threshold, demands: Demands) -> bool:
         result = self.result.under(rule)
         if broken_limits(result.measured):
             return False
-        for condition, z in demands.items():
-            judged = judge(condition, result)
-            if judged.verdict == "fail":
+        for condition in demands.conditions:
+            # By the interval, since training rows can choose although they pass nothing.
+            estimate = expected(condition.metric, result)
+            if condition.is_broken_by(estimate.value):
                 return False
-            worse_end = judged.interval.low if condition.is_least else judged.interval.high
-            # Its verdict alone would not do: training rows pass nothing, and a search must clear more.
-            if z and not condition.margin(judged.value) >= abs(judged.value - worse_end) * z / Z_95:
+            if demands.must_pass and not condition.is_shown_by(estimate.interval):
                 return False
         return True
 
-    def _paid_for(self, conditions: Sequence[Condition]) -> Demands:
-        is_searched = self._within_limits.copy() if self.objective.review is None else np.ones(len(self.points), bool)
+    def _log_range_within(self, conditions: Sequence[Condition]) -> float:
+        """Thresholds that a limit or a one-way requirement rules out need not be paid for."""
+        is_searched = np.ones(len(self.points), dtype=bool)
         if self.objective.review is None:
+            is_searched &= self._within_limits
             for condition in filter(screening.is_monotone, conditions):
                 for index in np.flatnonzero(is_searched).tolist():
                     is_searched[index] = screening.may_meet(condition, self.points[index], self.objective, 0.0)
-        return screening.critical_values(conditions, self.points, is_searched)
+        return screening.log_range_of(self._flagged[is_searched], float(self._flagged[-1]))
 
     @cached_property
     def _flagged(self) -> np.ndarray:
@@ -147,7 +154,11 @@ class Search:
         tp = float(points.tp[low])
         fp = float(points.fp[high])
         counts = Confusion(tp, fp, points.positives - tp, points.negatives - fp)
-        return all(screening.may_meet(condition, counts, self.objective, z) for condition, z in demands.items())
+        for condition in demands.conditions:
+            z = screening.critical_value(condition.metric, self.log_range) if demands.must_pass else 0.0
+            if not screening.may_meet(condition, counts, self.objective, z):
+                return False
+        return True
 
     def _loss(self, ends: Ends, start: Ends) -> float:
         """By the goal; or, with none, how many rows are decided otherwise than at the start."""
@@ -163,13 +174,14 @@ class Search:
         moves = np.abs(self._flagged[list(ends)] - self._flagged[list(self.steady_ends)])
         is_near = moves[0] <= _NEAR * self.steady.high.spread or moves[1] <= _NEAR * self.steady.low.spread
         optimism = self.steady.optimism if is_near else Optimism()
+        choice = Choice(high, self.objective, optimism=optimism, log_range=self.log_range)
         ranking = self.result.ranking
         review = self.objective.review
         if review is None:
-            return Threshold(ranking, high, "recommended", Choice(high, self.objective, optimism=optimism))
+            return Threshold(ranking, high, "recommended", choice)
         high = high if review.high is None else review.high
         low = low if review.low is None else review.low
-        return Band(ranking, high, "recommended", Choice(high, self.objective, low, optimism=optimism), review_from=low)
+        return Band(ranking, high, "recommended", replace(choice, high=high, low=low), review_from=low)
 
     def _rounded(self, ends: Ends, demands: Demands) -> Threshold:
         """Each end at the roundest number nearby that is still admissible."""

@@ -10,6 +10,7 @@ from cutline.analysis.rules.priced_choice import cheapest_ends
 from cutline.analysis.scores.pricing import ledger_at
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.tasks.binary.resampling import Resamples, resamples_of
+from cutline.analysis.tasks.binary.screening import log_range_of
 from metrics_core import Constraints
 from metrics_core.inputs import Floats, Ints
 from metrics_core.ledger import Ledger, Prices
@@ -35,7 +36,8 @@ class Steady:
     high: End
     low: End
     optimism: Optimism
-    resamples: Resamples | None
+    log_range: float = 0.0
+    """Of the thresholds that other samples would choose."""
 
 
 def by_cost(ranking: Ranking, objective: Objective) -> Objective:
@@ -69,14 +71,14 @@ def steady_ends(ranking: Ranking, objective: Objective) -> Steady:
     end = End(choice.index, choice.spread)
     picks = choice.of_resamples
     optimism = _optimism(resamples, objective, prevalence, (picks, picks), (end.index, end.index))
-    return Steady(resamples.points, end, end, optimism, resamples)
+    return Steady(resamples.points, end, end, optimism, _log_range(resamples.points, picks))
 
 
 def _exact(ranking: Ranking, priced: Objective) -> Steady:
     points = ranking.curve.points(_POINTS_WITHOUT_RESAMPLES)
     per_row = ledger_at(ranking, priced, points).per_row(ranking.usable(priced.prevalence))
     high, low = cheapest_ends(per_row, points.thresholds, priced) or (0, 0)
-    return Steady(points, End(high, 0.0), End(low, 0.0), Optimism(), None)
+    return Steady(points, End(high, 0.0), End(low, 0.0), Optimism())
 
 
 def _bagged_band(resamples: Resamples, objective: Objective, prevalence: float | None) -> Steady:
@@ -94,7 +96,12 @@ def _bagged_band(resamples: Resamples, objective: Objective, prevalence: float |
     low = mean_end(lows)
     exact = _optimism(resamples, objective, prevalence, (highs, lows), (high.index, low.index))
     optimism = Optimism(*(_BAGGED_OPTIMISM * part for part in (exact.recall, exact.fpr, exact.cost_per_row)))
-    return Steady(points, high, low, optimism, resamples)
+    return Steady(points, high, low, optimism, max(_log_range(points, highs), _log_range(points, lows)))
+
+
+def _log_range(points: Points, picks: Ints) -> float:
+    flagged = points.tp + points.fp
+    return log_range_of(np.quantile(flagged[picks], [0.025, 0.975]), float(flagged[-1]))
 
 
 def _optimism(
