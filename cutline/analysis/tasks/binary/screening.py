@@ -25,7 +25,7 @@ _OVER_ALL_ROWS = frozenset(
 _LOG_RANGE_OVER_ALL_ROWS = 2.0
 _UNMOVED = frozenset({"prevalence", "probability_cost"})
 _FEWEST_ROWS = 16
-_SEARCH_RISK = 0.04
+_SEARCH_RISK = 0.025
 # Wald's interval can be this much wider than the one that judges, in standard errors.
 _SCREENING_SLACK = 0.7
 
