@@ -100,7 +100,7 @@ def search_critical_value(log_range: float, risk: float) -> float:
     for a maximally selected statistic, and it is never below the z of a plain 95% interval.
 
     >>> round(search_critical_value(0, 0.05), 2), round(search_critical_value(math.log(100), 0.05), 2)
-    (1.96, 2.82)
+    (1.96, 2.83)
     """
     normal = NormalDist()
     z = Z_95

@@ -112,8 +112,8 @@ class _Adviser:
             advice = replace(advice, implied_cost_ratio=self._implied_cost_ratio())
         if advice.action == "keep" or reason == "default_will_do":
             return advice
-        optimism = 0.0 if self.result.parts.is_held_out else _optimism_of(best).cost_per_row
-        saving = _saving(self.result.under(current).measured, self.result.under(best).measured, optimism)
+        advised = self.result.under(best)
+        saving = _saving(self.result.under(current).measured, advised.measured, advised.optimism)
         return replace(advice, rule=best, saving=saving)
 
     def _best(self) -> tuple[Threshold, tuple[str, ...]]:
@@ -181,8 +181,8 @@ class _Adviser:
         return _saving(self._by_goal(self.current), self._by_goal(rule), 0.0)
 
     def _default_will_do(self, best: Threshold) -> bool:
-        """Whether 0.5 is expected to do as well. It was not fitted, so its own cost has no optimism."""
-        if self.current.origin != "default":
+        """Whether 0.5 is expected to make as few mistakes. Under other costs or goals it has no claim to stay."""
+        if self.current.origin != "default" or self.has_goal:
             return False
         if not self.search.is_admissible(self.current, Demands(self.conditions, must_pass=True)):
             return False
