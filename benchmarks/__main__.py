@@ -67,7 +67,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "engine": lambda: count_parquet(10 * rows, folder),
             "claims": lambda: check_claims(1_000),
             "verdicts": lambda: check_verdicts(400),
-            "advice": lambda: check_advice(300),
+            "advice": lambda: check_advice(200),
             "neighbour": lambda: measure_neighbour(rows, folder, port),
             "classroom": lambda: run_classroom(visitors, folder, port),
         }

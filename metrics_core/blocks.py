@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics_core.inputs import Floats, Ints
+from metrics_core.inputs import Floats, Ints, are_counts
 from metrics_core.ranked import in_blocks
 
 _MOST_BLOCKS = 300
@@ -46,7 +46,7 @@ class Blocks:
 
         None if whole weights stand for too many rows to expand.
         """
-        if weights is not None and clusters is None:
+        if weights is not None and clusters is None and are_counts(weights):
             if weights.sum() > _MOST_EXPANDED:
                 return None
             expanded = np.repeat(np.arange(len(values)), weights.astype(np.intp))

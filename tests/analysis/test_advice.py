@@ -218,3 +218,10 @@ def test_a_best_rule_is_seldom_changed_and_a_dear_one_mostly():
 def test_a_search_for_a_passing_threshold_seldom_passes_falsely():
     false_passes, _ = simulated.false_passes("precision", 0.201, 300, 80, is_flat=True)
     assert false_passes <= 0.075
+
+
+def test_fractional_weights_get_a_steady_band_but_call_no_rule_sound():
+    frame = FRAME.assign(w=np.random.default_rng(0).random(len(FRAME)))
+    band = advised(frame, weight="w", cost_fn=10, cost_fp=5, cost_review=1)["models"][0]["band"]
+    assert (band["low"], band["high"]) == approx((0.1, 0.8), abs=0.1)
+    assert recommendation(frame, weight="w", cost_fn=4, threshold=0.2)["reason"] == "cannot_tell"
