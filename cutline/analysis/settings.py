@@ -25,6 +25,7 @@ Group = Literal["rule", "costs", "limits", "requirements", "rows", "report"]
 Kind = Literal["number", "share", "threshold", "column", "flag", "choice", "text", "texts", "by_name", "matrix"]
 
 LARGEST_AMOUNT = 1e15
+MOST_REQUIREMENTS = 100
 CELLS = ("tp", "fp", "fn", "tn")
 COST_COLUMNS = tuple(f"cost_{cell}_column" for cell in CELLS)
 PRICES = frozenset({*(f"cost_{name}" for name in (*CELLS, "review", "matrix", "over", "under")), *COST_COLUMNS})
@@ -69,6 +70,11 @@ def _require_fraction(value: float) -> None:
 def _require_volume(volume: float) -> None:
     if not 0 < volume <= LARGEST_AMOUNT:
         raise CutlineError("bad_volume")
+
+
+def _require_few(requirements: tuple[str, ...]) -> None:
+    if len(requirements) > MOST_REQUIREMENTS:
+        raise CutlineError("too_many_requirements", most=MOST_REQUIREMENTS)
 
 
 def _require_count(count: float) -> None:
@@ -199,7 +205,12 @@ class Settings:
         "report", "choice", "Day or month first, where the dates leave it open.", choices=DATE_ORDERS
     )
     require: tuple[str, ...] = setting(
-        "requirements", "texts", "What was agreed, such as 'recall>=0.9'; can repeat.", default=(), metavar="RULE"
+        "requirements",
+        "texts",
+        "What was agreed, such as 'recall>=0.9'; can repeat.",
+        default=(),
+        metavar="RULE",
+        check=_require_few,
     )
     action: str = setting(
         "report",

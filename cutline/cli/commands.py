@@ -119,6 +119,11 @@ def check(
 
         exports.write_whole(summary, requirements_markdown(results, Translator(lang)).encode())
     _print(results, Translator(lang), as_json)
+    if strict and results.settings.confidence:
+        from cutline.views.checks.requirements import promises_not_passed
+
+        for sentence in promises_not_passed(results, Translator(lang)):
+            click.echo(printable(sentence), err=True)
     failing_verdicts = ("fail", "unproven") if strict else ("fail",)
     if any(requirement.verdict in failing_verdicts for requirement in results.requirements):
         click.get_current_context().exit(FAILED)

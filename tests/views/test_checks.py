@@ -147,11 +147,11 @@ def test_each_requirement_has_its_direction_its_figure_and_its_verdict():
     page = shown("report", FRAME, require=rules)
     rows = page.table("Verdict")[1:]
     assert [re.search("at (least|most) .*", row[0])[0] for row in rows] == [
-        "at least 0.5",
+        "at least 50%",
         f"at least {close}",
         "at least 0.95",
-        "at most 0.1",
-        "at most 0.5",
+        "at most 10%",
+        "at most 50%",
     ]
     assert [row[2].split()[:2] for row in rows] == [
         ["✓", "pass"],

@@ -12,6 +12,18 @@ from metrics_core import Interval
 from metrics_core.intervals import Estimate
 
 Verdict = Literal["pass", "unproven", "fail"]
+Cause = Literal["training_rows", "undefined", "no_interval", "searched", "too_close", "few_rows"]
+
+# The rows that a rate is a share of.
+_RESTS_ON = {
+    "recall": "positives",
+    "fnr": "positives",
+    "specificity": "negatives",
+    "fpr": "negatives",
+    "precision": "flagged",
+}
+# Nobody gathers this many times their rows, so the figure is better called too close.
+_MOST_GROWTH = 100
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,10 @@ class Requirement:
     """About how many would settle an unproven one, if they are like these."""
     is_strict: bool = False
     label: str | None = None
+    cause: Cause | None = None
+    """Why it is unproven."""
+    rests_on: tuple[str, float] | None = None
+    """Where the cause is too few rows: the kind of rows that the figure is a share of, and their number."""
 
 
 def judge(condition: Condition, result: AnyResult) -> Requirement:
@@ -44,6 +60,7 @@ def judge(condition: Condition, result: AnyResult) -> Requirement:
             more_rows = _more_rows(result.rows.cases, condition.margin(estimate.value), abs(estimate.value - worse_end))
         else:
             verdict = "pass"
+    cause = _cause(condition, subject, estimate, more_rows) if verdict == "unproven" else None
     return Requirement(
         rule=condition.text,
         model=result.model.name,
@@ -56,7 +73,33 @@ def judge(condition: Condition, result: AnyResult) -> Requirement:
         more_rows=more_rows,
         is_strict=condition.is_strict,
         label=condition.label,
+        cause=cause,
+        rests_on=_rests_on(condition.metric, subject) if cause == "few_rows" else None,
     )
+
+
+def _cause(condition: Condition, result: AnyResult, estimate: Estimate, more_rows: int | None) -> Cause:
+    if math.isnan(estimate.value):
+        return "undefined"
+    if result.rows.is_training:
+        return "training_rows"
+    if math.isnan(estimate.interval.low):
+        return "no_interval"
+    if result.estimate or result.search_widening(condition.metric) > 1:
+        key = condition.metric
+        as_if_given = _estimate(key, result).interval if key in GAPS else result.interval(key)
+        if as_if_given and condition.is_shown_by(as_if_given):
+            return "searched"
+    if more_rows is None or more_rows > _MOST_GROWTH * result.rows.cases:
+        return "too_close"
+    return "few_rows"
+
+
+def _rests_on(key: str, result: AnyResult) -> tuple[str, float] | None:
+    if key not in _RESTS_ON or result.task != "binary":
+        return None
+    kind = _RESTS_ON[key]
+    return kind, getattr(result.measured.point, kind)
 
 
 def _more_rows(cases: float, margin: float, half_width: float) -> int | None:

@@ -3,31 +3,45 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
+from cutline.analysis.checks.agreed import WORST_FIRST, AgreedLine, agreed_lines
 from cutline.analysis.checks.requirements import Requirement
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.metrics import METRICS
 from cutline.text import Translator, numbers, printable
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Field, Heading, Paragraph, Table, as_cell
-from cutline.views.cells import cell_line, model_name, no_interval, span
+from cutline.views.cells import cell_line, model_name, no_interval, reason, span
 from cutline.views.checks.parts import measured_on
 
-_MARKS = {"pass": "✓", "unproven": "?", "fail": "✗"}
+_MARKS = {"promised": "✓", "pass": "✓", "unproven": "?", "fail": "✗"}
+# Shares of cases, which people say in percent.
+_IN_PERCENT = frozenset(
+    {"recall", "precision", "specificity", "npv", "fpr", "fnr", "flagged_share", "accuracy", "error_rate"}
+)
 
 
 def requirements_view(evaluation: Evaluation, t: Translator) -> list[Block]:
-    if not evaluation.requirements:
+    if not agreed_lines(evaluation):
         return []
     return [Heading(t("require.title")), Paragraph(summary(evaluation, t)), requirements_table(evaluation, t)]
 
 
+def agreed_block(evaluation: Evaluation, t: Translator) -> list[Block]:
+    """For the page to sign: two numbers on a line, and a third for a promise. Empty if nothing was agreed."""
+    rows: list[list[Cell | str]] = []
+    for line in agreed_lines(evaluation):
+        rows.append([wording(line, t), found(line, t).text, Cell(verdict_words(line, t), strong=True)])
+    return [Table([t("require.rule"), t("require.found"), t("require.verdict")], rows, (0, 2))] if rows else []
+
+
 def summary(evaluation: Evaluation, t: Translator) -> str:
-    """The worst verdict, and how many requirements have it."""
+    """The worst verdict, and how many lines have it. A promised line counts as passed."""
     result = evaluation.leading
-    counts = Counter(str(requirement.verdict) for requirement in evaluation.requirements)
-    worst = next(verdict for verdict in ("fail", "unproven", "pass") if counts[verdict])
+    counts = Counter("pass" if line.verdict == "promised" else line.verdict for line in agreed_lines(evaluation))
+    worst = next(verdict for verdict in WORST_FIRST if counts[verdict])
     return t.sentences(
         t(f"require.all_{worst}", model=model_name(result.model, t), count=counts[worst], total=counts.total()),
         measured_on(result, t),
@@ -37,36 +51,78 @@ def summary(evaluation: Evaluation, t: Translator) -> str:
 
 def requirements_table(evaluation: Evaluation, t: Translator) -> Table:
     rows: list[list[Cell | str]] = []
-    for requirement in evaluation.requirements:
-        name = metric_name(requirement.metric, t) if requirement.metric in METRICS else requirement.metric
-        key = "require.at_least" if requirement.is_least else "require.at_most"
-        wording = t(key, metric=name, limit=numbers.typeable(requirement.limit))
-        verdict = f"{_MARKS[requirement.verdict]} {t(f'require.{requirement.verdict}')}"
-        why = _why_unproven(requirement, evaluation, t) if requirement.verdict == "unproven" else ""
-        rows.append([wording, _value_cell(requirement, t), Cell(verdict, why, strong=True)])
+    for line in agreed_lines(evaluation):
+        rows.append([wording(line, t), found(line, t), Cell(verdict_words(line, t), why(line, t), strong=True)])
     return Table([t("require.rule"), t("require.value"), t("require.verdict")], rows, (0, 2))
 
 
-def _value_cell(requirement: Requirement, t: Translator) -> Cell:
-    def write(value: float) -> str:
-        """With enough digits to show which side of the limit it is on."""
-        for digits in range(3, 16):
-            shown = float(f"{value:.{digits}g}")
-            if (shown - requirement.limit) * (value - requirement.limit) > 0:
-                return numbers.amount(value, digits)
-        return numbers.amount(value, 3)
+def wording(line: AgreedLine, t: Translator) -> str:
+    """What the line asks for."""
+    requirement = line.requirement
+    name = metric_name(requirement.metric, t) if requirement.metric in METRICS else requirement.metric
+    limit = numbers.typeable(requirement.limit)
+    if requirement.metric in _IN_PERCENT:
+        limit = f"{numbers.typeable(100 * requirement.limit)}%"
+    if line.cases is not None:
+        limit = t("require.in_cases", share=numbers.percent(requirement.limit), count=line.cases)
+    if line.is_for_every_label:
+        name = t("require.of_every_label", metric=name)
+    elif requirement.label is not None:
+        name = t("require.of_class", metric=name, name=requirement.label)
+    if requirement.is_strict:
+        return t("require.above" if requirement.is_least else "require.below", metric=name, limit=limit)
+    return t("require.at_least" if requirement.is_least else "require.at_most", metric=name, limit=limit)
 
-    return Cell(write(requirement.value), span(requirement.interval, write, t))
+
+def verdict_words(line: AgreedLine, t: Translator) -> str:
+    words = t(f"require.{line.verdict}", confidence=numbers.percent(line.confidence or 0))
+    return f"{_MARKS[line.verdict]} {words}"
 
 
-def _why_unproven(requirement: Requirement, evaluation: Evaluation, t: Translator) -> str:
-    if evaluation.leading.rows.is_training:
-        return t("require.training_rows")
-    if math.isnan(requirement.interval.low):
+def found(line: AgreedLine, t: Translator) -> Cell:
+    """The figure with its interval. A promise has a bound of its own, which that interval would seem to deny."""
+    requirement = line.requirement
+    write: Callable[[float], str] = partial(_beside_limit, requirement)
+    value = write(requirement.value)
+    if line.is_for_every_label:
+        value = t("require.weakest_label", value=value, name=requirement.label)
+    return Cell(value, "" if line.verdict == "promised" else span(requirement.interval, write, t))
+
+
+def _beside_limit(requirement: Requirement, value: float) -> str:
+    """With enough digits to show which side of the limit it is on."""
+    limit = requirement.limit
+    telling = (digits for digits in range(3, 16) if (float(f"{value:.{digits}g}") - limit) * (value - limit) > 0)
+    digits = next(telling, 3)
+    if requirement.metric in _IN_PERCENT and math.isfinite(value):
+        return f"{numbers.amount(100 * value, digits)}%"
+    return numbers.amount(value, digits)
+
+
+def why(line: AgreedLine, t: Translator) -> str:
+    """Why a line is unproven; empty for any other."""
+    requirement = line.requirement
+    if line.verdict != "unproven":
+        return ""
+    if requirement.cause == "undefined":
+        return t("require.undefined", reason=reason(requirement.value, t) or t("reason.not_estimated"))
+    if requirement.cause == "no_interval":
         return no_interval(requirement.interval, t)
-    if requirement.more_rows:
-        return t("require.more_rows", count=requirement.more_rows)
-    return t("require.too_close")
+    if requirement.cause is None or (line.confidence and requirement.cause != "training_rows"):
+        return t("require.no_promise", confidence=numbers.percent(line.confidence or 0))
+    if requirement.cause != "few_rows":
+        return t(f"require.{requirement.cause}")
+    more = t("require.more_rows", count=requirement.more_rows)
+    if requirement.rests_on is None:
+        return more
+    kind, count = requirement.rests_on
+    return t(f"require.few_{kind}", count=count, more=more)
+
+
+def promises_not_passed(evaluation: Evaluation, t: Translator) -> list[str]:
+    """Why `--strict` fails on each line that is promised, but whose two-sided interval reaches over the limit."""
+    lines = [line for line in agreed_lines(evaluation) if line.texts and line.verdict == "promised"]
+    return [t("require.strict", rule=wording(line, t)) for line in lines if line.requirement.verdict != "pass"]
 
 
 def requirements_markdown(evaluation: Evaluation, t: Translator) -> str:
