@@ -2,52 +2,44 @@
 
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator
-from cutline.ui.controls.offers import amount_offer, notices_with_offers
+from cutline.ui.controls.offers import amount_offer, notices_with_offers, threshold_offer
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw, show
-from cutline.views.blocks import Block, Button, Line, Paragraph
-from cutline.views.cells import threshold_words
-from cutline.views.rules.decide import decide_view, expectation, headline, rival_hint
+from cutline.views.blocks import Block, Button, Line
+from cutline.views.rules.decide import advised_headline, decide_view, expectation, rival_hint
 from cutline.views.rules.formula import rule_view
 from cutline.views.rules.stakes import stakes_view
+
+# The advice itself names the requirements that it leaves aside.
+_IN_THE_ADVICE = ("requirements_conflict", "requirement_out_of_reach")
 
 
 def decide(workspace: Workspace, t: Translator) -> list[Block]:
     in_use = workspace.binary
     recommended = workspace.recommendation
-    # The rule needs no resampling, so it is on screen before the rest is worked out.
-    show(headline(recommended, t), "headline", workspace.version)
+    # The rule is on screen before the other models and the tables are worked out.
+    show(advised_headline(recommended, t), "headline", workspace.version)
 
     notes = [*workspace.evaluation.general_notes, *recommended.rule_notes, *recommended.measured.notes]
     blocks = [
+        *threshold_offer(workspace, t),
         *expectation(recommended, t),
-        *_offer_to_use(recommended, in_use, t),
-        *notices_with_offers([note for note in notes if note.is_warning or note.code == "tied_thresholds"], t),
+        *notices_with_offers([note for note in notes if note.is_warning and note.code not in _IN_THE_ADVICE], t),
         *_offer_to_switch(workspace, t),
         *amount_offer(workspace, t),
-        *decide_view(recommended, in_use, t),
+        *decide_view(recommended, t, _table_downloads(recommended, t)),
     ]
     if recommended.class_index is None:
         blocks += stakes_view(workspace.evaluation, True, t)
-    blocks += _rules_to_take_away(recommended, in_use, t)
-    if in_use.ranking.has_scores:
-        as_csv = Button(t("download.thresholds_csv"), "download", "thresholds.csv")
-        as_json = Button(t("download.thresholds_json"), "download", "thresholds.json")
-        blocks.append(Line([as_csv, as_json]))
-    return blocks
+    return blocks + _rules_to_take_away(recommended, in_use, t)
 
 
-def _offer_to_use(recommended: BinaryResult, in_use: BinaryResult, t: Translator) -> list[Block]:
-    is_adopted = in_use.decides_like(recommended) and in_use.rule.origin in ("chosen", "given")
-    if is_adopted or not in_use.ranking.has_scores:
+def _table_downloads(result: BinaryResult, t: Translator) -> list[Block]:
+    if not result.ranking.has_scores:
         return []
-    goal = recommended.objective.goal or ""
-    button = Button(t("app.use_threshold"), "best", recommended.ranking.name, goal, primary=True)
-    if in_use.is_as_predicted:
-        reminder = t("decide.still_as_predicted")
-    else:
-        reminder = t("app.not_in_force", threshold=threshold_words(in_use.rule.shown, t))
-    return [Line([button, Paragraph(reminder)])]
+    as_csv = Button(t("download.thresholds_csv"), "download", "thresholds.csv")
+    as_json = Button(t("download.thresholds_json"), "download", "thresholds.json")
+    return [Line([as_csv, as_json])]
 
 
 def _offer_to_switch(workspace: Workspace, t: Translator) -> list[Block]:

@@ -3,7 +3,7 @@
 from cutline.text import Translator
 from cutline.ui.controls.cost_menus import number
 from cutline.ui.controls.listings import listing_view
-from cutline.ui.controls.offers import result_notices
+from cutline.ui.controls.offers import advice_offer, result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line
@@ -29,6 +29,7 @@ def multiclass(workspace: Workspace, t: Translator) -> list[Block]:
     ]
     blocks = [
         *presenter.answer(),
+        *advice_offer(result, t),
         *presenter.against_other_models(),
         *result_notices(evaluation, t),
         *parts_view(result, t),

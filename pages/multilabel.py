@@ -2,7 +2,7 @@
 
 from cutline.text import Translator
 from cutline.ui.controls.cost_menus import number
-from cutline.ui.controls.offers import result_notices
+from cutline.ui.controls.offers import advice_offer, result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Line
@@ -17,6 +17,7 @@ def multilabel(workspace: Workspace, t: Translator) -> list[Block]:
     download = Button(t("download.decisions"), "download", "decisions.csv")
     return [
         *presenter.answer(),
+        *advice_offer(presenter.result, t),
         *result_notices(workspace.evaluation, t),
         *parts_view(presenter.result, t),
         *presenter.labels(),

@@ -1,7 +1,7 @@
 """How far numeric predictions are off."""
 
 from cutline.text import Translator, numbers
-from cutline.ui.controls.offers import result_notices
+from cutline.ui.controls.offers import advice_offer, result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Line, Row, Stack
@@ -21,6 +21,7 @@ def regression(workspace: Workspace, t: Translator) -> list[Block]:
     download = Button(t("download.decisions"), "download", "decisions.csv")
     return [
         *presenter.answer(),
+        *advice_offer(presenter.result, t),
         *presenter.against_other_models(),
         *result_notices(workspace.evaluation, t),
         *parts_view(presenter.result, t),

@@ -6,6 +6,7 @@ from cutline.ui.controls.report_form import other_downloads, report_form
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Line, Paragraph, Row, Stack
+from cutline.views.rules.advice import is_followed
 
 
 def report(workspace: Workspace, t: Translator) -> list[Block]:
@@ -22,9 +23,8 @@ def _preview(workspace: Workspace, t: Translator) -> list[Block]:
     blocks += opening(evaluation, t)
     if evaluation.data.task == "binary":
         result = workspace.binary
-        if result.ranking.has_scores and result.rule.origin != "chosen":
-            goal = workspace.recommended_goal
-            blocks.append(Line([Button(t("app.use_recommended"), "best", result.ranking.name, goal)]))
+        if not is_followed(result, workspace.recommendation):
+            blocks.append(Line([Button(t("app.use_recommended"), "advice", result.ranking.name)]))
     return blocks
 
 

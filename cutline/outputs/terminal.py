@@ -1,72 +1,125 @@
 """Results as text for a terminal."""
 
+import re
+
 from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
 from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.metrics import METRICS
+from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, printable
 from cutline.text.messages import Note
-from cutline.views.blocks import Cell, Field, Table, as_cell
+from cutline.views.blocks import Cell, Field, Paragraph, Table, as_cell
 from cutline.views.cells import cell_line, model_name
 from cutline.views.checks import periods, requirements, segments
 from cutline.views.checks.compare import tests_table
 from cutline.views.checks.pairs import pairs_table
-from cutline.views.checks.parts import sides_table, spread_table
-from cutline.views.summary import metrics_basis, metrics_table, reading_facts
+from cutline.views.checks.parts import rows_sentence, sides_table, spread_table
+from cutline.views.rules.advice import action_sentence, advice_sentence
+from cutline.views.rules.decide import advised_headline, expectation, recommendation
+from cutline.views.summary import metric_keys, metrics_basis, metrics_table, reading_facts
 from cutline.views.tasks import presenter_for
 
 
 def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
-    """How the file was read, the answer, every table and every note."""
+    """The answer, the main metrics and the verdicts; then how the file was read, and every other table."""
     t = t.for_costs(evaluation.settings.has_costs)
-    groups = evaluation.leading.segments
-    timeline = evaluation.timeline
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 1000  # a file or a pipe has no edge to wrap at
     with console.capture() as captured:
+        _print_paragraphs(console, _answer(evaluation, t))
+        console.print()
+        console.print(_as_rich(t("terminal.main"), metrics_table(evaluation, t, _main_keys(evaluation)), t))
+        _say(console, metrics_basis(evaluation, t))
+        _print_requirements(console, evaluation, t)
+        if evaluation.leading.segments:
+            _say(console, segments.verdict(evaluation.leading.segments, t))
+        if evaluation.timeline:
+            _say(console, periods.drift(evaluation.timeline, t))
+        if evaluation.notes:
+            _print_heading(console, t("terminal.notes"))
+            _print_notes(console, evaluation.notes, t)
+        _print_heading(console, t("terminal.reading"))
         for label, value in reading_facts(evaluation.data, t):
             _say(console, t("format.labelled", label=label, value=value))
-        _print_answer(console, evaluation, t)
-        for title, table in _tables(evaluation, t):
+        console.print()
+        for title, table in _other_metrics(evaluation, t) + _tables(evaluation, t):
             console.print(_as_rich(title, table, t))
-        if groups:
-            _say(console, segments.verdict(groups, t))
-        if timeline:
-            _say(console, periods.drift(timeline, t))
-        _print_verdicts(console, evaluation, evaluation.notes, t)
-    return captured.get()
+    return _tidy(captured.get()) + "\n"
 
 
 def short_text(evaluation: Evaluation, t: Translator) -> str:
     """The answer, the few metrics that say most, and the warnings."""
     t = t.for_costs(evaluation.settings.has_costs)
-    keys = [key for key in ("threshold", *evaluation.task.key_metrics) if key in evaluation.leading.measured.metrics]
     console = Console(width=100, color_system=None, force_jupyter=False)
     with console.capture() as captured:
-        _print_answer(console, evaluation, t)
-        console.print(_as_rich(metrics_basis(evaluation, t), metrics_table(evaluation, t, keys), t))
-        _print_verdicts(console, evaluation, [note for note in evaluation.notes if note.is_warning], t)
-    return "\n".join(line.rstrip() for line in captured.get().splitlines()).strip("\n")
+        _print_paragraphs(console, _answer(evaluation, t))
+        console.print(_as_rich(metrics_basis(evaluation, t), metrics_table(evaluation, t, _main_keys(evaluation)), t))
+        _print_notes(console, [note for note in evaluation.notes if note.is_warning], t)
+        _print_requirements(console, evaluation, t)
+    return _tidy(captured.get())
 
 
-def _print_answer(console: Console, evaluation: Evaluation, t: Translator) -> None:
+def _tidy(text: str) -> str:
+    """Without the padding that tables leave at the ends of lines and between each other."""
+    lines = "\n".join(line.rstrip() for line in text.splitlines())
+    return re.sub(r"\n{3,}", "\n\n", lines).strip("\n")
+
+
+def _answer(evaluation: Evaluation, t: Translator) -> list[Paragraph]:
+    result = evaluation.leading
     presenter = presenter_for(evaluation, t)
-    answer = presenter.brief_answer()
+    is_advised = evaluation.settings.recommend and "recommend" in result.usable(evaluation.settings)
+    if isinstance(result, BinaryResult):
+        answer = advised_headline(result, t) + expectation(result, t) if is_advised else recommendation(result, t)
+    elif is_advised:
+        lead = Paragraph(t.sentences(action_sentence(result, t), rows_sentence(result, t)), "lead")
+        answer = [lead, Paragraph(advice_sentence(result, t)), *presenter.brief_answer()]
+    else:
+        answer = [block for block in presenter.answer() if isinstance(block, Paragraph) and block.style == "lead"]
+        answer += [paragraph for paragraph in presenter.brief_answer() if paragraph not in answer]
     if evaluation.settings.has_costs:
         answer += presenter.against_other_models()
-    if answer:
-        console.print()
-    for paragraph in answer:
+    return answer
+
+
+def _main_keys(evaluation: Evaluation) -> list[str]:
+    shown = metric_keys(evaluation)
+    return [key for key in ("threshold", *evaluation.task.key_metrics) if key in shown]
+
+
+def _other_metrics(evaluation: Evaluation, t: Translator) -> list[tuple[str, Table]]:
+    """Every metric but the main ones, under the glossary's headings."""
+    main = _main_keys(evaluation)
+    by_group: dict[str, list[str]] = {}
+    for key in metric_keys(evaluation):
+        if key not in main:
+            by_group.setdefault(METRICS[key].group, []).append(key)
+    return [(t(f"glossary.group_{group}"), metrics_table(evaluation, t, keys)) for group, keys in by_group.items()]
+
+
+def _print_paragraphs(console: Console, paragraphs: list[Paragraph]) -> None:
+    for paragraph in paragraphs:
         _say(console, paragraph.text, "bold" if paragraph.style == "lead" else "")
 
 
-def _print_verdicts(console: Console, evaluation: Evaluation, notes: list[Note], t: Translator) -> None:
+def _print_heading(console: Console, heading: str) -> None:
+    console.print()
+    _say(console, heading, "table.title")
+
+
+def _print_notes(console: Console, notes: list[Note], t: Translator) -> None:
     for note in notes:
         _say(console, f"• {note.text(t)}", "yellow" if note.is_warning else "")
+
+
+def _print_requirements(console: Console, evaluation: Evaluation, t: Translator) -> None:
     if evaluation.requirements:
+        console.print()
         console.print(_as_rich(t("require.title"), requirements.requirements_table(evaluation, t), t))
         _say(console, requirements.summary(evaluation, t))
 
@@ -79,7 +132,7 @@ def _say(console: Console, text: str, style: str = "") -> None:
 def _tables(evaluation: Evaluation, t: Translator) -> list[tuple[str, Table]]:
     """Each with its title."""
     leading = evaluation.leading
-    tables = [(metrics_basis(evaluation, t), metrics_table(evaluation, t))]
+    tables = []
     if len(leading.parts.sides) > 1:
         tables.append((t("parts.side_by_side"), sides_table(leading, t)))
     if leading.folds:

@@ -35,11 +35,15 @@ def _choice(result: AnyResult, t: Translator) -> list[str]:
     """How the rule was fitted, and how its results on new data were estimated."""
     if not result.fitted:
         return []
+    is_recommended = result.rule.origin == "recommended"
+    method: str = result.new_data.method if result.new_data else "own_rows"
     if result.is_classification:
-        fitting = t("methods.chosen", goal=tuple(Phrase(f"goal.{goal}") for goal in _goals(result)))
+        goals = tuple(Phrase(f"goal.{goal}") for goal in _goals(result))
+        fitting = t("methods.recommended" if is_recommended else "methods.chosen", goal=goals)
+        if is_recommended and method == "bootstrap":
+            method = "optimism"
     else:
-        fitting = t("methods.shifted")
-    method = result.new_data.method if result.new_data else "own_rows"
+        fitting = t("methods.shifted_and_rounded" if is_recommended else "methods.shifted")
     return [fitting, t(f"methods.by_{method}", chosen=result.parts.choosing.name, folds=len(result.parts.folds))]
 
 

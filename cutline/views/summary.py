@@ -62,7 +62,7 @@ def metrics_basis(evaluation: Evaluation, t: Translator) -> str:
 
 
 def _label(key: str, evaluation: Evaluation, t: Translator) -> Cell:
-    if key == "best_shift" and any(result.rule.origin == "given" for result in evaluation.models):
+    if key == "best_shift" and any(result.rule.origin not in ("chosen", "none") for result in evaluation.models):
         return Cell(t("shift.in_use"))
     return label_in_use(key, evaluation.settings, t)
 

@@ -67,6 +67,7 @@ KINDS = ("binary", "low_is_positive", "truth_file", "split", "multiclass", "mult
 MAIN_CONTROLS = (
     ("threshold",),
     ("goal", "best", "choose"),
+    ("advice",),
     ("cost_fn", "cost_under", "matrix"),
     ("focus",),
     ("model",),

@@ -81,6 +81,8 @@ def _threshold(result: BinaryResult, t: Translator) -> Menu:
         summary.append(t("bar.review_from", low=as_words(rule.shown_low)))
     if rule.conflict:
         summary.append(t("bar.nearest"))
+    elif result.settings.recommend:
+        summary.append(t("bar.origin_recommended"))
     else:
         summary.append(t(f"bar.origin_{rule.origin}", goal=Phrase(f"goal.{_goal(result)}")))
     if result.model.raw:
@@ -96,8 +98,11 @@ def _goal(result: BinaryResult) -> str:
 def _found_by(result: BinaryResult, t: Translator) -> Field:
     has_predicted_column = result.rows.data.task == "multilabel" and result.model.predicted is not None
     ways = {"": t("bar.from_column" if has_predicted_column else "bar.by_default"), "given": t("bar.by_hand")}
+    ways["recommended"] = t("bar.by_advice")
     ways |= {goal: t(f"goal.{goal}") for goal in GOALS}
     way = {"given": "given", "chosen": _goal(result)}.get(result.rule.origin, "")
+    if result.settings.recommend:
+        way = "recommended"
     return Field(result.ranking.name, t("bar.found_by"), way, "select", ways, action="goal")
 
 

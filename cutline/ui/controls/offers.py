@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.text import Translator
 from cutline.text.messages import Note, distinct
 from cutline.ui.controls.columns import likely_amount
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Line, Paragraph
 from cutline.views.cells import notices
+from cutline.views.rules.advice import advice_sentence, is_followed, rule_name
 
 # For a note's code: the action, its name and its value.
 _OFFERS = {
@@ -50,6 +51,33 @@ def result_notices(evaluation: Evaluation, t: Translator) -> list[Block]:
     warnings = [note for note in evaluation.general_notes if note.is_warning]
     notes = [*warnings, *evaluation.leading.notes]
     return notices_with_offers([note for note in notes if note.code != "thresholds_unused"], t)
+
+
+def threshold_offer(workspace: Workspace, t: Translator) -> list[Block]:
+    """The button for Decide's rule beside the one that is still in force; or word that the advice is followed."""
+    in_use = workspace.binary
+    if in_use.settings.recommend:
+        return [Paragraph(t("advice.in_force"), "caption")]
+    if is_followed(in_use, workspace.recommendation):
+        return []
+    button = Button(t("app.use_threshold"), "advice", in_use.ranking.name, primary=True)
+    if in_use.is_as_predicted:
+        reminder = t("decide.still_as_predicted")
+    else:
+        reminder = t("app.not_in_force", threshold=rule_name(in_use.rule))
+    return [Line([button, Paragraph(reminder)])]
+
+
+def advice_offer(result: AnyResult, t: Translator) -> list[Block]:
+    """For a task's own page: its advice, with a button until it is followed. Empty where nothing can be advised."""
+    if result.advice.reason in ("no_goal", "no_other"):
+        return []
+    advice = Paragraph(advice_sentence(result, t), "info")
+    if result.settings.recommend:
+        return [Paragraph(t.sentences(advice.text, t("advice.in_force")), "info")]
+    if is_followed(result, result.recommended):
+        return [advice]
+    return [Line([advice, Button(t("advice.follow"), "advice")], "offer")]
 
 
 def amount_offer(workspace: Workspace, t: Translator) -> list[Block]:

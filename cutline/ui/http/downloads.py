@@ -37,7 +37,7 @@ def _threshold_table(workspace: Workspace) -> pd.DataFrame:
     """Of the scores, also where a predicted column decides and the rule in use knows none."""
     result = workspace.binary
     if result.is_as_predicted:
-        result = workspace.recommendation
+        result = result.at_its_best
     return exports.threshold_frame(result.measured)
 
 

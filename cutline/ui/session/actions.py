@@ -42,6 +42,8 @@ def typed_number(text: str, in_percent: bool = False) -> float:
 
 def commit(workspace: Workspace, settings: Settings) -> None:
     """Put the settings in force. Refused ones change nothing."""
+    if "recommend" not in workspace.evaluation.task.usable(settings):
+        settings = settings.without("recommend")  # it went by costs that are now cleared
     evaluation = workspace.evaluation_with(settings)
     evaluation.require_sound()
     workspace.settings, _ = evaluation.without_unknown_names()
@@ -73,7 +75,7 @@ def _with_value(settings: Settings, name: str, text: str) -> Settings:
     if name == "fold" and not is_set:
         return replace(settings, fold="")  # the default would guess them again
     if name == "choose":  # the command's option would also clear the thresholds
-        return replace(settings, choose=_goal(text))
+        return replace(settings.without("recommend"), choose=_goal(text))
     if is_set != (name in settings.changed):
         settings = _switched(settings, name, is_set)
     return _overridden(settings, name, _typed(name, text)) if is_set else settings.without(name)
@@ -100,7 +102,7 @@ def _switched(settings: Settings, name: str, is_on: bool) -> Settings:
     if name == "cost_review" and is_on:  # a band is chosen by cost alone
         return replace(settings.without("goals"), choose="cost")
     if name == "cost_matrix":
-        return settings.without("choose")
+        return settings.without("choose", "recommend")
     return settings
 
 
@@ -147,12 +149,28 @@ def set_threshold(workspace: Workspace, name: str, text: str) -> None:
 
 
 def set_goal(workspace: Workspace, name: str, way: str) -> None:
-    """How the threshold of `name` is found: by a goal, by default (an empty text), or "given" where it stands."""
+    """How the threshold of `name` is found: a goal, "recommended", "given" where it stands, or "" for the default."""
     evaluation = _about(workspace, name)
     if way == "given":
         commit(workspace, changes.fixed(evaluation, name))
+    elif way == "recommended":
+        follow_advice(workspace, name)
     else:
         commit(workspace, changes.with_goal(evaluation, name, _goal(way)))
+
+
+def follow_advice(workspace: Workspace, name: str, _value: str = "") -> None:
+    """For the model, class or label `name` as Decide advises it, or without a name for the task's whole rule."""
+    evaluation = _about(workspace, name or workspace.evaluation.leading.model.name)
+    if not name:
+        commit(workspace, changes.with_advice(evaluation))
+        return
+    evaluation = workspace.evaluation_with(workspace.with_screen_goal(evaluation.settings))
+    result = evaluation.with_threshold_named(name)
+    if result and evaluation.task.has_classes and result.recommended.is_as_predicted:
+        commit(workspace, changes.with_goal(evaluation, name, None))  # a column has no number to write down
+    else:
+        commit(workspace, changes.with_advice(evaluation, name))
 
 
 def _goal(text: str) -> Goal | None:
@@ -191,6 +209,7 @@ ACTIONS: dict[str, Callable[[Workspace, str, str], Workspace | None]] = {
     "threshold": set_threshold,
     "goal": set_goal,
     "best": set_goal,
+    "advice": follow_advice,
     "matrix": set_confusion_cost,
     "select": select,
     "role": data_actions.set_role,

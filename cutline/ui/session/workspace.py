@@ -9,7 +9,7 @@ from typing import TypeVar
 from cutline.analysis.cache import cached
 from cutline.analysis.checks.comparison import Comparison
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.options import Options
+from cutline.analysis.options import Options, Screen
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
@@ -17,7 +17,6 @@ from cutline.intake.propose import Proposal
 from cutline.text.messages import Note
 from cutline.ui.session.carrying import Handover
 from cutline.ui.session.dataset import Dataset, Intake, Pending
-from metrics_core.choice import Goal
 
 Choice = TypeVar("Choice", bound=str)
 
@@ -114,17 +113,20 @@ class Workspace:
         _, comparison = self.evaluation.one_vs_rest(self.options.screen.focus)
         return comparison
 
-    @property
-    def recommended_goal(self) -> Goal:
-        objective = self.binary.objective
-        if objective.review:
-            return "cost"
-        return objective.goal or self.options.screen.goal
+    def with_screen_goal(self, settings: Settings) -> Settings:
+        """With the goal that a settings file names for Decide alone. The default is no goal, and overrules no rule."""
+        result = self.binary
+        goal = self.options.screen.goal
+        if goal == Screen().goal or result.objective.goal or result.objective.review or result.settings.recommend:
+            return settings
+        if self.evaluation.task.has_classes:
+            return replace(settings, goals={**settings.goals, result.ranking.name: goal})
+        return replace(settings, choose=goal)
 
     @property
     def recommendation(self) -> BinaryResult:
-        """The best threshold by the goal, whatever threshold is set now."""
-        return replace(self.binary, settings=self.settings.choosing(self.recommended_goal))
+        """The same model, class or label under the rule that the advice names."""
+        return replace(self.binary, settings=self.with_screen_goal(self.binary.settings)).recommended
 
     @property
     def can_choose_again(self) -> bool:

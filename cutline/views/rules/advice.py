@@ -50,6 +50,13 @@ def advice_sentence(result: AnyResult, t: Translator) -> str:
     return t.sentences(_why(result, t), _against_current(result, t), _implied_costs(advice, t), _conflict(advice, t))
 
 
+def is_followed(in_use: AnyResult, recommended: AnyResult) -> bool:
+    """Whether there is nothing left to change or set."""
+    if isinstance(in_use.rule, ClassRule):
+        return bool(in_use.rule == recommended.rule)
+    return bool(in_use.rule.saved == recommended.rule.saved)
+
+
 def rule_name(rule: Rule) -> Phrase:
     """A rule in a few words, to stand inside a sentence."""
     if isinstance(rule, AsPredicted):
@@ -79,7 +86,10 @@ def _why(result: AnyResult, t: Translator) -> str:
             return t("advice.beyond_limits", **names)
     unmet = _limits(result) if advice.reason == "breaks_limit" else advice.unmet
     key = advice.reason if advice.reason != "none_in_use" or not _is_constrained(result) else "none_in_use_within"
-    return t(f"advice.{key}", goal=Phrase(f"goal.{_goal(result)}"), unmet=unmet, **names)
+    rows = Phrase("advice.these_rows")
+    if result.parts.is_held_out:
+        rows = Phrase("advice.part", {"part": result.parts.choosing.name})
+    return t(f"advice.{key}", goal=Phrase(f"goal.{_goal(result)}"), unmet=unmet, rows=rows, **names)
 
 
 def _goal(result: AnyResult) -> str:

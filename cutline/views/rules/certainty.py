@@ -10,7 +10,7 @@ from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
 from cutline.views.amounts import rough_span
 from cutline.views.blocks import Block, Paragraph
-from cutline.views.cells import money, reason, threshold_words
+from cutline.views.cells import money, reason, scope, threshold_words
 
 
 def ranges(result: BinaryResult, t: Translator) -> list[Block]:
@@ -20,7 +20,8 @@ def ranges(result: BinaryResult, t: Translator) -> list[Block]:
         return [Paragraph(t("decide.no_certainty", reason=reason(cost.low, t)))]
     if cost.low == cost.high:
         return [Paragraph(t.sentences(t("decide.cost_certain"), _stability(result, t)))]
-    cost_range = t("decide.cost_range", range=rough_span(cost, partial(money, settings=result.settings), t))
+    write = partial(money, settings=result.settings)
+    cost_range = t("decide.cost_range", range=rough_span(cost, write, t), scope=scope(result, t))
     return [Paragraph(t.sentences(cost_range, _saving_range(result, t), _stability(result, t)))]
 
 
@@ -36,6 +37,8 @@ def _saving_range(result: BinaryResult, t: Translator) -> str:
 
 
 def _stability(result: BinaryResult, t: Translator) -> str:
+    if result.rule.origin == "recommended":
+        return ""  # it is steady, and need not be the cheapest on these rows
     ratios = result.projection.stable_cost_ratios
     if ratios is None or ratios.low >= ratios.high:
         return ""
@@ -76,6 +79,8 @@ def tuning(result: BinaryResult, t: Translator) -> list[Block]:
     method = result.new_data.method
     if method == "split":
         return [Paragraph(t("decide.by_split", chosen=result.parts.choosing.name, measured=result.parts.measured.name))]
+    if result.rule.origin == "recommended":
+        return [Paragraph(t("decide.by_advice"))]
 
     low, high = _threshold_range(result, t)
     if low == high and not differs_on_new_data(result):

@@ -1,43 +1,53 @@
 """A threshold in plain words: what it does and what it saves."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from cutline.analysis.checks.pairs import Contest
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, Translator, numbers
 from cutline.views.amounts import about, rounded
-from cutline.views.blocks import Block, Cell, Heading, Paragraph, Row, Stack, Stat, Stats, paragraphs
+from cutline.views.blocks import Block, Cell, Details, Paragraph, Stat, Stats, paragraphs
 from cutline.views.cells import cases, money, scope, threshold_words
 from cutline.views.checks.pairs import contest_sentence
 from cutline.views.checks.parts import parts_view, rows_sentence
+from cutline.views.rules.advice import action_sentence, advice_sentence
 from cutline.views.rules.certainty import cautions, differs_on_new_data, ranges, tuning
 from cutline.views.rules.cost_chart import cost_chart
 from cutline.views.rules.decide_details import decision_details
-from cutline.views.rules.formula import rule_words
 
 
-def decide_view(recommended: BinaryResult, in_use: BinaryResult, t: Translator) -> list[Block]:
-    """The evidence for the recommended rule."""
-    how_sure = [*ranges(recommended, t), *tuning(recommended, t), *cautions(recommended, t)]
-    evidence: list[Block] = [Stack([Heading(t("report.how_sure")), *how_sure])]
-    if recommended.ranking.has_scores:
-        evidence.append(cost_chart(recommended, t))
-    return [
-        saving_stats(recommended, t, in_use),
-        Row(evidence),
-        *parts_view(recommended, t),
-        *decision_details(recommended, t),
-    ]
+def decide_view(result: BinaryResult, t: Translator, table_controls: Sequence[Block] = ()) -> list[Block]:
+    """How sure the recommended rule's figures are, and then the evidence. How they were made is folded away."""
+    blocks = [*ranges(result, t), *cautions(result, t)]
+    if result.ranking.has_scores:
+        blocks.append(cost_chart(result, t))
+    blocks += parts_view(result, t)
+    method = [*tuning(result, t), *paragraphs(_own_rows(result, t))]
+    if method:
+        blocks.append(Details(t("decide.how_estimated"), method))
+    totals = Paragraph(t("decide.totals_are", scope=scope(result, t)), "caption")
+    blocks.append(Details(t("decide.without_model"), [saving_stats(result, t), totals]))
+    return blocks + decision_details(result, t, table_controls)
 
 
 def recommendation(result: BinaryResult, t: Translator) -> list[Paragraph]:
-    return headline(result, t) + expectation(result, t)
+    """The result's own rule and what to expect of it, beside what it does on the rows that chose it."""
+    return headline(result, t) + expectation(result, t) + paragraphs(_own_rows(result, t))
+
+
+def advised_headline(result: BinaryResult, t: Translator) -> list[Paragraph]:
+    """The recommended rule, and why. Where the limits conflict, the headline already says so."""
+    if result.conflicts:
+        return headline(result, t)
+    return [*headline(result, t), Paragraph(advice_sentence(result, t))]
 
 
 def headline(result: BinaryResult, t: Translator) -> list[Paragraph]:
     """The rule, after the reason why it breaks the limits if it does."""
-    action = rule_words(result, t)
+    action = action_sentence(result, t)
     if result.rule.conflict:
         action = t("decide.nearest", rule=action)
     lead = Paragraph(t.sentences(action, rows_sentence(result, t)), "lead")
@@ -49,7 +59,7 @@ def headline(result: BinaryResult, t: Translator) -> list[Paragraph]:
 
 def expectation(result: BinaryResult, t: Translator) -> list[Paragraph]:
     """What the rule catches and costs, and what it promises."""
-    effect = t.sentences(_effect(result, t), _verdict(result, t), _beyond_counts(result, t), _own_rows(result, t))
+    effect = t.sentences(_effect(result, t), _verdict(result, t), _beyond_counts(result, t))
     blocks = [Paragraph(effect)]
     blocks += paragraphs(t.sentences(*_promises(result, t), _price_of_promise(result, t)), "info")
     if not result.settings.has_costs:
@@ -80,13 +90,45 @@ def _amount(value: float, result: BinaryResult, t: Translator) -> str:
     return about(value, result.projection.cost_interval, write, t) if _is_projected(result) else write(value)
 
 
+class _Counts(NamedTuple):
+    caught: float
+    missed: float
+    alarms: float
+
+
+def _counts(result: BinaryResult) -> _Counts:
+    """One period's cases as they are written: rounded, but so that the caught and the missed make up the positives."""
+    totals = result.projection.totals
+    fewer = min(totals.tp, totals.fn)
+    alarms = totals.fp
+    if _is_projected(result):
+        intervals = (result.new_data or result.measured).intervals
+        fewer = rounded(fewer, intervals["recall"].scaled(totals.positives))
+        alarms = rounded(alarms, intervals["fpr"].scaled(totals.negatives))
+    decimals = max(1 - math.floor(math.log10(totals.positives or 10)), 0)
+    fewer = round(fewer, decimals)
+    more = round(totals.positives, decimals) - fewer
+    if totals.tp < totals.fn:
+        return _Counts(fewer, more, round(alarms, decimals))
+    return _Counts(more, fewer, round(alarms, decimals))
+
+
+def _written(count: float) -> str:
+    """With every digit that `_counts` has left."""
+    return numbers.amount(count, 10)
+
+
+def _about(mistakes: float, result: BinaryResult, t: Translator) -> str:
+    return t("phrase.about", amount=_written(mistakes)) if _is_projected(result) else _written(mistakes)
+
+
 def _effect(result: BinaryResult, t: Translator) -> str:
     totals = result.projection.totals
-    intervals = (result.new_data or result.measured).intervals
-
-    def count(value: float, rate: str, among: float) -> str:
-        return cases(rounded(value, intervals[rate].scaled(among)) if _is_projected(result) else value)
-
+    counts = _counts(result)
+    if result.settings.has_costs:
+        cost = _amount(result.projection.cost, result, t)
+    else:
+        cost = _about(counts.missed + counts.alarms, result, t)
     if result.estimate:
         subject = Phrase("decide.on_new_cases")
     elif _is_projected(result):
@@ -98,12 +140,12 @@ def _effect(result: BinaryResult, t: Translator) -> str:
         subject=subject,
         scope=scope(result, t),
         label=result.ranking.positive,
-        caught=count(totals.tp, "recall", totals.positives),
-        positives=cases(totals.positives),
+        caught=_written(counts.caught),
+        positives=_written(counts.caught + counts.missed),
         recall=numbers.percent(totals.recall),
-        missed=count(totals.fn, "recall", totals.positives),
-        alarms=count(totals.fp, "fpr", totals.negatives),
-        cost=_amount(result.projection.cost, result, t),
+        missed=_written(counts.missed),
+        alarms=_written(counts.alarms),
+        cost=cost,
     )
 
 
@@ -111,15 +153,20 @@ def _verdict(result: BinaryResult, t: Translator) -> str:
     """The rule against those that need no model."""
     projection = result.projection
     saving = projection.flag_nothing.saving
+    amount = _amount(abs(saving), result, t)
+    if not result.settings.has_costs:  # it follows from the counts that were just written
+        counts = _counts(result)
+        saving = counts.caught - counts.alarms
+        amount = _about(abs(saving), result, t)
     if saving < 0:
-        return t("decide.worse_than_nothing", amount=_amount(-saving, result, t))
+        return t("decide.worse_than_nothing", amount=amount)
     if saving == 0:
         return t("decide.no_better_than_nothing")
     if projection.flag_all.saving <= 0 and not result.objective.limits.active:
         return t("decide.no_better_than_all")
     if projection.review_all and projection.review_all.saving <= 0:
         return t("band.no_better_than_review")
-    return t("decide.beats_nothing", amount=_amount(saving, result, t))
+    return t("decide.beats_nothing", amount=amount)
 
 
 def _beyond_counts(result: BinaryResult, t: Translator) -> str:
@@ -183,17 +230,10 @@ def _price_of_promise(result: BinaryResult, t: Translator) -> str:
     )
 
 
-def saving_stats(result: BinaryResult, t: Translator, in_use: BinaryResult | None = None) -> Stats:
-    """What the rule saves against the one in use, and against those that need no model."""
+def saving_stats(result: BinaryResult, t: Translator) -> Stats:
+    """What the rule saves against those that need no model."""
     projection = result.projection
-    rivals = {}
-    if in_use is not None and not in_use.decides_like(result):
-        if in_use.is_as_predicted:
-            label = t("decide.against_predicted")
-        else:
-            label = t("decide.against_current", threshold=threshold_words(in_use.rule.shown, t))
-        rivals[label] = projection.against(in_use.measured)
-    rivals[t("decide.against_nothing")] = projection.flag_nothing
+    rivals = {t("decide.against_nothing"): projection.flag_nothing}
     rivals[t("decide.against_all")] = projection.flag_all
     if projection.review_all:
         rivals[t("band.against_review")] = projection.review_all

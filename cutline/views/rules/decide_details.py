@@ -1,5 +1,6 @@
 """The tables behind a threshold."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,14 +15,14 @@ from metrics_core import Confusion
 _RATES = ("recall", "precision", "specificity", "npv", "flagged_share", "lr_positive", "lr_negative")
 
 
-def decision_details(result: BinaryResult, t: Translator) -> list[Block]:
+def decision_details(result: BinaryResult, t: Translator, table_controls: Sequence[Block] = ()) -> list[Block]:
     blocks: list[Block] = [_rates(result, t)]
     if not result.ranking.has_scores:
         return blocks
     table: list[Block] = [_threshold_table(result, t)]
     if result.estimate:
         table.append(Paragraph(t("decide.own_rows_only"), "caption"))
-    blocks.append(Details(t("decide.table"), table))
+    blocks.append(Details(t("decide.table"), [*table, *table_controls]))
     if result.measured.point.positives:
         blocks.append(Details(t("decide.gain_and_lift"), [_gain_and_lift(result, t), *_deciles(result, t)]))
     return blocks
