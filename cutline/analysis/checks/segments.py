@@ -6,6 +6,7 @@ Each task measures its own groups. These are the findings that they share.
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from cutline.analysis.rows.grouping import OTHERS, GroupName
 from metrics_core import Interval
@@ -14,6 +15,8 @@ from metrics_core.intervals import Z_95, Estimate
 
 SMALL_SEGMENT = 30
 SMALL_CLASS = 10
+
+Failure = Literal["catches_too_little", "flags_too_much", "too_seldom_right"]
 
 
 def rare_error_gap(others: float) -> float:
@@ -26,12 +29,15 @@ class Finding:
     verdict: Verdict
     severity: float
     """The gap to the other rows, where 1 is a gap that matters."""
+    harm: float = 0.0
+    """What the group loses in all, by not doing as well as the other rows: in errors, or in their cost."""
 
     @property
-    def badness(self) -> tuple[bool, bool, float]:
-        """To sort by."""
+    def badness(self) -> tuple[bool, bool, float, float]:
+        """To sort by. Among proven faults, the one that does the most harm is the worst."""
         severity = -math.inf if math.isnan(self.severity) else self.severity
-        return self.verdict == "poor", self.verdict == "unproven", severity
+        is_poor = self.verdict == "poor"
+        return is_poor, self.verdict == "unproven", self.harm if is_poor else 0.0, severity
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,8 @@ class Segments:
     whole: dict[str, float]
     """The same figures for all rows. The first two are charted."""
     gaps: dict[str, Estimate] = field(default_factory=dict)
+    failure: Failure | None = None
+    """Set when the model does so badly overall that no group could do worse by a gap that matters."""
 
     @property
     def verdict(self) -> Verdict:
@@ -67,15 +75,22 @@ class Segments:
             return "poor"
         # Groups that were pooled for their number could hide a fault.
         is_pooled = any(group.name == OTHERS for group in self.groups)
-        return "unproven" if "unproven" in verdicts or is_pooled else "good"
+        return "unproven" if "unproven" in verdicts or is_pooled or self.failure else "good"
 
     @property
     def worst_first(self) -> list[Segment]:
         return sorted(self.groups, key=lambda group: group.findings[group.worst].badness, reverse=True)
 
 
-def rate_finding(rate: Share, of_the_rest: Share, tolerance: float, tests: int) -> Finding:
-    return Finding(judge_rate(rate, of_the_rest, tolerance, tests), (rate.value - of_the_rest.value) / tolerance)
+def rate_finding(rate: Share, of_the_rest: Share, tolerance: float, tests: int, at_stake: float) -> Finding:
+    """`at_stake` is the harm if every row that the rate is a share of were wrong."""
+    gap = rate.value - of_the_rest.value
+    return Finding(judge_rate(rate, of_the_rest, tolerance, tests), gap / tolerance, gap * at_stake)
+
+
+def leaves_no_room(error_rate: float) -> bool:
+    """Whether an error rate is so high that none can lie above it by a gap that matters."""
+    return error_rate + rare_error_gap(error_rate) > 1
 
 
 def estimates_of(metrics: Mapping[str, float], intervals: Mapping[str, Interval]) -> dict[str, Estimate]:

@@ -59,14 +59,14 @@ class Condition:
         return not (math.isnan(worse_end) or self.is_broken_by(worse_end))
 
 
-def parse(text: str, data: Predictions) -> Condition:
+def parse(text: str, data: Predictions, as_of_one_class: bool = False) -> Condition:
     """A metric may go by its key, or by any name that the glossary has for it in either language."""
     match = _RULE.fullmatch(unicodedata.normalize("NFKC", text).strip()) if len(text) <= _LONGEST else None
     limit = float(parse_numbers([match["limit"]], ".").values[0]) if match else math.nan
     if match is None or math.isnan(limit):
         raise CutlineError("bad_requirement", rule=text[:80])
     label = None if match["label"] is None else _class_called(match["label"], data)
-    key = _metric_called(match["metric"], _keys(data.task, label is not None))
+    key = _metric_called(match["metric"], _keys(data.task, as_of_one_class or label is not None))
     if key.endswith("_percent") and "%" in match["limit"]:
         limit = float(f"{100 * limit:.14g}")
     if key in METRICS and METRICS[key].bounds == SHARE and not 0 <= limit <= 1:

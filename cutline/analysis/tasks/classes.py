@@ -11,6 +11,7 @@ from cutline.analysis.checks.segments import (
     Segment,
     Segments,
     estimates_of,
+    leaves_no_room,
     rare_error_gap,
     rate_finding,
 )
@@ -121,11 +122,12 @@ def class_segments(column: str, key: str, whole: Decided, groups: Sequence[Decid
         errors, sizes = _errors_by_cluster(group, cluster_count)
         error_rate = Share.of(errors, sizes, is_clustered, whole.rows.are_counted)
         of_the_rest = Share.of(all_errors - errors, all_sizes - sizes, is_clustered, whole.rows.are_counted)
-        findings = {key: rate_finding(error_rate, of_the_rest, rare_error_gap(of_the_rest.value), len(groups))}
-        estimates = estimates_of(group.metrics, group.intervals)
         cases = group.rows.cases
+        findings = {key: rate_finding(error_rate, of_the_rest, rare_error_gap(of_the_rest.value), len(groups), cases)}
+        estimates = estimates_of(group.metrics, group.intervals)
         segments.append(Segment(group.rows.name, cases, estimates, cases < SMALL_SEGMENT, findings))
-    return Segments(column, segments, {name: whole.metrics[name] for name in whole.intervals})
+    overall = {name: whole.metrics[name] for name in whole.intervals}
+    return Segments(column, segments, overall, failure="too_seldom_right" if leaves_no_room(1 - overall[key]) else None)
 
 
 def _errors_by_cluster(assessment: Decided, cluster_count: int) -> tuple[Floats, Floats]:

@@ -1,16 +1,16 @@
 """The bar above every analysis page. It shows what is in force, and is the one place that edits it."""
 
 from cutline.analysis.rules.kinds import as_words
-from cutline.analysis.rules.limits import describe
 from cutline.analysis.rules.threshold import Band
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.multiclass.result import MulticlassResult
 from cutline.text import Phrase, Translator, numbers
 from cutline.ui.controls import navigation
+from cutline.ui.controls.agreed import agreed_menu
 from cutline.ui.controls.columns import as_options, spare_columns
-from cutline.ui.controls.cost_menus import binary_costs, class_costs, error_costs, number
+from cutline.ui.controls.cost_menus import binary_costs, class_costs, error_costs
 from cutline.ui.session.workspace import Workspace
-from cutline.views.blocks import Block, Field, Link, Menu, Paragraph, Row
+from cutline.views.blocks import Block, Field, Link, Menu, Row
 from metrics_core.choice import GOALS
 
 
@@ -22,9 +22,9 @@ def bar(page: str, workspace: Workspace, t: Translator) -> list[Block]:
         models = as_options([result.model.name for result in evaluation.models])
         blocks.append(Field("model", t("column.model"), leading.model.name, "select", models))
     if not leading.is_classification:
-        return [*blocks, _rows(workspace, t), error_costs(leading, t)]
+        return [*blocks, _rows(workspace, t), error_costs(leading, t), agreed_menu(evaluation, t)]
     if isinstance(leading, MulticlassResult) and page in (leading.page, "report"):
-        return [*blocks, _rows(workspace, t), class_costs(leading, t)]
+        return [*blocks, _rows(workspace, t), class_costs(leading, t), agreed_menu(evaluation, t)]
 
     result = workspace.binary
     if leading.has_classes:
@@ -33,7 +33,7 @@ def bar(page: str, workspace: Workspace, t: Translator) -> list[Block]:
     blocks.append(_rows(workspace, t))
     if result.ranking.has_scores:
         blocks.append(_threshold(result, t))
-    return [*blocks, binary_costs(result, workspace, t), _limits(result, t)]
+    return [*blocks, binary_costs(result, workspace, t), agreed_menu(evaluation, t)]
 
 
 def _data(page: str, workspace: Workspace, t: Translator) -> Menu:
@@ -109,28 +109,3 @@ def _found_by(result: BinaryResult, t: Translator) -> Field:
 def _threshold_box(name: str, label: str, shown: str, t: Translator) -> Field:
     value = "" if shown == numbers.NO_THRESHOLD else shown
     return Field(name, label, value, "number", placeholder=t.write(as_words(shown)), action="threshold")
-
-
-def _limits(result: BinaryResult, t: Translator) -> Menu:
-    settings = result.settings
-    objective = result.objective
-
-    def limit(name: str, tip: str = "") -> Field:
-        return number(name, t(f"form.{name}"), settings, t("form.no_limit"), tip)
-
-    fields: list[Block] = [
-        Row([limit("min_recall"), limit("min_precision")]),
-        Row([limit("max_flagged"), limit("max_flagged_count", t("form.max_flagged_count_help"))]),
-        Row([limit("min_specificity"), number("confidence", t("form.confidence"), settings, t("form.no_promise"))]),
-        Paragraph(t("form.confidence_help"), "caption"),
-    ]
-    count = len(objective.limits.active)
-    if count == 0:
-        summary = [t("bar.none")]
-    elif count == 1:
-        summary = [t.write(describe(objective))]
-    else:
-        summary = [t("bar.several_limits", count=count)]
-    if objective.confidence:
-        summary.append(t("bar.sure", confidence=numbers.percent(objective.confidence)))
-    return Menu("limits", t("form.limits"), " · ".join(summary), fields)

@@ -24,6 +24,8 @@ def number(name: str, label: str, settings: Settings, placeholder: str = "", tip
         shown = ""
     elif name in IN_PERCENT:
         shown = numbers.typeable(100 * value)
+        if 0 < value < 0.01:
+            shown += "%"  # without the sign, an edit of it would be queried
     else:
         shown = numbers.typeable(value)
     return Field(name, label, shown, "number", placeholder=placeholder, tip=tip)

@@ -14,14 +14,10 @@ _LONGEST_TEXT = 5000
 def report_form(workspace: Workspace, t: Translator) -> list[Block]:
     settings = workspace.settings
     report = workspace.options.report
-    requirements = "\n".join(settings.require)
     groups = {"": t("app.no_segments")} | as_options(group_columns(workspace))
     blocks: list[Block] = [
         Field("title", t("app.report_title"), report.title, placeholder=t("report.default_title"), most=200),
         Field("notes", t("app.report_notes"), report.notes, "long", most=_LONGEST_TEXT),
-        Field(
-            "require", t("app.require"), requirements, "long", placeholder=t("app.require_example"), most=_LONGEST_TEXT
-        ),
         Field("group", t("app.segment_by"), settings.group or "", "select", groups),
     ]
     dates = date_columns(workspace)

@@ -15,7 +15,7 @@ from cutline.intake.numbers import parse_numbers
 from cutline.intake.read import File
 from cutline.text import numbers
 from cutline.text.messages import CutlineError, QuestionError
-from cutline.ui.session import data_actions
+from cutline.ui.session import agreed_actions, data_actions
 from cutline.ui.session.workspace import Workspace
 from metrics_core.choice import Goal
 
@@ -84,12 +84,21 @@ def _with_value(settings: Settings, name: str, text: str) -> Settings:
 def _typed(name: str, text: str) -> object:
     kind = SETTINGS[name].kind
     if kind in ("number", "share", "threshold"):
+        if kind == "share" and name != "confidence":  # a confidence below 1% is refused anyway
+            _require_plain_percent(text)
         return typed_number(text, in_percent=kind == "share")
     if kind == "texts":
         return tuple(line.strip() for line in text.splitlines() if line.strip())
     if kind == "flag":
         return True
     return text
+
+
+def _require_plain_percent(text: str) -> None:
+    """In a percent box, 0.9 more likely means 90%. With its sign, it is taken as it stands."""
+    typed = typed_number(text) if re.search("[%％]", text) is None else 0
+    if 0 < typed < 1:
+        raise CutlineError("percent_or_share", typed=numbers.typeable(typed), likely=numbers.typeable(100 * typed))
 
 
 def _switched(settings: Settings, name: str, is_on: bool) -> Settings:
@@ -197,6 +206,11 @@ def load_cost_matrix(workspace: Workspace, file: File) -> None:
     commit(workspace, replace(workspace.settings, cost_matrix=read_cost_matrix(file)))
 
 
+def _committing(change: Callable[[Workspace, str], Settings]) -> Callable[[Workspace, str, str], None]:
+    """The action for a change that needs only the control's value."""
+    return lambda workspace, _, value: commit(workspace, change(workspace, value))
+
+
 def select(workspace: Workspace, name: str, value: str) -> None:
     if name in _SELECTIONS:
         workspace.selected[name] = value
@@ -211,6 +225,10 @@ ACTIONS: dict[str, Callable[[Workspace, str, str], Workspace | None]] = {
     "best": set_goal,
     "advice": follow_advice,
     "matrix": set_confusion_cost,
+    "agree": _committing(agreed_actions.with_line),
+    "disagree": _committing(agreed_actions.without_line),
+    "promise": _committing(agreed_actions.with_promise),
+    "unpromise": _committing(agreed_actions.without_promise),
     "select": select,
     "role": data_actions.set_role,
     "option": data_actions.set_option,

@@ -14,7 +14,6 @@ from cutline.views.cells import label_in_use, metric_cell, metric_stats, thresho
 from cutline.views.checks.parts import measured_on
 from cutline.views.figures.groups import segment_figure
 
-_MOST_NAMED = 3
 _MOST_SHOWN = 30
 
 
@@ -56,13 +55,19 @@ def shown_groups(segments: Segments) -> list[Segment]:
 
 
 def verdict(segments: Segments, t: Translator) -> str:
-    """Whether some group does worse. It names the worst group, whatever it says of it."""
+    """Whether some group does worse. It names only the one that matters most."""
     if segments.verdict == "poor":
-        weak = [group for group in segments.worst_first if group.weak_in]
-        sentences = [_group_sentence("segments.weak_group", group, segments, t) for group in weak[:_MOST_NAMED]]
-        if len(weak) > _MOST_NAMED:
-            sentences.append(t("segments.more_weak", count=len(weak) - _MOST_NAMED))
-        return t.sentences(*sentences)
+        worst, *others = [group for group in segments.worst_first if group.weak_in]
+        sentence = _group_sentence("segments.weak_group", worst, segments, t)
+        if not others:
+            return sentence
+        # Groups that trade misses for false alarms are each weak in something, but cannot all do worse.
+        is_every_group = len(others) + 1 == len(segments.groups)
+        return t.sentences(
+            sentence, t("segments.others_differ" if is_every_group else "segments.more_weak", count=len(others))
+        )
+    if segments.failure:
+        return t(f"segments.{segments.failure}", group=segments.column)
 
     sentences = [t(f"segments.{segments.verdict}", group=segments.column)]
     worst = segments.worst_first[0]
@@ -97,7 +102,9 @@ def _standing(group: Segment, t: Translator) -> str:
     worst_verdict = group.findings[group.worst].verdict
     if worst_verdict == "good":
         return ""
-    return t("segments.weak") if worst_verdict == "poor" else t("segments.open")
+    if worst_verdict == "unproven":
+        return t("segments.open")
+    return t(f"segments.weak_{group.worst}") if group.worst in ("recall", "fpr", "auc") else t("segments.weak")
 
 
 def _gaps(segments: Segments, t: Translator) -> list[Block]:

@@ -8,9 +8,11 @@ import numpy as np
 from cutline.analysis.checks.segments import (
     SMALL_CLASS,
     SMALL_SEGMENT,
+    Failure,
     Finding,
     Segment,
     Segments,
+    leaves_no_room,
     rare_error_gap,
     rate_finding,
     standard_error,
@@ -37,7 +39,26 @@ def binary_segments(column: str, whole: BinaryAssessment, groups: Sequence[Binar
     }
     tests = _TESTS_PER_GROUP * len(groups)
     segments = [_segment(group, rates, whole, tests) for group, rates in zip(groups, by_group, strict=True)]
-    return Segments(column, segments, overall, gaps)
+    return Segments(column, segments, overall, gaps, _failure(whole.point))
+
+
+def _failure(point: Confusion) -> Failure | None:
+    if point.recall < MISS_GAP:
+        return "catches_too_little"
+    return "flags_too_much" if leaves_no_room(point.fpr) else None
+
+
+def _at_stake(point: Confusion, whole: BinaryAssessment) -> tuple[float, float]:
+    """The cost of missing all of a group's positives, and of flagging all its negatives. Amounts count as equal."""
+    positives = point.positives
+    negatives = point.negatives
+    if whole.prevalence is not None and whole.point.positives and whole.point.negatives:
+        positives *= whole.prevalence / whole.point.positives
+        negatives *= (1 - whole.prevalence) / whole.point.negatives
+    if whole.objective.columns:
+        return positives, negatives
+    prices = whole.objective.prices
+    return positives * (prices.fn - prices.tp), negatives * (prices.fp - prices.tn)
 
 
 def _cells(assessment: BinaryAssessment) -> Floats:
@@ -74,9 +95,10 @@ def _segment(group: BinaryAssessment, rates: dict[str, Share], whole: BinaryAsse
     estimates["cost_per_row"] = Estimate(deployed.cost_per_row, deployed.intervals["cost_per_row"])
 
     rest = _rates(np.maximum(_cells(whole) - _cells(group), 0), whole)
+    in_misses, in_false_alarms = _at_stake(point, whole)
     findings = {
-        "recall": rate_finding(rates["fnr"], rest["fnr"], MISS_GAP, tests),
-        "fpr": rate_finding(rates["fpr"], rest["fpr"], rare_error_gap(rest["fpr"].value), tests),
+        "recall": rate_finding(rates["fnr"], rest["fnr"], MISS_GAP, tests, in_misses),
+        "fpr": rate_finding(rates["fpr"], rest["fpr"], rare_error_gap(rest["fpr"].value), tests, in_false_alarms),
     }
     # The decisions settle whether all is well, but a poor ranking is a fault too.
     auc_gap = whole.ranking.auc - group.ranking.auc

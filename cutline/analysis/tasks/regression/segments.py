@@ -49,4 +49,4 @@ def _against_the_rest(index: int, sizes: Floats, means: Floats, standard_errors:
     fewest_rows = SMALL_CLASS if verdict == "poor" else SMALL_SEGMENT
     if min(sizes[index], other_sizes.sum()) < fewest_rows:
         verdict = "unproven"
-    return Finding(verdict, gap / (tolerance or 1e-300))
+    return Finding(verdict, gap / (tolerance or 1e-300), gap * float(sizes[index]))

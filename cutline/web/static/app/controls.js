@@ -23,6 +23,8 @@ export function listen(host) {
   root.addEventListener("change", ({ target }) => {
     const input = /** @type {HTMLInputElement} */ (target);
     if (!input.dataset.action) return;
+    // The next line may be typed before the box is emptied, and must not run on from this one.
+    if (input.dataset.action === "agree" && input.matches(":focus")) input.select();
     if (input.type !== "file") {
       submit(host, input, textOf(input));
       return;

@@ -1,10 +1,10 @@
 // Why a change was refused, shown beside its control.
 //
 // A refused control goes back to the value in force, and the refusal goes with the visitor's next change. A draft of
-// several lines would be a loss, so it stays in its box, and its refusal with it, until it is corrected.
+// text would be a loss, so it stays in its box, and its refusal with it, until it is corrected.
 
 /** @param {Element} control @returns {boolean} */
-export const holdsDraft = (control) => control instanceof HTMLTextAreaElement;
+export const holdsDraft = (control) => control.matches("textarea, [data-action=agree]");
 
 /** @param {HTMLElement} control @param {string} reason */
 export function showRefusal(control, reason) {
