@@ -77,5 +77,5 @@ def comparisons(evaluation: Evaluation) -> pd.DataFrame:
 
 def requirements(evaluation: Evaluation) -> pd.DataFrame:
     records = [vars(requirement) | vars(requirement.interval) for requirement in evaluation.requirements]
-    columns = ["rule", "model", "metric", "limit", "value", "low", "high", "verdict", "more_rows"]
+    columns = ["rule", "model", "metric", "limit", "value", "low", "high", "verdict", "more_rows", "cause", "label"]
     return pd.DataFrame(records, columns=columns)

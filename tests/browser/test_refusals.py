@@ -24,24 +24,29 @@ def test_nothing_downloads_while_a_refused_requirement_stands_in_its_box(page, s
     page.goto(f"{server}/data")
     upload(page, "scores.csv", binary_frame())
     go(page, "Report")
-    box = page.locator("textarea[data-name=require]")
+    in_force(page, "agreed").click()
+    box = page.locator("[data-action=agree]")
     button = page.get_by_role("button", name="Download the report")
-    draft = "recall >= 0.123\nnonsense >= 1"
+    draft = "nonsense >= 1"
     box.fill(draft)
+    box.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("nonsense")
+    page.keyboard.press("Escape")
     button.click()
-    expect(page.get_by_role("alert")).to_contain_text(["nonsense", "Nothing was downloaded"])
+    expect(page.locator(".cl-refusal")).to_contain_text(["nonsense", "Nothing was downloaded"])
 
     # Another change does not make the draft right, and does not cost it.
     page.get_by_label("Title").fill("Another title")
     button.click()
     settle(page)
-    expect(page.get_by_role("alert")).to_contain_text(["nonsense", "Nothing was downloaded"])
+    expect(page.locator(".cl-refusal")).to_contain_text(["nonsense", "Nothing was downloaded"])
     expect(box).to_have_value(draft)
     assert not downloads
 
+    in_force(page, "agreed").click()
     box.fill("recall >= 0.123")
-    box.blur()
-    expect(page.get_by_role("alert")).to_have_count(0)
+    page.keyboard.press("Escape")
+    expect(page.locator(".cl-refusal")).to_have_count(0)
     assert "0.123" in downloaded(page, page.get_by_role("button", name="Settings file")).decode()
 
 
@@ -66,3 +71,16 @@ def test_a_refused_value_leaves_its_box_and_the_refusal_goes_with_the_next_chang
     upload(page, "broken.parquet", b"PAR1 cut short", "damaged or cut short")
     upload(page, "next.csv", binary_frame(seed=1))
     expect(page.get_by_text("damaged or cut short")).to_have_count(0)
+
+
+def test_lines_typed_in_haste_are_all_kept_and_can_be_promised_and_removed(page, server):
+    explore(page, server, binary_frame())
+    in_force(page, "agreed").click()
+    page.locator("[data-action=agree]").click()
+    page.keyboard.type("recall >= 50%\nauc > 0.99\n")
+    lines = menu(page, "agreed").locator(".agreed")
+    expect(lines).to_contain_text(["Recall at least 50% · ✓ pass", "AUC above 0.99 · ✗ fail"])
+    expect(page.locator("[data-action=agree]")).to_have_value("")
+    page.get_by_role("button", name="Ask for a promise").click()
+    lines.last.get_by_role("button", name="Remove").click()
+    expect(in_force(page, "agreed")).to_contain_text("Recall at least 50% · ✓ promised (95% sure)")

@@ -46,7 +46,8 @@ def test_the_weak_segment_is_named_with_its_own_rate_and_the_overall_one(power, 
     lead = page.styled("lead")[0]
     expected = percents(recall_and_fpr(frame[IS_SOUTH])[rate], recall_and_fpr(frame)[rate])
     assert numbers_in(lead, f"Where “region” is “south”, .*?{claim} #%, against #% overall") == expected
-    assert [name for name, bold in page.bold("^region").items() if bold] == ["south does worse"]
+    standing = ("south misses more", "south more false alarms")[rate]
+    assert [name for name, bold in page.bold("^region").items() if bold] == [standing]
     assert lead in visitor.page("report").styled("warning")
 
 
@@ -68,7 +69,7 @@ def test_each_segment_has_its_own_row_and_the_gaps_are_between_them():
 def test_segments_are_called_sound_only_with_enough_rows():
     few = shown("segments", FRAME.head(100), group="region")
     assert "cannot tell whether" in few.styled("lead")[0]
-    assert "does worse" not in few.text
+    assert not any(few.bold("^region").values())
     north = FRAME.head(100)[~IS_SOUTH.head(100)]
     claim = few.numbers("weakest where “region” is “north”: the false-alarm rate is #%, against #%")
     assert claim == percents(recall_and_fpr(north)[1], recall_and_fpr(FRAME.head(100))[1])
@@ -148,8 +149,8 @@ def test_each_requirement_has_its_direction_its_figure_and_its_verdict():
     rows = page.table("Verdict")[1:]
     assert [re.search("at (least|most) .*", row[0])[0] for row in rows] == [
         "at least 50%",
-        f"at least {close}",
-        "at least 0.95",
+        f"at least {close:.0%}",
+        "at least 95%",
         "at most 10%",
         "at most 50%",
     ]
@@ -160,8 +161,8 @@ def test_each_requirement_has_its_direction_its_figure_and_its_verdict():
         ["✗", "fail"],
         ["✓", "pass"],
     ]
-    assert numbers_of(rows[0][1]) == rates(tp / (tp + fn), *wilson(tp, tp + fn))
-    assert numbers_of(rows[3][1]) == rates((tp + fp) / 2000, *wilson(tp + fp, tp + fp + fn + tn))
+    assert numbers_of(rows[0][1]) == percents(tp / (tp + fn), *wilson(tp, tp + fn))
+    assert numbers_of(rows[3][1]) == percents((tp + fp) / 2000, *wilson(tp + fp, tp + fp + fn + tn))
     [more] = numbers_of(rows[1][2])
     times = 1 + more / 2000
     assert wilson(tp * times, (tp + fn) * times)[0] == approx(close, abs=0.004)
@@ -183,12 +184,12 @@ def test_the_data_page_counts_the_rows_used_and_left_out():
     assert "Truth: “label” · Score: “score” · Positive class: “1”" in reading
 
 
-def test_three_weak_segments_are_named_and_the_rest_are_counted():
+def test_one_weak_segment_is_named_and_the_rest_are_counted():
     frame = tables.one_model(6000).assign(region=[f"shop {row % 15}" for row in range(6000)])
     is_weak = frame.index % 15 < 5
     page = shown("segments", with_scores(frame, is_weak & (frame.label == 1), 30), group="region")
-    assert page.styled("lead")[0].count("Where “region”") == 3
-    assert page.numbers("# more are marked") == [2]
+    assert page.styled("lead")[0].count("Where “region”") == 1
+    assert page.numbers("# more are marked") == [4]
     assert sum(map(bool, page.bold("^region").values())) == 5
 
 

@@ -34,6 +34,7 @@ _ERRORS = (
     "cost_alarm_below_rejection",
     "cost_no_penalty",
     "bad_percent_within",
+    "percent_or_share",
     "not_a_number",
 )
 _LOWER_CHARTS = {

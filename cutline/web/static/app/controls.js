@@ -42,6 +42,8 @@ export function listen(host) {
   root.addEventListener("click", (event) => {
     if (!(event.target instanceof Element)) return;
     const target = event.target.closest("a[href], button[data-action]");
+    // In a list, another button has moved under the pointer by the second half of a double click.
+    if (event.detail > 1 && target?.closest(".agreed")) return;
     if (target instanceof HTMLButtonElement) click(host, target);
     if (target instanceof HTMLAnchorElement && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();

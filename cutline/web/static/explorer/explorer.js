@@ -225,7 +225,10 @@ export class Panel {
   /** @param {string} text A percentage, or nothing for the file's own. */
   typePrevalence(text) {
     const prevalence = text.trim() ? Number((parseTyped(text.replace(/[%％]/, "")) / 100).toPrecision(14)) : null;
-    if (prevalence === null || (prevalence > 0 && prevalence < 1)) this.change("prevalence", { prevalence });
+    if (prevalence > 0 && prevalence < 0.01 && !/[%％]/.test(text)) {
+      const readings = { typed: typeable(100 * prevalence), likely: typeable(10_000 * prevalence) };
+      this.refuse(fill(this.data.errors.percent_or_share, readings));
+    } else if (prevalence === null || (prevalence > 0 && prevalence < 1)) this.change("prevalence", { prevalence });
     else this.refuse(this.data.errors.bad_percent_within);
   }
 
@@ -270,7 +273,7 @@ export class Panel {
         this.tell("threshold", this.data.name, threshold);
         if (low) this.tell("threshold", this.data.lowName, low.threshold);
       } else if (setting === "prevalence") {
-        this.tell("set", setting, prevalence === null ? "" : typeable(100 * prevalence));
+        this.tell("set", setting, prevalence === null ? "" : `${typeable(100 * prevalence)}%`);
       } else {
         const cell = /** @type {keyof typeof costs} */ (setting.replace("cost_", ""));
         this.tell("set", setting, String(costs[cell]));
