@@ -8,8 +8,11 @@ from pytest import approx
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
+from cutline.text import Translator
+from cutline.views.rules.decide import decide_view, recommendation
+from cutline.web.markup import render_blocks
 from tests import tables
-from tests.screen import numbers_in, numbers_of, shown, visitor_with
+from tests.screen import Page, numbers_in, numbers_of, shown, visitor_with
 from tests.views.oracles import (
     amounts,
     cheapest_threshold,
@@ -31,6 +34,13 @@ TEST = SPLIT[SPLIT.split == "test"]
 
 def rule_of(page):
     return page.numbers("is # or more")[0]
+
+
+def in_use(frame, **options):
+    """Decide's figures for the rule in use, which the report gives for a threshold that a goal chose."""
+    result = visitor_with(frame, **options).workspace.binary
+    t = Translator("en", result.settings.has_costs)
+    return Page(render_blocks([*recommendation(result, t), *decide_view(result, t)], t))
 
 
 def test_a_given_rule_is_described_by_its_own_counts_and_savings():
@@ -80,25 +90,16 @@ def test_a_rule_that_flagging_everything_beats_says_so():
 def test_the_extreme_rules_are_named(prices, rule):
     frame = FRAME.copy()
     frame.loc[frame.score.idxmin(), "label"] = 1
-    assert shown("decide", frame, choose="cost", **prices).styled("lead")[0].startswith(rule)
+    assert in_use(frame, choose="cost", **prices).styled("lead")[0].startswith(rule)
 
 
 def test_with_low_scores_positive_the_rule_points_down():
     frame = FRAME.assign(score=(1 - FRAME.score).round(6))
-    page = shown("decide", frame, lower_is_positive=["score"], choose="cost", cost_fn=4)
+    page = in_use(frame, lower_is_positive=["score"], choose="cost", cost_fn=4)
     [threshold] = page.numbers("is # or less")
     assert list(frame.score <= threshold) == list(FRAME.score >= cheapest_threshold(FRAME, 4))
     low, high = page.numbers("would choose from # to #")
     assert low < threshold < high
-
-
-def test_decide_sets_the_cheapest_rule_against_the_one_in_use():
-    page = shown("decide", SPLIT, threshold=0.8, cost_fn=4)
-    assert counts(VALIDATION, rule_of(page)) == counts(VALIDATION, cheapest_threshold(VALIDATION, 4))
-    cost = row_costs(TEST, rule_of(page), 4).sum()
-    in_use = row_costs(TEST, 0.8, 4).sum()
-    assert page.stat(r"against .*0\.8") == [in_use - cost, in_use]
-    assert numbers_of(page.paragraph("is still|in use is"))[-1] == 0.8
 
 
 def test_with_a_split_one_part_chooses_and_the_other_is_counted():
@@ -111,7 +112,7 @@ def test_with_a_split_one_part_chooses_and_the_other_is_counted():
 
 def test_a_rule_chosen_on_all_rows_is_expected_to_do_worse_than_on_them():
     visitor = visitor_with(FRAME, choose="cost", cost_fn=4)
-    page = visitor.page("decide")
+    page = in_use(FRAME, choose="cost", cost_fn=4)
     tp, *_ = counts(FRAME, cheapest_threshold(FRAME, 4))
     own_recall, own_cost = page.numbers("own rows.*? catches #% and costs #")
     assert [own_recall] == percents(tp / POSITIVES)
@@ -129,7 +130,7 @@ def test_a_rule_chosen_on_all_rows_is_expected_to_do_worse_than_on_them():
 
 def test_with_folds_each_fold_is_decided_by_the_others():
     frame = FRAME.assign(fold=np.arange(300) % 3)
-    page = shown("decide", frame, choose="cost", cost_fn=4)
+    page = in_use(frame, choose="cost", cost_fn=4)
     thresholds = [cheapest_threshold(frame[frame.fold != fold], 4) for fold in range(3)]
     hits = sum(counts(frame[frame.fold == fold], thresholds[fold])[0] for fold in range(3))
     assert page.numbers("each of the # folds") == [3]
@@ -138,7 +139,7 @@ def test_with_folds_each_fold_is_decided_by_the_others():
 
 
 def test_the_choice_stays_cheapest_over_just_the_stated_costs():
-    page = shown("decide", FRAME, choose="cost", cost_fn=4)
+    page = in_use(FRAME, choose="cost", cost_fn=4)
     low, high = page.numbers("stays cheapest when a miss costs from # to #")
     misses = (0.98 * low, 1.02 * low, 0.98 * high, 1.02 * high)
     is_chosen = [cheapest_threshold(FRAME, miss) == cheapest_threshold(FRAME, 4) for miss in misses]
@@ -225,7 +226,7 @@ def cheapest_band_cost(frame, miss, review, most_reviewed):
 
 def test_the_cost_of_each_review_capacity_is_for_the_whole_volume():
     frame = tables.one_model(1000)
-    page = shown("decide", frame, choose="cost", cost_fn=4, cost_review=0.1, max_reviewed=0.1, volume=50_000)
+    page = in_use(frame, choose="cost", cost_fn=4, cost_review=0.1, max_reviewed=0.1, volume=50_000)
     curve, *_, band = page.traces("review capacity")
     expected = [50_000 * cheapest_band_cost(frame, 4, 0.1, capacity) for capacity in curve["x"][::5]]
     assert curve["y"][::5] == approx(expected, rel=0.02)
@@ -296,7 +297,7 @@ def test_the_ring_stands_at_the_share_flagged_and_the_cost_in_use():
 
 
 def test_the_share_of_resamples_that_cannot_meet_the_limits():
-    page = shown("decide", FRAME, choose="cost", min_recall=0.8, min_precision=0.62)
+    page = in_use(FRAME, choose="cost", min_recall=0.8, min_precision=0.62)
     ranked = FRAME.sort_values("score", ascending=False).label.to_numpy()
     draws = np.random.default_rng(0).multinomial(300, np.full(300, 1 / 300), 2000)
     hits = (draws * ranked).cumsum(axis=1)

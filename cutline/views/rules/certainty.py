@@ -13,7 +13,7 @@ from cutline.views.blocks import Block, Paragraph
 from cutline.views.cells import money, reason, scope, threshold_words
 
 
-def ranges(result: BinaryResult, t: Translator) -> list[Block]:
+def ranges(result: BinaryResult, t: Translator, with_saving: bool = True) -> list[Block]:
     """How far the cost and the saving may be off."""
     cost = result.projection.cost_interval
     if math.isnan(cost.low):
@@ -22,10 +22,11 @@ def ranges(result: BinaryResult, t: Translator) -> list[Block]:
         return [Paragraph(t.sentences(t("decide.cost_certain"), _stability(result, t)))]
     write = partial(money, settings=result.settings)
     cost_range = t("decide.cost_range", range=rough_span(cost, write, t), scope=scope(result, t))
-    return [Paragraph(t.sentences(cost_range, _saving_range(result, t), _stability(result, t)))]
+    saving = saving_range(result, t) if with_saving else ""
+    return [Paragraph(t.sentences(cost_range, saving, _stability(result, t)))]
 
 
-def _saving_range(result: BinaryResult, t: Translator) -> str:
+def saving_range(result: BinaryResult, t: Translator) -> str:
     """Against doing nothing. Empty for a rule that does nothing itself."""
     if not result.measured.ends[1].flagged:
         return ""

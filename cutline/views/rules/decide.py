@@ -14,21 +14,24 @@ from cutline.views.cells import cases, money, scope, threshold_words
 from cutline.views.checks.pairs import contest_sentence
 from cutline.views.checks.parts import parts_view, rows_sentence
 from cutline.views.rules.advice import action_sentence, advice_sentence
-from cutline.views.rules.certainty import cautions, differs_on_new_data, ranges, tuning
+from cutline.views.rules.certainty import cautions, differs_on_new_data, ranges, saving_range, tuning
 from cutline.views.rules.cost_chart import cost_chart
 from cutline.views.rules.decide_details import decision_details
 
 
 def decide_view(result: BinaryResult, t: Translator, table_controls: Sequence[Block] = ()) -> list[Block]:
     """How sure the recommended rule's figures are, and then the evidence. How they were made is folded away."""
-    blocks = [*ranges(result, t), *cautions(result, t)]
+    # That the model beats doing nothing needs a second sentence only if it is in doubt.
+    is_sure = result.projection.saving_interval.low > 0
+    blocks = [*ranges(result, t, with_saving=not is_sure), *cautions(result, t)]
     if result.ranking.has_scores:
         blocks.append(cost_chart(result, t))
     blocks += parts_view(result, t)
     method = [*tuning(result, t), *paragraphs(_own_rows(result, t))]
     if method:
         blocks.append(Details(t("decide.how_estimated"), method))
-    totals = Paragraph(t("decide.totals_are", scope=scope(result, t)), "caption")
+    saving = saving_range(result, t) if is_sure else ""
+    totals = Paragraph(t.sentences(t("decide.totals_are", scope=scope(result, t)), saving), "caption")
     blocks.append(Details(t("decide.without_model"), [saving_stats(result, t), totals]))
     return blocks + decision_details(result, t, table_controls)
 
@@ -87,7 +90,11 @@ def _is_projected(result: BinaryResult) -> bool:
 
 def _amount(value: float, result: BinaryResult, t: Translator) -> str:
     write = partial(money, settings=result.settings)
-    return about(value, result.projection.cost_interval, write, t) if _is_projected(result) else write(value)
+    return (
+        about(value, result.projection.cost_interval, write, t)
+        if _is_projected(result)
+        else t("decide.exactly", amount=write(value))
+    )
 
 
 class _Counts(NamedTuple):
@@ -119,7 +126,7 @@ def _written(count: float) -> str:
 
 
 def _about(mistakes: float, result: BinaryResult, t: Translator) -> str:
-    return t("phrase.about", amount=_written(mistakes)) if _is_projected(result) else _written(mistakes)
+    return t("phrase.about" if _is_projected(result) else "decide.exactly", amount=_written(mistakes))
 
 
 def _effect(result: BinaryResult, t: Translator) -> str:

@@ -1,0 +1,203 @@
+"""What the advice claims, and what its button does."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from cutline.outputs.terminal import evaluation_text
+from cutline.text import LANGUAGES, Translator
+from cutline.text.glossary import metric_name
+from cutline.views.methods import methods
+from cutline.views.rules.advice import action_sentence, advice_sentence
+from cutline.views.summary import metric_keys
+from tests import tables
+from tests.screen import Visitor, csv, numbers_in, shown, text_of, visitor_with
+from tests.views.oracles import row_costs
+
+ENGLISH = Translator("en")
+FRAME = tables.one_model(2000)
+FEW = tables.one_model(60)
+SPLIT = FRAME.assign(split=np.resize(["validation", "test"], 2000))
+TEST = SPLIT[SPLIT.split == "test"]
+
+
+def rule_of(page):
+    return page.numbers("is # or more")[0]
+
+
+def offers(page):
+    return [control for control in page.controls if control.action == "advice"]
+
+
+def found_by(visitor):
+    return re.search(r'data-action="goal".*?<option value="(\w*)" selected', visitor.page("decide").bar, re.S)[1]
+
+
+def test_a_poor_rule_is_changed_for_the_saving_that_the_test_rows_show():
+    page = shown("decide", SPLIT, threshold=0.8, cost_fn=4, volume=5000)
+    new = rule_of(page)
+    assert page.numbers("Change to #: .*? beats # on the “validation” rows") == [new, 0.8]
+    saving, low, high = page.numbers(r"Against 0.8, that saves about # per month \(95% interval: # to #")
+    expected = 5000 * (row_costs(TEST, 0.8, 4) - row_costs(TEST, new, 4)).mean()
+    assert saving == approx(expected, rel=0.05)
+    assert 0 < low < expected < high
+    assert page.numbers("in force is still #") == [0.8]
+
+
+@pytest.mark.parametrize(("frame", "words"), [(FRAME, "Keep 0.2: it is sound"), (FEW, "too few to rule one out")])
+def test_a_rule_that_nothing_beats_is_left_alone_and_only_many_rows_call_it_sound(frame, words):
+    page = shown("decide", frame, threshold=0.2, cost_fn=4)
+    assert rule_of(page) == 0.2
+    assert words in page.text
+    assert not offers(page)
+
+
+@pytest.mark.parametrize(
+    ("threshold", "words"),
+    [(0.3, "a miss costs about 2.3 false alarms"), (0.8, "a false alarm costs about 4 misses"), (0.5, "the same")],
+)
+def test_without_costs_a_cut_off_is_explained_and_not_overruled(threshold, words):
+    random = np.random.default_rng(0)
+    risk = random.random(len(FRAME))
+    page = shown("decide", FRAME.assign(score=risk, label=(random.random(len(risk)) < risk) * 1), threshold=threshold)
+    assert rule_of(page) == threshold
+    assert words in page.paragraph("It is right if")
+    assert not offers(page)
+
+
+def test_a_saving_that_could_be_chance_is_not_claimed():
+    page = shown("decide", tables.one_model(), cost_fn=4)
+    assert "Any saving against 0.5 could be chance" in page.text
+    assert "that saves" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("agreed", "words"),
+    [
+        ({"min_recall": 0.95}, "breaks a limit: recall of at least 95%"),
+        ({"require": ["recall>=0.95"]}, "fails “rec"),
+    ],
+)
+def test_a_forced_change_names_its_cause_and_what_it_costs(agreed, words):
+    page = shown("decide", SPLIT, threshold=0.5, cost_fp=2, **agreed)
+    assert f"because 0.5 {words}" in page.text
+    more = (row_costs(TEST, rule_of(page), alarm=2) - row_costs(TEST, 0.5, alarm=2)).sum()
+    assert page.numbers("Against 0.5, that costs about # more per 1,000 rows") == approx([more], rel=0.1)
+
+
+def test_requirements_that_conflict_are_named_once():
+    page = shown("decide", FRAME, cost_fn=4, require=["recall>=0.95", "precision>=0.9"])
+    assert page.text.count("“recall>=0.95”, “precision>=0.9” together") == 1
+
+
+def test_a_plain_file_is_not_urged_to_leave_the_default_and_has_little_to_read():
+    page = shown("decide", tables.one_model(2000, 1).assign(score=lambda frame: frame.score.round(1)))
+    assert "Stay with 0.5" in page.text
+    assert not offers(page)
+    unopened = re.sub(r"</summary>.*?</details>", "", page.html, flags=re.S)
+    assert len(text_of(unopened).split()) < 120
+
+
+@pytest.mark.parametrize("options", [{}, {"volume": 26_540}, {"volume": 30, "prevalence": 0.1}, {"max_flagged": 0.1}])
+def test_the_numbers_of_a_sentence_add_up(options):
+    page = shown("decide", FRAME, **options)
+    caught, positives, missed, alarms = page.numbers("# of the # .*?misses # and raises # false")
+    assert caught + missed == approx(positives)
+    assert page.numbers("(?:about |: )# mistakes? in all") == approx([missed + alarms])
+    if caught > alarms:
+        assert page.numbers("That is (?:about )?# fewer") == approx([caught - alarms])
+
+
+def test_the_rule_follows_the_settings_from_the_button_until_it_is_moved():
+    visitor = visitor_with(FRAME, cost_fn=4)
+    page = visitor.page("decide")
+    visitor.press(page.button("Use this threshold"))
+    assert (visitor.workspace.binary.rule.value, found_by(visitor)) == (rule_of(page), "recommended")
+    assert not offers(visitor.page("decide"))
+    assert "optimism" in methods(visitor.workspace.evaluation, ENGLISH)
+    assert visitor.set(cost_fn=12).workspace.binary.rule.value < rule_of(page)
+    visitor.do("threshold", "score", "0.9").set(cost_fn=4)
+    assert (visitor.workspace.binary.rule.value, found_by(visitor)) == (0.9, "given")
+    assert visitor.do("goal", "score", "recommended").workspace.binary.rule.value == rule_of(page)
+
+
+def test_a_saved_or_carried_rule_is_the_recommended_one_as_a_given_one():
+    visitor = visitor_with(FRAME, cost_fn=4, recommend=True)
+    threshold = rule_of(visitor.page("decide"))
+    saved = json.loads(visitor.saved_settings("keep"))["settings"]
+    assert (float(saved["thresholds"]["score"]), saved.get("recommend", False)) == (threshold, False)
+    rule = visitor.upload(csv(tables.one_model(500, 3))).workspace.binary.rule
+    assert (rule.value, rule.origin) == (threshold, "given")
+
+
+def test_the_screens_goal_is_the_one_advised_and_adopted():
+    document = {"format": "cutline-settings", "version": 2, "screen": {"goal": "youden"}}
+    visitor = Visitor().upload_settings(json.dumps(document).encode()).upload(csv(FRAME))
+    page = visitor.page("decide")
+    assert "highest Youden" in page.text
+    assert visitor.press(page.button("Use this")).workspace.binary.rule.value == rule_of(page)
+
+
+def test_one_labels_advice_leaves_the_others_and_the_pages_advice_sets_all():
+    visitor = visitor_with(tables.multilabel(600), cost_fn=9)
+    page = visitor.page("decide")
+    first, *others = visitor.press(page.button("Use this")).workspace.evaluation.leading.rule.labels
+    assert (first.value, {other.value for other in others}) == (rule_of(page), {0.5})
+    page = visitor.page("multilabel")
+    _, *others = visitor.press(page.button("Follow")).workspace.evaluation.leading.rule.labels
+    for rule in others:
+        assert numbers_in(page.paragraph("Set these"), f"“{rule.ranking.positive}” #") == [rule.value]
+    assert not offers(visitor.page("multilabel"))
+
+
+def test_a_shift_is_advised_only_with_costs_and_the_advice_ends_with_them():
+    visitor = visitor_with(tables.regression(400, bias=3))
+    assert "ground to change" not in visitor.page("regression").text
+    page = visitor.set(cost_over=4).page("regression")
+    [shift] = page.numbers("Use a shift of #")
+    result = visitor.press(page.button("Follow")).workspace.evaluation.leading
+    assert result.rule.value == shift < 0
+    assert numbers_in(action_sentence(result, ENGLISH), "Subtract # from") == [-shift]
+    assert not visitor.set(cost_over="", cost_under="").workspace.settings.recommend
+
+
+def test_classes_are_decided_by_cost_from_the_button_until_the_choice_is_made_by_hand():
+    visitor = visitor_with(tables.multiclass(600))
+    assert not offers(visitor.page("multiclass"))
+    page = visitor.do("matrix", "0 1", "40").page("multiclass")
+    assert "Use the class of the least expected cost" in page.text
+    assert visitor.press(page.button("Follow")).workspace.evaluation.leading.rule.by_cost
+    assert not visitor.set(choose="").workspace.evaluation.leading.rule.by_cost
+
+
+@pytest.mark.parametrize(
+    ("threshold", "sentence"),
+    [(0.13, "Send an offer when “score” is 0.13 or more."), (2, "Do not send an offer in any case.")],
+)
+def test_the_action_is_in_the_users_words(threshold, sentence):
+    result = visitor_with(FRAME, threshold=threshold, action="send an offer").workspace.binary
+    assert action_sentence(result, ENGLISH) == sentence
+
+
+def test_a_band_is_named_by_both_ends():
+    visitor = visitor_with(FRAME, threshold=0.95, review_from=0.9, cost_review=0.2, cost_fn=4)
+    page = visitor.page("decide")
+    assert page.numbers("in force is still # with review from #") == [0.95, 0.9]
+    ends = page.numbers("Change to # with review from #")
+    assert visitor.press(page.button("Use this")).workspace.binary.rule.ends == ends
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("frame", [FRAME, tables.multiclass(), tables.multilabel(), tables.regression()])
+def test_the_terminal_opens_with_the_advice_and_drops_no_metric(frame, language):
+    t = Translator(language, has_costs=False)
+    evaluation = visitor_with(frame, recommend=True).workspace.evaluation
+    text = evaluation_text(evaluation, t)
+    if evaluation.settings.recommend and evaluation.data.task in ("binary", "multilabel"):
+        assert text.splitlines()[:2] == [action_sentence(evaluation.leading, t), advice_sentence(evaluation.leading, t)]
+    assert 0 < text.index(t("terminal.main")) < text.index(t("terminal.reading"))
+    for key in metric_keys(evaluation):
+        assert metric_name(key, t) in text
