@@ -93,7 +93,7 @@ OTHER_TYPED = ["3", "0.5", ""]
 # These need a file or a text, or open other data, and have rules of their own.
 NOT_PICKED = ("", "download", "upload", "paste", "sample", "remove_truth")
 # For a chosen rule, the JSON gives these at the score that it was chosen at, before it is cut to a few digits.
-OF_THE_EXACT_SCORE = ("threshold", "net_benefit")
+OF_THE_EXACT_SCORE = ("threshold", "net_benefit", "best_shift")
 # These judge a fitted recalibration by cross-fitting, and a saved one as it stands.
 CROSS_FITTED = ("brier", "log_loss", "calibration_slope", "calibration_in_the_large")
 
