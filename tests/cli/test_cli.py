@@ -247,7 +247,7 @@ def test_settings_that_do_not_take_effect_say_so(file):
 def test_the_table_opens_with_the_decision_per_period(file):
     options = file, "--choose", "cost", "--cost-fn", 500, "--unit", "€", "--volume", 1e6
     cost = evaluated(*options)["models"][0]["metrics"]["cost_per_row"] * 1e6
-    assert re.search(f"per month .* costs €{cost:,.0f}", run("evaluate", *options).stdout)
+    assert re.search(f"per month .* costs €{cost:,.0f}", run("evaluate", *options).stdout, re.S)
 
 
 def test_a_mistyped_command_is_not_taken_for_a_file(file):
