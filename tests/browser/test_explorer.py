@@ -73,7 +73,7 @@ def test_the_cheapest_stays_within_the_limits_and_follows_the_costs(page, server
     frame = binary_frame(3000)
     explore(page, server, frame)
     enter(page, "agreed", "Write what was agreed", "recall >= 90%")
-    in_force(page, "agreed").click()
+    page.locator("[data-key=agreed] > summary").click()
     page.get_by_role("button", name="Ask for a promise").click()
     enter(page, "agreed", "Confidence", "")
     expect(page.locator("[data-part=advice]")).to_contain_text("breaks the limits")

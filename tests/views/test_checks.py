@@ -163,7 +163,8 @@ def test_each_requirement_has_its_direction_its_figure_and_its_verdict():
     ]
     assert numbers_of(rows[0][1]) == percents(tp / (tp + fn), *wilson(tp, tp + fn))
     assert numbers_of(rows[3][1]) == percents((tp + fp) / 2000, *wilson(tp + fp, tp + fp + fn + tn))
-    [more] = numbers_of(rows[1][2])
+    positives, more = numbers_of(rows[1][2])
+    assert positives == tp + fn
     times = 1 + more / 2000
     assert wilson(tp * times, (tp + fn) * times)[0] == approx(close, abs=0.004)
     assert page.numbers("fails # of #") == [2, 5]

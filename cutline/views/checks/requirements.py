@@ -40,7 +40,7 @@ def agreed_block(evaluation: Evaluation, t: Translator) -> list[Block]:
 def summary(evaluation: Evaluation, t: Translator) -> str:
     """The worst verdict, and how many lines have it. A promised line counts as passed."""
     result = evaluation.leading
-    counts = Counter("pass" if line.verdict == "promised" else line.verdict for line in agreed_lines(evaluation))
+    counts = Counter[str]("pass" if line.verdict == "promised" else line.verdict for line in agreed_lines(evaluation))
     worst = next(verdict for verdict in WORST_FIRST if counts[verdict])
     return t.sentences(
         t(f"require.all_{worst}", model=model_name(result.model, t), count=counts[worst], total=counts.total()),
