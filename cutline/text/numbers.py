@@ -1,6 +1,7 @@
 """How numbers are written. `web/static/shared/format.js` does the same while a slider is held."""
 
 import math
+from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Decimal
 
 DASH = "—"
@@ -73,15 +74,30 @@ def amount(value: float, digits: int = 3) -> str:
 
 
 def supported(value: float, reach: float) -> float:
-    """The value rounded to the leading digit of `reach`, its margin of error, but to one digit at least.
+    """The value rounded to the leading digit of `reach`, its margin of error, but to two digits at least.
 
-    >>> supported(693888, 61000), supported(37, 400), supported(12.3, math.nan)
-    (690000.0, 40.0, 12.3)
+    >>> supported(693888, 61000), supported(15170, 40000), supported(12.3, math.nan)
+    (690000.0, 15000.0, 12.3)
     """
     if value == 0 or not math.isfinite(value) or not 0 < reach < math.inf:
         return value
-    magnitude = math.floor(math.log10(min(reach, abs(value))))
+    magnitude = math.floor(math.log10(min(reach, abs(value) / 10)))
     return float(round(value, -magnitude))
+
+
+def apportioned(sizes: Sequence[float], whole: int) -> list[int]:
+    """Whole numbers in proportion to the sizes that sum to `whole`, by the largest remainders (Hamilton's method).
+
+    >>> apportioned([1, 1, 1], 1000)
+    [334, 333, 333]
+    """
+    total = sum(sizes)
+    quotas = [whole * size / total for size in sizes]
+    counts = [math.floor(quota) for quota in quotas]
+    by_remainder = sorted(range(len(sizes)), key=lambda index: counts[index] - quotas[index])
+    for index in by_remainder[: whole - sum(counts)]:
+        counts[index] += 1
+    return counts
 
 
 def outward(low: float, high: float) -> tuple[float, float]:

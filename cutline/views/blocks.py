@@ -7,6 +7,7 @@ from typing import Literal
 from cutline.views.figures.theme import Figure
 
 ParagraphStyle = Literal["lead", "body", "caption", "formula", "code", "info", "warning"]
+Mark = Literal["solid", "cross", "ring", "slash", "dot"]
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,22 @@ class Chart:
     height: int = 340
     name: str = field(kw_only=True, default="")
     """What `Review.figure` knows it by."""
+
+
+@dataclass(frozen=True)
+class Share:
+    label: str
+    count: int
+    mark: Mark
+    """A shape as well as a colour, so that it prints in grey."""
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """A thousand cases, with a mark for each."""
+
+    title: str
+    shares: Sequence[Share]
 
 
 @dataclass(frozen=True)
@@ -146,7 +163,7 @@ class Upload:
 
 
 Control = Menu | Field | Button | Link | Upload
-Block = Heading | Paragraph | Stats | Table | Chart | Row | Stack | Line | Details | Control
+Block = Heading | Paragraph | Stats | Table | Chart | Crowd | Row | Stack | Line | Details | Control
 
 
 def as_cell(value: Cell | Field | str) -> Cell:

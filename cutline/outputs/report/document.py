@@ -9,6 +9,7 @@ from cutline.views.blocks import Details, Paragraph, paragraphs
 from cutline.views.glossary import definitions
 from cutline.views.methods import methods
 from cutline.views.summary import metric_keys, metrics_basis, metrics_table
+from cutline.views.tasks import presenter_for
 from cutline.web import assets
 from cutline.web.markup import render
 
@@ -22,9 +23,14 @@ def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -
         reference.append(Details(t("report.all_metrics"), [metrics_table(evaluation, t), *basis]))
     reference.append(Details(t("methods.title"), [Paragraph(methods(evaluation, t))]))
     reference.append(Details(t("report.definitions"), definitions(metric_keys(evaluation), t)))
+    grounds, *evidence = findings(evaluation, options.include_rows, t)
+    folded = [Details(section.title, section.blocks) for section in evidence if section.is_folded]
+    hint = Paragraph(t("report.open_to_print"), "caption")
     sections = [
-        *findings(evaluation, options.include_rows, t),
-        Section(t("report.reference"), for_paper(reference)),
+        Section("", presenter_for(evaluation, t).page_to_sign()),
+        Section(t("report.grounds"), grounds.blocks),
+        *(section for section in evidence if not section.is_folded),
+        Section(t("report.reference"), [hint, *folded, *for_paper(reference)]),
         Section(t("report.provenance"), provenance(evaluation, options, t)),
     ]
     return render(

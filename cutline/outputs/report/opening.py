@@ -1,4 +1,4 @@
-"""A report's first screen: the answer, how sure it is, and what to keep in mind."""
+"""What the page to sign rests on: the answer in full, how sure it is, and all there is to keep in mind."""
 
 from cutline.analysis.checks.periods import Timeline
 from cutline.analysis.evaluation import Evaluation

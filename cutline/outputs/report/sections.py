@@ -25,6 +25,8 @@ class Section:
     title: str
     blocks: list[Block]
     explorer: dict[str, Any] | None = None
+    is_folded: bool = False
+    """In the report, which thereby prints to a few pages."""
 
 
 def findings(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Section]:
@@ -33,16 +35,18 @@ def findings(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Sec
     sections = [Section("", opening(evaluation, t))]
     parts = parts_view(result, t)
     if parts:
-        sections.append(Section(t("report.parts"), parts))
+        sections.append(Section(t("report.parts"), parts, is_folded=True))
     if presenter.explorable:
         explorer = explorer_payload(presenter.explorable, t, can_reset=True)
         sections.append(Section(t("report.try_it"), [Paragraph(t("report.try_it_hint"), "caption")], explorer))
-    sections += [Section(title, blocks) for title, blocks in presenter.details(with_rows).items()]
+    for title, blocks in presenter.details(with_rows).items():
+        # Where there is an explorer, that shows the rule at work.
+        sections.append(Section(title, blocks, is_folded=presenter.explorable is not None))
     if result.segments:
-        sections.append(Section(t("page.segments"), segments_view(result.segments, result, t)))
+        sections.append(Section(t("page.segments"), segments_view(result.segments, result, t), is_folded=True))
     timeline = evaluation.timeline
     if timeline:
-        sections.append(Section(t("periods.title"), periods_view(timeline, result, t)))
+        sections.append(Section(t("periods.title"), periods_view(timeline, result, t), is_folded=True))
     return [replace(section, blocks=for_paper(section.blocks)) for section in sections]
 
 

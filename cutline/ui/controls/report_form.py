@@ -20,6 +20,9 @@ def report_form(workspace: Workspace, t: Translator) -> list[Block]:
         Field("notes", t("app.report_notes"), report.notes, "long", most=_LONGEST_TEXT),
         Field("group", t("app.segment_by"), settings.group or "", "select", groups),
     ]
+    if "action" in workspace.evaluation.task.usable(settings):
+        action = Field("action", t("report.action"), settings.action, placeholder=t("report.action_example"), most=200)
+        blocks.insert(1, action)
     dates = date_columns(workspace)
     if dates:
         options = {"": t("app.no_periods")} | as_options(dates)

@@ -1,6 +1,7 @@
 """A threshold or a review band on one score."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from cutline.analysis.scores.pricing import ledger_at
 from cutline.analysis.settings import CELLS
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, numbers
-from cutline.views.blocks import Block, Chart, Details, Paragraph, charts_among
-from cutline.views.cells import money, price_words, rows_table, threshold_words
+from cutline.views.amounts import about
+from cutline.views.blocks import Block, Chart, Crowd, Details, Mark, Paragraph, charts_among
+from cutline.views.cells import money, price_words, rows_table
 from cutline.views.checks import calibration
 from cutline.views.checks.compare import compare_view, curves
 from cutline.views.checks.pairs import pairs_view
@@ -24,7 +26,10 @@ from cutline.views.rules.decide import recommendation, saving_stats
 from cutline.views.rules.decide_details import decision_details
 from cutline.views.rules.formula import rule_view
 from cutline.views.rules.stakes import stakes_view
+from cutline.views.tasks.costs import cell_costs
 from cutline.views.tasks.presenter import Presenter
+from cutline.views.tasks.signing import Gravity, Worry, Worth, crowd, has_agreement
+from metrics_core.intervals import Estimate
 
 ROWS_PER_CELL = 20
 _MISTAKES: tuple[Outcome, ...] = ("fn", "fp")
@@ -80,6 +85,67 @@ class BinaryPresenter(Presenter[BinaryResult]):
             sentences.append(t("report.volume", count=settings.volume, scope=Phrase(f"scope.{settings.period}")))
         return sentences
 
+    def terms(self) -> list[Block]:
+        t = self.t
+        result = self.result
+        settings = result.settings
+        sentences = [cell_costs(settings, t)]
+        if result.rule.low is not None:
+            sentences.append(t("sign.review_cost", cost=money(settings.prices.review, settings)))
+        if result.measured.prevalence:
+            share = numbers.percent(result.measured.prevalence)
+            sentences.append(t("sign.prevalence", share=share, label=result.ranking.positive))
+        return self._terms_line(*sentences)
+
+    def outcomes(self) -> Crowd:
+        t = self.t
+        result = self.result
+        totals = result.projection.totals
+        label = result.ranking.positive
+        # The totals count a reviewed case as rightly decided.
+        flagged = result.measured.ends[0].at_prevalence(result.measured.prevalence)
+        reached = result.measured.ends[1].at_prevalence(result.measured.prevalence)
+        scale = totals.total / reached.total
+        reviewed_positives = min((reached.tp - flagged.tp) * scale, totals.tp)
+        reviewed_negatives = min((reached.fp - flagged.fp) * scale, totals.tn)
+        outcomes: list[tuple[str, float, Mark]] = [
+            (t("sign.caught", label=label), totals.tp - reviewed_positives, "solid"),
+            (t("sign.missed", label=label), totals.fn, "cross"),
+            (t("sign.false_alarms"), totals.fp, "ring"),
+        ]
+        if result.rule.low is not None:
+            outcomes.append((t("sign.reviewed"), reviewed_positives + reviewed_negatives, "slash"))
+        outcomes.append((t("sign.left_alone"), totals.tn - reviewed_negatives, "dot"))
+        return crowd(t("sign.of_cases"), outcomes, t)
+
+    def worth(self) -> Worth:
+        result = self.result
+        projection = result.projection
+        saving = projection.flag_nothing.saving
+        write = partial(money, settings=result.settings)
+        if result.estimate or result.settings.volume or result.measured.prevalence:
+            size = about(abs(saving), projection.cost_interval, write, self.t)
+        else:
+            size = write(abs(saving))
+        return Worth(Estimate(saving, projection.saving_interval), Phrase("sign.doing_nothing"), size)
+
+    def own_worries(self) -> list[Worry]:
+        t = self.t
+        result = self.result
+        projection = result.projection
+        worries = []
+        if projection.flag_all.saving <= 0 and not has_agreement(result):
+            is_decisive = result.settings.has_prices and projection.flag_all.saving < 0
+            no_gain = t("worry.no_gain", against=Phrase("sign.flagging_all"))
+            worries.append(Worry(Gravity.STOP if is_decisive else Gravity.CARE, no_gain))
+        if projection.review_all and projection.review_all.saving <= 0:
+            worries.append(Worry(Gravity.CARE, t("worry.no_gain", against=Phrase("sign.reviewing_all"))))
+        for kind, rows in projection.few_rows.items():
+            worries.append(Worry(Gravity.CARE, t(f"worry.few_{kind}", count=rows, label=result.ranking.positive)))
+        if result.calibration and result.calibration.verdict == "poor":
+            worries.append(Worry(Gravity.MINOR, t("worry.calibration")))
+        return worries
+
     def how_sure(self) -> list[Block]:
         return [*certainty.ranges(self.result, self.t), *certainty.tuning(self.result, self.t)]
 
@@ -87,11 +153,6 @@ class BinaryPresenter(Presenter[BinaryResult]):
         t = self.t
         result = self.result
         blocks = certainty.cautions(result, t)
-        cheaper = result.projection.cheaper_threshold
-        if cheaper:
-            threshold = threshold_words(cheaper.threshold, t)
-            saving = money(-cheaper.saving, result.settings)
-            blocks.append(Paragraph(t("report.cheaper_elsewhere", threshold=threshold, saving=saving), "warning"))
         if result.calibration and result.calibration.verdict == "poor":
             blocks.append(Paragraph(calibration.verdict(result, result.calibration, t), "warning"))
         return blocks

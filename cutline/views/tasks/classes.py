@@ -10,6 +10,7 @@ from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import metric_cell, metric_label, metric_stats, threshold_words
 from cutline.views.figures.curves import precision_recall_figure, roc_figure
+from cutline.views.tasks.signing import Gravity, Worry
 
 ClassesResult = MulticlassResult | MultilabelResult
 
@@ -36,6 +37,20 @@ def rare_classes(result: ClassesResult, t: Translator) -> list[Block]:
     if not rare:
         return []
     return [Paragraph(t("report.rare_classes", names=rare, limit=FEW_POSITIVES), "warning")]
+
+
+def rare_class_worries(result: ClassesResult, t: Translator) -> list[Worry]:
+    rare = tuple(label.name for label in result.measured.classes if label.counts.positives < FEW_POSITIVES)
+    return [Worry(Gravity.CARE, t("worry.rare_classes", names=rare))] if rare else []
+
+
+def weak_class_worries(result: ClassesResult, t: Translator) -> list[Worry]:
+    """The class that is found least often, if it is missed more often than not. A good total can hide that."""
+    present = [label for label in result.measured.classes if label.counts.positives]
+    weakest = min(present, key=lambda label: label.counts.recall, default=None)
+    if weakest is None or weakest.counts.recall >= 0.5:
+        return []
+    return [Worry(Gravity.CARE, t("worry.weak_class", name=weakest.name, share=numbers.percent(weakest.counts.recall)))]
 
 
 def class_table(result: ClassesResult, t: Translator) -> Table:

@@ -1,17 +1,27 @@
-"""What multiclass and regression models cost, and what they save against a rule that needs no model."""
+"""What errors cost, and what a model saves against a rule that needs no model."""
 
 from cutline.analysis.evaluation import AnyResult
+from cutline.analysis.settings import CELLS, Settings
 from cutline.analysis.tasks.result import Baseline
 from cutline.text import Translator, numbers
 from cutline.views.amounts import total_words
 from cutline.views.blocks import Paragraph
-from cutline.views.cells import scope
+from cutline.views.cells import price_words, scope
 from metrics_core.intervals import Estimate
 
 
 def cost_paragraph(result: AnyResult, baseline: Baseline, t: Translator) -> Paragraph:
     cost = t("priced.costs", **expected_total(result, "cost_per_row", t))
     return Paragraph(t.sentences(cost, _against(baseline, result, t)))
+
+
+def cell_costs(settings: Settings, t: Translator) -> str:
+    """What a miss and a false alarm cost, in short. Empty until the user says."""
+    if not settings.has_costs:
+        return ""
+    costs = {cell: price_words(cell, settings, t) for cell in CELLS}
+    has_all_four = bool(settings.prices.tp or settings.prices.tn)
+    return t("sign.costs_in_full" if has_all_four else "sign.costs", **costs)
 
 
 def expected_total(result: AnyResult, key: str, t: Translator) -> dict[str, str]:

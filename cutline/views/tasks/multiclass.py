@@ -6,20 +6,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutline.analysis.tasks.multiclass.result import MulticlassResult
-from cutline.text import numbers
-from cutline.views.blocks import Block, Cell, Chart, Details, Heading, Paragraph, Row, Stack, Table
-from cutline.views.cells import label_in_use, metric_cell, metric_stats, scope
+from cutline.analysis.tasks.result import Baseline
+from cutline.text import Phrase, numbers
+from cutline.views.blocks import Block, Cell, Chart, Crowd, Details, Heading, Mark, Paragraph, Row, Stack, Table
+from cutline.views.cells import label_in_use, metric_cell, metric_stats, money, scope
 from cutline.views.checks.pairs import pairs_view
 from cutline.views.checks.parts import rows_sentence
 from cutline.views.figures.costs import coverage_figure
 from cutline.views.figures.groups import MOST_IN_MATRIX, MatrixScale, matrix_figure
 from cutline.views.rules.formula import rule_view, rule_words
-from cutline.views.tasks.classes import averages_view, class_table, curves_view, rare_classes, weakest_sentence
+from cutline.views.tasks.classes import (
+    averages_view,
+    class_table,
+    curves_view,
+    rare_class_worries,
+    rare_classes,
+    weak_class_worries,
+    weakest_sentence,
+)
 from cutline.views.tasks.costs import cost_paragraph
 from cutline.views.tasks.presenter import Presenter
+from cutline.views.tasks.signing import Worry, Worth, crowd
 from metrics_core import wilson
 
 _HEADLINE_METRICS = ("accuracy", "f1_macro", "mcc", "kappa", "auc_hand_till", "log_loss")
+_MOST_IN_SIGNED_MATRIX = 6
 _COVERAGES = (0.5, 0.7, 0.8, 0.9, 0.95, 1.0)
 
 
@@ -53,6 +64,52 @@ class MulticlassPresenter(Presenter[MulticlassResult]):
         mistake = self.result.measured.mistakes[0]
         key = "classes.commonest_mistake" if mistake.cost is None else "classes.dearest_mistake"
         return self.t(key, actual=mistake.actual, predicted=mistake.predicted, count=mistake.rows)
+
+    def terms(self) -> list[Block]:
+        t = self.t
+        costs = self.result.costs
+        settings = self.result.settings
+        if costs is None:
+            return self._terms_line()
+        if len(costs) > _MOST_IN_SIGNED_MATRIX:
+            mistakes = costs[~np.eye(len(costs), dtype=bool)]
+            low = money(mistakes.min(), settings)
+            return self._terms_line(t("sign.large_matrix", low=low, high=money(mistakes.max(), settings)))
+        names = self.result.rows.data.classes
+        header = [t("sign.matrix"), *(t("sign.taken_for", name=name) for name in names)]
+        rows = [[name, *(money(cost, settings) for cost in row)] for name, row in zip(names, costs, strict=True)]
+        return [Table(header, rows), *self._terms_line()]
+
+    def outcomes(self) -> Crowd:
+        t = self.t
+        measured = self.result.measured
+        counts = measured.matrix.counts
+        right = float(np.trace(counts))
+        wrong = float(counts.sum()) - right
+        outcomes: list[tuple[str, float, Mark]] = []
+        if measured.mistakes:
+            worst = measured.mistakes[0]
+            outcomes.append((t("sign.confused", actual=worst.actual, predicted=worst.predicted), worst.rows, "cross"))
+        if len(measured.mistakes) > 1:
+            outcomes.append((t("sign.other_mistakes"), wrong - measured.mistakes[0].rows, "ring"))
+        outcomes.append((t("sign.right_class"), right, "dot"))
+        return crowd(t("sign.of_cases"), outcomes, t)
+
+    def worth(self) -> Worth:
+        baseline = self.result.without_model or self._always_the_commonest()
+        always = Phrase("sign.always", {"answer": self.t("format.quoted", name=baseline.always)})
+        return Worth.of(baseline.saving, always, self.result, self.t)
+
+    def _always_the_commonest(self) -> Baseline:
+        """Every mistake counts as one."""
+        rows = self.result.rows
+        commonest = int(np.bincount(rows.truth, rows.weight).argmax())
+        mistakes = (rows.truth != commonest).astype(float)
+        model_mistakes = (~self.result.right_rows).astype(float)
+        return Baseline.of(rows.data.classes[commonest], mistakes, model_mistakes, rows.sample)
+
+    def own_worries(self) -> list[Worry]:
+        return weak_class_worries(self.result, self.t) + rare_class_worries(self.result, self.t)
 
     def how_sure(self) -> list[Block]:
         return self._expected_range("accuracy", numbers.percent)

@@ -9,9 +9,13 @@ from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator
 from cutline.text.messages import Note, distinct
-from cutline.views.blocks import Block, Chart, Paragraph, Table
+from cutline.views.blocks import Block, Chart, Crowd, Heading, Paragraph, Stack, Table, paragraphs
 from cutline.views.cells import reason, span
 from cutline.views.checks.pairs import contest_sentence
+from cutline.views.checks.requirements import requirements_table
+from cutline.views.rules.formula import rule_words
+from cutline.views.tasks import signing, worries
+from cutline.views.tasks.signing import Gravity, Worry, Worth
 from metrics_core import Interval
 
 Result = TypeVar("Result", bound=AnyResult)
@@ -46,6 +50,88 @@ class Presenter(ABC, Generic[Result]):
     @abstractmethod
     def details(self, with_rows: bool) -> dict[str, list[Block]]:
         """The evidence, by the title of each section. Without `with_rows`, it shows no single row of the file."""
+
+    @abstractmethod
+    def terms(self) -> list[Block]:
+        """All that is signed besides the action: the costs and whatever else the figures rest on."""
+
+    @abstractmethod
+    def outcomes(self) -> Crowd:
+        """What the rule does to 1,000 new cases."""
+
+    @abstractmethod
+    def worth(self) -> Worth | None:
+        """None if the task has no total to give, and words its worth itself."""
+
+    @abstractmethod
+    def own_worries(self) -> list[Worry]:
+        """Those that only this task can have."""
+
+    def page_to_sign(self) -> list[Block]:
+        """For someone who knows no statistics: whether to sign, what, its worth, and what speaks against it."""
+        t = self.t
+        worth = self.worth()
+        ranked = sorted(self._worries(worth), key=lambda worry: -worry.gravity)
+        blocks = [
+            self._verdict(ranked),
+            *self.terms(),
+            self.outcomes(),
+            Heading(t("sign.worth")),
+            Paragraph(self.worth_words(worth), "lead"),
+            *self._agreed(),
+            *signing.worry_blocks(ranked, t),
+        ]
+        return [Stack(blocks, "cl-sign")]
+
+    def action(self) -> str:
+        return rule_words(self.result, self.t)
+
+    def worth_words(self, worth: Worth | None) -> str:
+        return signing.worth_sentence(worth, self.result, self.t) if worth else ""
+
+    def _verdict(self, ranked: list[Worry]) -> Stack:
+        """The gravest of the requirements' verdicts and the worries decides."""
+        verdicts = [requirement.verdict for requirement in self.evaluation.requirements]
+        gravest = ranked[0].gravity if ranked else Gravity.MINOR
+        if "fail" in verdicts:
+            gravity = Gravity.STOP
+            why = self.t("sign.why_failed", count=verdicts.count("fail"))
+        elif "unproven" in verdicts and gravest < Gravity.STOP:
+            gravity = Gravity.CARE
+            why = self.t("sign.why_unproven", count=verdicts.count("unproven"))
+        else:
+            gravity = gravest
+            why = self.t(f"sign.why_{gravity.name.lower()}")
+        return signing.verdict(gravity, why, self.action(), self.t)
+
+    def _agreed(self) -> list[Block]:
+        if not self.evaluation.requirements:
+            return []
+        return [Heading(self.t("require.title")), requirements_table(self.evaluation, self.t)]
+
+    def _worries(self, worth: Worth | None) -> list[Worry]:
+        """Among those of equal gravity, the earlier matters more."""
+        t = self.t
+        result = self.result
+        return [
+            *worries.limit_worries(result, t),
+            *(signing.worth_worries(worth, result, t) if worth else []),
+            *worries.group_worries(result.segments, t),
+            *worries.advice_worries(result, t),
+            *worries.rival_worries(self.evaluation, t),
+            *worries.time_worries(self.evaluation, t),
+            *worries.note_worries(self.warnings(), self.evaluation, t),
+            *self.own_worries(),
+            *worries.basis_worries(result, t),
+        ]
+
+    def _terms_line(self, *sentences: str) -> list[Block]:
+        """The sentences, and the number of cases that totals are for."""
+        settings = self.result.settings
+        volume = ""
+        if settings.volume:
+            volume = self.t("sign.volume", count=settings.volume, scope=signing.period_words(self.result, self.t))
+        return [*paragraphs(self.t.sentences(*sentences, volume), "caption")]
 
     def tables(self, result: Result) -> list[Table]:
         """The task's own tables for any one of the models."""

@@ -6,10 +6,11 @@ from cutline.analysis.metrics import METRICS
 from cutline.analysis.rows.listing import table_rows
 from cutline.analysis.tasks.binary.projection import FEW_POSITIVES
 from cutline.analysis.tasks.regression.result import RegressionResult
-from cutline.text import numbers
+from cutline.analysis.tasks.result import Baseline
+from cutline.text import Phrase, numbers
 from cutline.text.glossary import metric_name
-from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
-from cutline.views.cells import best_marked, metric_cell, metric_stats, rows_table
+from cutline.views.blocks import Block, Cell, Chart, Crowd, Details, Mark, Paragraph, Row, Table
+from cutline.views.cells import best_marked, metric_cell, metric_stats, money, rows_table, span
 from cutline.views.checks.pairs import pairs_view
 from cutline.views.checks.parts import measured_on
 from cutline.views.figures.costs import shift_figure
@@ -17,6 +18,9 @@ from cutline.views.figures.regression import against_actual_figure, error_histog
 from cutline.views.rules.formula import rule_view, rule_words
 from cutline.views.tasks.costs import cost_paragraph, expected_total
 from cutline.views.tasks.presenter import Presenter
+from cutline.views.tasks.signing import Gravity, Worry, Worth, crowd, likely
+from metrics_core.intervals import Estimate
+from metrics_core.shift import error_costs
 
 
 class RegressionPresenter(Presenter[RegressionResult]):
@@ -65,10 +69,79 @@ class RegressionPresenter(Presenter[RegressionResult]):
         effect = t("shift.effect", action=rule_words(result, t), **expected_total(result, "cost_per_row_shifted", t))
         return t.sentences(effect, basis)
 
+    def action(self) -> str:
+        shift = self.result.rule.value
+        names = {"model": self.result.model.name, "truth": self.evaluation.data.roles.truth[0]}
+        if not shift:
+            return self.t("sign.predict", **names)
+        key = "sign.predict_plus" if shift > 0 else "sign.predict_minus"
+        return self.t(key, **names, shift=numbers.exact(abs(shift)))
+
+    def terms(self) -> list[Block]:
+        settings = self.result.settings
+        if settings.error_prices is None:
+            return []
+        over, under = settings.error_prices
+        return self._terms_line(self.t("sign.error_costs", over=money(over, settings), under=money(under, settings)))
+
+    def outcomes(self) -> Crowd:
+        """After the shift, by whether a prediction is within the model's average error."""
+        t = self.t
+        result = self.result
+        errors = result.measured.errors + (result.rule.value or 0.0)
+        margin = float(f"{result.measured.metrics['mae']:.2g}")
+        shown = numbers.amount(margin)
+        count = result.rows.sample.count
+        outcomes: list[tuple[str, float, Mark]] = [
+            (t("sign.too_low", margin=shown), count(errors < -margin), "cross"),
+            (t("sign.close", margin=shown), count(abs(errors) <= margin), "dot"),
+            (t("sign.too_high", margin=shown), count(errors > margin), "ring"),
+        ]
+        return crowd(t("sign.of_predictions"), outcomes, t)
+
+    def worth(self) -> Worth | None:
+        """With the shift, less what choosing it on these rows flatters."""
+        result = self.result
+        prices = result.settings.error_prices
+        if prices is None or result.without_model is None:
+            return None
+        constant = float(result.without_model.always)
+        sample = result.rows.sample
+        costs = error_costs(result.measured.errors + (result.rule.value or 0.0), *prices)
+        saving = Baseline.of(constant, error_costs(constant - result.rows.truth, *prices), costs, sample).saving
+        optimism = result.expected_figure("cost_per_row_shifted") - result.figure("cost_per_row_shifted")
+        interval = saving.interval.spanning(saving.interval.scaled(1, -optimism))
+        always = Phrase("sign.always", {"answer": numbers.amount(constant, 4)})
+        return Worth.of(Estimate(saving.value - optimism, interval), always, result, self.t)
+
+    def worth_words(self, worth: Worth | None) -> str:
+        if worth:
+            return super().worth_words(worth)
+        t = self.t
+        measured = self.result.measured
+        limits = likely(span(measured.intervals["mae"], numbers.amount, t), t)
+        guess = numbers.amount(self.result.baseline["mae"])
+        return t("sign.off_by", mae=numbers.amount(measured.metrics["mae"]), range=limits, guess=guess)
+
+    def own_worries(self) -> list[Worry]:
+        t = self.t
+        result = self.result
+        worries = []
+        if result.settings.error_prices is None:
+            if result.measured.metrics["mae"] >= result.baseline["mae"]:
+                worries.append(Worry(Gravity.STOP, t("worry.no_gain", against=Phrase("sign.guessing_the_mean"))))
+            elif result.leaning != "balanced":
+                bias = numbers.amount(abs(result.measured.metrics["mbe"]))
+                worries.append(Worry(Gravity.MINOR, t(f"worry.{result.leaning}", bias=bias)))
+        return worries + [Worry(Gravity.CARE, paragraph.text) for paragraph in self._few_rows()]
+
     def how_sure(self) -> list[Block]:
         return self._expected_range("mae", numbers.amount)
 
     def cautions(self) -> list[Block]:
+        return [*self._few_rows()]
+
+    def _few_rows(self) -> list[Paragraph]:
         rows = self.result.rows
         if max(len(rows), rows.cases) >= FEW_POSITIVES:
             return []
