@@ -5,8 +5,9 @@ from cutline.text import Translator
 from cutline.ui.controls.report_form import other_downloads, report_form
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
-from cutline.views.blocks import Block, Button, Line, Paragraph, Row, Stack
+from cutline.views.blocks import Block, Button, Details, Line, Paragraph, Row, Stack
 from cutline.views.rules.advice import is_followed
+from cutline.views.tasks import presenter_for
 
 
 def report(workspace: Workspace, t: Translator) -> list[Block]:
@@ -20,7 +21,8 @@ def _preview(workspace: Workspace, t: Translator) -> list[Block]:
     blocks: list[Block] = [Paragraph(t("app.first_screen"), "caption")]
     if notes.strip():
         blocks.append(Paragraph(notes))
-    blocks += opening(evaluation, t)
+    blocks += presenter_for(evaluation, t).page_to_sign()
+    blocks.append(Details(t("report.grounds"), opening(evaluation, t)))
     if evaluation.data.task == "binary":
         result = workspace.binary
         if not is_followed(result, workspace.recommendation):

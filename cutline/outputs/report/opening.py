@@ -8,19 +8,24 @@ from cutline.views.cells import notices
 from cutline.views.checks import periods, segments
 from cutline.views.checks.parts import overfitting
 from cutline.views.checks.requirements import requirements_view
+from cutline.views.rules.advice import advice_sentence
 from cutline.views.tasks import presenter_for
+from cutline.views.tasks.worries import is_advice_worth_telling
 
 
 def opening(evaluation: Evaluation, t: Translator) -> list[Block]:
     presenter = presenter_for(evaluation, t)
     checks: list[Block] = [*presenter.against_other_models(), *_groups_and_periods(evaluation, t)]
+    result = evaluation.leading
+    advice = advice_sentence(result, t) if result.settings.recommend or is_advice_worth_telling(result) else ""
     cautions = [
         *presenter.cautions(),
-        *paragraphs(overfitting(evaluation.leading, t), "warning"),
+        *paragraphs(overfitting(result, t), "warning"),
         *notices(presenter.warnings(), t),
     ]
     return [
         *presenter.answer(),
+        *paragraphs(advice, "info" if result.settings.recommend else "warning"),
         *requirements_view(evaluation, t),
         *_titled(t("report.how_sure"), presenter.how_sure()),
         *_titled(t("report.checks"), checks),

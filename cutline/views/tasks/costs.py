@@ -49,4 +49,4 @@ def _against(baseline: Baseline, result: AnyResult, t: Translator) -> str:
         always = t("format.quoted", name=baseline.always)
     else:
         always = numbers.amount(baseline.always, 4)
-    return t(key, always=always, **total_words(saving, result, t))
+    return t(key, always=always, scope=scope(result, t), **total_words(saving, result, t))

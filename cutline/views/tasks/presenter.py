@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
+from cutline.analysis.checks.agreed import agreed_lines
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator
@@ -12,8 +13,8 @@ from cutline.text.messages import Note, distinct
 from cutline.views.blocks import Block, Chart, Crowd, Heading, Paragraph, Stack, Table, paragraphs
 from cutline.views.cells import reason, span
 from cutline.views.checks.pairs import contest_sentence
-from cutline.views.checks.requirements import requirements_table
-from cutline.views.rules.formula import rule_words
+from cutline.views.checks.requirements import agreed_block
+from cutline.views.rules.advice import action_sentence
 from cutline.views.tasks import signing, worries
 from cutline.views.tasks.signing import Gravity, Worry, Worth
 from metrics_core import Interval
@@ -78,20 +79,20 @@ class Presenter(ABC, Generic[Result]):
             self.outcomes(),
             Heading(t("sign.worth")),
             Paragraph(self.worth_words(worth), "lead"),
-            *self._agreed(),
+            *agreed_block(self.evaluation, t),
             *signing.worry_blocks(ranked, t),
         ]
         return [Stack(blocks, "cl-sign")]
 
     def action(self) -> str:
-        return rule_words(self.result, self.t)
+        return action_sentence(self.result, self.t)
 
     def worth_words(self, worth: Worth | None) -> str:
         return signing.worth_sentence(worth, self.result, self.t) if worth else ""
 
     def _verdict(self, ranked: list[Worry]) -> Stack:
         """The gravest of the requirements' verdicts and the worries decides."""
-        verdicts = [requirement.verdict for requirement in self.evaluation.requirements]
+        verdicts = [line.verdict for line in agreed_lines(self.evaluation)]
         gravest = ranked[0].gravity if ranked else Gravity.MINOR
         if "fail" in verdicts:
             gravity = Gravity.STOP
@@ -103,11 +104,6 @@ class Presenter(ABC, Generic[Result]):
             gravity = gravest
             why = self.t(f"sign.why_{gravity.name.lower()}")
         return signing.verdict(gravity, why, self.action(), self.t)
-
-    def _agreed(self) -> list[Block]:
-        if not self.evaluation.requirements:
-            return []
-        return [Heading(self.t("require.title")), requirements_table(self.evaluation, self.t)]
 
     def _worries(self, worth: Worth | None) -> list[Worry]:
         """Among those of equal gravity, the earlier matters more."""

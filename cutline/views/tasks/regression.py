@@ -69,14 +69,6 @@ class RegressionPresenter(Presenter[RegressionResult]):
         effect = t("shift.effect", action=rule_words(result, t), **expected_total(result, "cost_per_row_shifted", t))
         return t.sentences(effect, basis)
 
-    def action(self) -> str:
-        shift = self.result.rule.value
-        names = {"model": self.result.model.name, "truth": self.evaluation.data.roles.truth[0]}
-        if not shift:
-            return self.t("sign.predict", **names)
-        key = "sign.predict_plus" if shift > 0 else "sign.predict_minus"
-        return self.t(key, **names, shift=numbers.exact(abs(shift)))
-
     def terms(self) -> list[Block]:
         settings = self.result.settings
         if settings.error_prices is None:

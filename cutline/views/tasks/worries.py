@@ -9,6 +9,7 @@ from cutline.text import Translator, numbers
 from cutline.text.messages import Note
 from cutline.views.amounts import about
 from cutline.views.cells import model_name, money
+from cutline.views.rules.advice import is_followed
 from cutline.views.tasks.signing import Gravity, Worry, has_agreement, period_words
 
 # After these, the figures do not show what the rule would do, or show that it breaks what was agreed.
@@ -48,7 +49,7 @@ def is_advice_worth_telling(result: AnyResult) -> bool:
     if result.settings.recommend:
         return False
     advice = result.advice
-    if advice.rule == result.rule:
+    if is_followed(result, result.recommended):
         return False
     if advice.action == "change":
         return True
