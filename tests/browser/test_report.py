@@ -35,14 +35,17 @@ def test_a_report_works_offline_with_exact_counts(visitor, tmp_path):
     assert requests == [path.as_uri()]
 
 
-def test_on_paper_every_chart_is_drawn_within_a4_and_no_control_shows(page, tmp_path):
+def test_on_paper_it_is_short_and_every_opened_chart_fits_a4_without_controls(page, tmp_path):
     path = tmp_path / "review.html"
     cutline.evaluate(binary_frame(), group="region").save_report(path, lang="zh")
     page.goto(path.as_uri())
-    width, height = re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)", page.pdf(prefer_css_page_size=True)).groups()
+    pdf = page.pdf(prefer_css_page_size=True)
+    assert 3 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 6
+    width, height = re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)", pdf).groups()
     assert (round(float(width)), round(float(height))) == (595, 842)
     expect(page.locator("[data-part=changed]")).to_be_hidden()
     type_into(page, "cost-fn", "90")
+    page.locator(".cl-details").evaluate_all("all => all.forEach(details => { details.open = true; })")
     page.evaluate("window.dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
     expect(page.locator("[data-part=changed]:visible")).to_contain_text("90")

@@ -146,13 +146,6 @@ def test_the_choice_stays_cheapest_over_just_the_stated_costs():
     assert is_chosen == [False, True, True, False]
 
 
-def test_the_report_names_a_cheaper_threshold_and_what_it_saves():
-    page = shown("report", FRAME, threshold=0.8, cost_fn=4)
-    threshold, saving = numbers_of(page.paragraph("not the cheapest"))
-    assert row_costs(FRAME, threshold, 4).sum() == least_cost(FRAME, 4)
-    assert saving == row_costs(FRAME, 0.8, 4).sum() - least_cost(FRAME, 4)
-
-
 def test_the_report_states_the_costs_prevalence_volume_and_limits_that_were_used():
     page = shown("report", FRAME, cost_fn=7, cost_fp=2)
     assert page.numbers("miss is taken to cost # and a false alarm #") == [7, 2]

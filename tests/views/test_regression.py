@@ -69,7 +69,7 @@ def test_the_cost_is_set_against_the_cheapest_constant():
     page = shown("regression", FRAME, cost_under=4, volume=5000)
     costs = costs_of(ERRORS, 1, 4)
     assert_total(page.numbers("It costs about # per month.*?: # to #"), costs, 5000)
-    saving, always, low, high = page.numbers(r"about # less than always answering # \(.*?: # to #")
+    saving, always, low, high = page.numbers(r"about # less than always answering #, per month \(.*?: # to #")
     constant = cheapest_shift(-FRAME.actual, 1, 4)
     assert costs_of(always - FRAME.actual, 1, 4).sum() == approx(
         costs_of(constant - FRAME.actual, 1, 4).sum(), rel=1e-3

@@ -27,6 +27,7 @@ def opening(evaluation: Evaluation, t: Translator) -> list[Block]:
         *presenter.answer(),
         *paragraphs(advice, "info" if result.settings.recommend else "warning"),
         *requirements_view(evaluation, t),
+        *presenter.further_worries(),
         *_titled(t("report.how_sure"), presenter.how_sure()),
         *_titled(t("report.checks"), checks),
         *_titled(t("report.cautions"), cautions),

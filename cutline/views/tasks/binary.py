@@ -14,7 +14,7 @@ from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, numbers
 from cutline.views.amounts import about
 from cutline.views.blocks import Block, Chart, Crowd, Details, Mark, Paragraph, charts_among
-from cutline.views.cells import money, price_words, rows_table
+from cutline.views.cells import money, price_words, rows_table, scope
 from cutline.views.checks import calibration
 from cutline.views.checks.compare import compare_view, curves
 from cutline.views.checks.pairs import pairs_view
@@ -44,6 +44,7 @@ class BinaryPresenter(Presenter[BinaryResult]):
         return [
             *recommendation(self.result, self.t),
             saving_stats(self.result, self.t),
+            Paragraph(self.t("report.totals_are", scope=scope(self.result, self.t)), "caption"),
             Paragraph(self.t.sentences(*self._origin(), *self._assumptions()), "caption"),
         ]
 

@@ -72,7 +72,7 @@ class Presenter(ABC, Generic[Result]):
         """For someone who knows no statistics: whether to sign, what, its worth, and what speaks against it."""
         t = self.t
         worth = self.worth()
-        ranked = sorted(self._worries(worth), key=lambda worry: -worry.gravity)
+        ranked = self._worries(worth)
         blocks = [
             self._verdict(ranked),
             *self.terms(),
@@ -83,6 +83,13 @@ class Presenter(ABC, Generic[Result]):
             *signing.worry_blocks(ranked, t),
         ]
         return [Stack(blocks, "cl-sign")]
+
+    def further_worries(self) -> list[Block]:
+        """Those that the page to sign only counts."""
+        further = self._worries(self.worth())[signing.MOST_WORRIES :]
+        if not further:
+            return []
+        return [Heading(self.t("sign.further_worries")), *(worry.paragraph for worry in further)]
 
     def action(self) -> str:
         return action_sentence(self.result, self.t)
@@ -106,10 +113,10 @@ class Presenter(ABC, Generic[Result]):
         return signing.verdict(gravity, why, self.action(), self.t)
 
     def _worries(self, worth: Worth | None) -> list[Worry]:
-        """Among those of equal gravity, the earlier matters more."""
+        """The gravest first, and among equals in this order."""
         t = self.t
         result = self.result
-        return [
+        unranked = [
             *worries.limit_worries(result, t),
             *(signing.worth_worries(worth, result, t) if worth else []),
             *worries.group_worries(result.segments, t),
@@ -120,6 +127,7 @@ class Presenter(ABC, Generic[Result]):
             *self.own_worries(),
             *worries.basis_worries(result, t),
         ]
+        return sorted(unranked, key=lambda worry: -worry.gravity)
 
     def _terms_line(self, *sentences: str) -> list[Block]:
         """The sentences, and the number of cases that totals are for."""
@@ -127,7 +135,7 @@ class Presenter(ABC, Generic[Result]):
         volume = ""
         if settings.volume:
             volume = self.t("sign.volume", count=settings.volume, scope=signing.period_words(self.result, self.t))
-        return [*paragraphs(self.t.sentences(*sentences, volume), "caption")]
+        return [*paragraphs(self.t.sentences(*sentences, volume))]
 
     def tables(self, result: Result) -> list[Table]:
         """The task's own tables for any one of the models."""

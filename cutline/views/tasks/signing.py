@@ -31,6 +31,10 @@ class Worry:
     gravity: Gravity
     text: str
 
+    @property
+    def paragraph(self) -> Paragraph:
+        return Paragraph(self.text, "info" if self.gravity is Gravity.MINOR else "warning")
+
 
 @dataclass(frozen=True)
 class Worth:
@@ -119,8 +123,7 @@ def worry_blocks(worries: Sequence[Worry], t: Translator) -> list[Block]:
     if not worries:
         return []
     blocks: list[Block] = [Heading(t("sign.worries"))]
-    for worry in worries[:MOST_WORRIES]:
-        blocks.append(Paragraph(worry.text, "info" if worry.gravity is Gravity.MINOR else "warning"))
+    blocks += [worry.paragraph for worry in worries[:MOST_WORRIES]]
     if len(worries) > MOST_WORRIES:
         blocks.append(Paragraph(t("sign.more_worries", count=len(worries) - MOST_WORRIES), "caption"))
     return blocks

@@ -82,8 +82,9 @@ def group_worries(segments: Segments | None, t: Translator) -> list[Worry]:
         return []
     weak = [group for group in segments.worst_first if group.weak_in]
     if not weak:
-        gravity = Gravity.CARE if segments.verdict == "poor" else Gravity.MINOR
-        return [Worry(gravity, t("worry.groups_open", group=segments.column))]
+        if segments.failure:
+            return [Worry(Gravity.CARE, t(f"worry.{segments.failure}", group=segments.column))]
+        return [Worry(Gravity.MINOR, t("worry.groups_open", group=segments.column))]
     segment = weak[0]
     metric = segment.worst
     write = numbers.amount if metric == "mae" else numbers.percent
@@ -92,7 +93,6 @@ def group_worries(segments: Segments | None, t: Translator) -> list[Worry]:
         group=segments.column,
         segment=segment.name,
         value=write(segment.estimates[metric].value),
-        whole=write(segments.whole[metric]),
     )
     return [Worry(Gravity.CARE, sentence)]
 
