@@ -52,7 +52,7 @@ def test_the_app_its_downloads_and_the_notebook_call_agree(page, server):
     explore(page, server, frame)
     for name, text in (("cost-fn", "12"), ("prevalence", "8")):
         type_into(page, name, text)
-    page.get_by_text("c00, c11").click()
+    page.locator(".cl-explorer").get_by_text("Costs of right calls").click()
     type_into(page, "cost-tp", "0,5")
     page.get_by_role("button", name="Go to the cheapest").click()
     wanted = cutline.evaluate(frame, choose="cost", cost_fn=12, cost_tp=0.5, prevalence=0.08).metrics.loc["score_a"]
@@ -76,7 +76,7 @@ def test_the_cheapest_stays_within_the_limits_and_follows_the_costs(page, server
     page.locator("[data-key=agreed] > summary").click()
     page.get_by_role("button", name="Ask for a promise").click()
     enter(page, "agreed", "Confidence", "")
-    expect(page.locator("[data-part=advice]")).to_contain_text("breaks the limits")
+    expect(page.locator("[data-part=comparison]")).to_contain_text("breaks the limits")
     page.get_by_role("button", name="Go to the cheapest").click()
     for cost in (1, 40):
         type_into(page, "cost-fn", str(cost))
@@ -109,25 +109,39 @@ def test_cost_sliders_are_logarithmic_take_zero_and_refuse_nonsense(page, server
     slider.press("ArrowRight")
     expect(box).to_have_value("1,100")
     type_into(page, "cost-fn", "0")
-    expect(page.locator("[data-part=advice]")).to_contain_text("The cheapest threshold, flag nothing")
+    expect(page.locator("[data-part=comparison]")).to_contain_text("The cheapest on these rows, flag nothing")
     type_into(page, "cost-fp", "0")
     expect(page.get_by_role("alert")).to_contain_text("At least one kind of error")
     expect(page.get_by_test_id("cost-fp-value")).to_have_value("1")
+
+
+def chart_as(page, chart, extension):
+    page.locator(f"[data-chart={chart}]").get_by_role("button").click()
+    return downloaded(page, page.locator(f"[data-chart={chart}] [data-save={extension}]"))
 
 
 def test_it_fits_the_window_and_its_charts_download(page, server):
     page.goto(f"{server}/?lang=zh")
     expect(page.locator("[data-chart=costCurve] svg").first).to_be_visible()
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
-    svg = downloaded(page, page.locator("[data-chart=costCurve] [data-save=svg]")).decode()
+    svg = chart_as(page, "costCurve", "svg").decode()
     assert "归一化代价" in svg
     assert "P(+) = " in svg
-    png = downloaded(page, page.locator("[data-chart=roc] [data-save=png]"))
+    png = chart_as(page, "roc", "png")
     assert png.startswith(b"\x89PNG")
     assert int.from_bytes(png[16:20]) / 600 * 25.4 == pytest.approx(89, abs=0.5)
-    table = pd.read_csv(io.BytesIO(downloaded(page, page.locator("[data-chart=roc] [data-save=csv]"))))
+    table = pd.read_csv(io.BytesIO(chart_as(page, "roc", "csv")))
     curve = table[table.series.str.contains("AUC")]
     assert f"AUC {auc(curve.iloc[:, 1], curve.iloc[:, 2]):.3f}" in curve.series.iloc[0]
+
+    buttons = page.locator("[data-chart=roc]").get_by_role("button")
+    for leave in (lambda: page.keyboard.press("Escape"), page.locator("h1").click):
+        buttons.press("Enter")
+        page.keyboard.press("Tab")
+        expect(buttons).to_have_text(["", "SVG", "PNG", "CSV"])
+        expect(buttons.nth(1)).to_be_focused()
+        leave()
+        expect(buttons).to_have_count(1)
 
 
 def test_marks_stand_where_plotly_draws_the_same_values(page, server):

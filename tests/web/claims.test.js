@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import {
-  advice,
+  comparison,
   lead,
   matrix,
   readersChanges,
@@ -41,35 +41,64 @@ test("each rate is written under its own name", () => {
   assert.deepEqual(said(writtenRates, { threshold: Infinity }).precision, { text: "—", reason: "nothing is flagged" });
 });
 
-test("the advice names the cheaper threshold and what it saves at the volume", () => {
-  const { text, isCheapest } = said(advice);
-  assert.match(text, /costs \$1,600 a month\. The cheapest threshold, 0.2, would save \$100\.$/);
+test("the comparison names the cheaper threshold and what it saves at the volume", () => {
+  const { text, isCheapest } = said(comparison);
+  assert.match(text, /costs \$1,600 a month\. The cheapest on these rows, 0.2, costs \$100 less here\.$/);
   assert.equal(isCheapest, false);
-  assert.match(said(advice, { threshold: 0.2 }).text, /costs \$1,500 a month\. No threshold is cheaper\.$/);
-  assert.equal(said(advice, { threshold: 0.2 }).isCheapest, true);
+  assert.match(
+    said(comparison, { threshold: 0.2 }).text,
+    /costs \$1,500 a month\. It is the cheapest on these rows\.$/,
+  );
+  assert.equal(said(comparison, { threshold: 0.2 }).isCheapest, true);
 });
 
 test("a rule that breaks the limits is never the cheapest, even if it costs less", () => {
   const allows = (at) => at >= 0.6;
-  const { text, isCheapest } = said(advice, { allows });
-  assert.match(text, /breaks the limits\. The cheapest threshold within the limits, 0.6, costs \$700 more/);
+  const { text, isCheapest } = said(comparison, { allows });
+  assert.match(text, /breaks the limits\. The cheapest on these rows within the limits, 0.6, costs \$700 more/);
   assert.equal(isCheapest, false);
-  assert.doesNotMatch(said(advice, { allows, threshold: 0.8 }).text, /breaks/);
-  assert.match(said(advice, { allows: () => false }).text, /a month\. No threshold meets the limits\.$/);
+  assert.doesNotMatch(said(comparison, { allows, threshold: 0.8 }).text, /breaks/);
+  assert.match(said(comparison, { allows: () => false }).text, /a month\. No threshold meets the limits\.$/);
+});
+
+test("a recommended rule is named until something moves, and is not called the cheapest", () => {
+  const [model, data] = example({ data: { isRecommended: true } });
+  assert.match(comparison(model, data).text, /recommended for new cases\. The cheapest on these rows, 0.2,/);
+  for (const moved of [{ threshold: 0.2 }, { costs: { fn: 11 } }, { prevalence: 0.1 }]) {
+    assert.doesNotMatch(comparison(example(moved)[0], data).text, /recommended/);
+  }
+  assert.doesNotMatch(said(comparison).text, /recommended/);
+});
+
+test("an equal cost on held-out rows is no saving", () => {
+  const options = { costs: { fn: 9 }, data: { choosingPart: "validation" } };
+  assert.match(said(comparison, { ...options, threshold: 0.2 }).text, /rows, 0.4, costs the same here/);
+});
+
+test("at a volume, a cell says what its cost is for, and the matrix what its counts are of", () => {
+  const options = { data: { hasVolume: true } };
+  assert.equal(ofCells(options, "detail").fn, "8.3%\n$1,000 a month");
+  assert.equal(said(matrix, options).note, "counts are the file's rows");
 });
 
 test("held-out rows say which rows chose", () => {
-  assert.match(said(advice, { data: { choosingPart: "validation" } }).text, /on the “validation” rows, 0.2,/);
+  assert.match(said(comparison, { data: { choosingPart: "validation" } }).text, /on the “validation” rows, 0.2,/);
 });
 
-test("a band's advice counts the reviews and the reviewers", () => {
-  assert.match(said(advice, BAND).text, /costs \$1,500 a month\. The cheapest band would save about \$1,100\.$/);
-  assert.match(said(advice, { ...BAND, review: { cost: 0.5, capacity: 0.25 } }).text, /more than the reviewers/);
+test("a band's comparison counts the reviews and the reviewers", () => {
+  assert.match(
+    said(comparison, BAND).text,
+    /costs \$1,500 a month\. The cheapest band on these rows costs about \$1,100 less here\.$/,
+  );
+  assert.match(said(comparison, { ...BAND, review: { cost: 0.5, capacity: 0.25 } }).text, /more than the reviewers/);
 });
 
-test("until a cost is set, the advice counts mistakes", () => {
+test("until a cost is set, the comparison counts mistakes", () => {
   const options = { threshold: 0.3, costs: { fn: 1, fp: 1 }, data: { money: "#", volume: 12 } };
-  assert.match(said(advice, options).text, /makes 5 mistakes a month\. The best threshold, 0.8, would make 2 fewer/);
+  assert.match(
+    said(comparison, options).text,
+    /makes 5 mistakes a month\. The cheapest on these rows, 0.8, makes 2 fewer here\.$/,
+  );
 });
 
 test("the matrix keeps misses and false alarms apart, in counts, shares and costs", () => {
@@ -106,7 +135,7 @@ test("each end of a band is held to its own limits", () => {
   const [model, data] = example(BAND);
   const [high, low] = model.ends;
   model.points.allowedLow = model.points.allowed.map((_, index) => Number(index !== high));
-  assert.doesNotMatch(advice(model, data).text, /breaks the limits/);
+  assert.doesNotMatch(comparison(model, data).text, /breaks the limits/);
   model.points.allowedLow[low] = 0;
-  assert.match(advice(model, data).text, /breaks the limits/);
+  assert.match(comparison(model, data).text, /breaks the limits/);
 });

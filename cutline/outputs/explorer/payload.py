@@ -18,15 +18,17 @@ from cutline.outputs.explorer.backdrops import backdrops
 from cutline.outputs.explorer.points import choices, points_and_state
 from cutline.text import Translator
 from cutline.text.glossary import metric_name
-from cutline.views.blocks import Stat
+from cutline.views.blocks import Cell, Stat
 from cutline.views.cells import metric_cell, metric_tip, money_pattern
 from cutline.views.figures.theme import ACCENT, OUTCOME_COLORS, SECOND, values
 from cutline.web.markup import render
-from metrics_core import Undefined
 from metrics_core.inputs import Floats
 from metrics_core.points import Points
 
 _RATES = {"recall": "no_positives", "precision": "nothing_flagged", "specificity": "no_negatives", "f1": "no_positives"}
+_LIVE_RATES = (*_RATES, "accuracy", "cost_per_row")
+# The others follow from these and the matrix, or repeat a sentence.
+_MAIN_TILES = ("recall", "precision", "specificity", "auc")
 _ERRORS = (
     "cost_not_finite",
     "cost_negative",
@@ -56,6 +58,7 @@ class _Layout:
     has_band: bool
     part_names: tuple[str, ...]
     """Empty where there is nothing to switch between."""
+    choosing_name: str
     can_reset: bool
 
 
@@ -70,6 +73,7 @@ def explorer_payload(
         cost_columns=result.objective.columns,
         has_band=result.rule.low is not None,
         part_names=tuple(t.write(part.name) for part in shown_parts) if len(shown_parts) > 1 else (),
+        choosing_name=t.write(parts.choosing.name) if len(shown_parts) > 1 else "",
         can_reset=can_reset,
     )
     choice = choices(result)
@@ -88,7 +92,8 @@ def explorer_payload(
         "names": _cost_labels(cost_columns, t) | {name: t(key) for name, key in _NAMES.items()},
         "follows": _follows(result),
         "money": money_pattern(result.settings),
-        "choosingPart": t.write(parts.choosing.name) if parts.is_held_out else None,
+        "isRecommended": result.rule.origin == "recommended",
+        "hasVolume": bool(result.settings.volume),
         "measured": shown_parts.index(parts.measured),
         "views": [_view(result, part, choice, layout, t) for part in shown_parts],
         "colors": OUTCOME_COLORS | {"accent": ACCENT, "second": SECOND},
@@ -117,6 +122,7 @@ def _view(result: BinaryResult, part: Rows, choice: Points, layout: _Layout, t: 
         **_fixed_parts(ranking, folds, layout, t),
         **points_and_state(result, ranking, choice),
         "part": t.write(part.name) if layout.part_names else None,
+        "choosingPart": layout.choosing_name if layout.part_names and part is not result.parts.choosing else None,
         "volume": settings.volume or part.cases,
         "scope": t(f"scope.{settings.period}") if settings.volume else t("scope.file", count=part.cases),
     }
@@ -147,6 +153,7 @@ def _fixed_parts(ranking: Ranking, folds: tuple[Rows, ...], layout: _Layout, t: 
     # The cost curve counts every miss alike, and knows no review.
     figures.pop("costCurve" if cost_columns or layout.has_band else "caught", None)
     titles = _LOWER_CHARTS | {"caught": "explorer.caught_chart" if "fn" in cost_columns else "decide.gain"}
+    main_tiles, more_tiles = _tiles(ranking, t)
     html = render(
         "explorer",
         t,
@@ -158,8 +165,10 @@ def _fixed_parts(ranking: Ranking, folds: tuple[Rows, ...], layout: _Layout, t: 
         class_names=class_names,
         parts=layout.part_names,
         colors=OUTCOME_COLORS | {"review": SECOND},
-        rates=[(key, metric_name(key, t), metric_tip(key, t)) for key in (*_RATES, "accuracy", "cost_per_row")],
-        fixed_stats=_ranking_stats(ranking, t),
+        cheapest_label=_cheapest_label(layout, t),
+        live_rates=_LIVE_RATES,
+        main_tiles=main_tiles,
+        more_tiles=more_tiles,
         charts=[(name, t(key)) for name, key in titles.items() if name in figures],
     )
     axis = score_axis(ranking)
@@ -188,10 +197,25 @@ def _heights(shares: Floats) -> Floats:
     return np.where(shares > 0, heights, 0)
 
 
-def _ranking_stats(ranking: Ranking, t: Translator) -> dict[str, Stat]:
+def _cheapest_label(layout: _Layout, t: Translator) -> str:
+    if layout.part_names:
+        return t("explorer.go_cheapest_on_part", part=layout.choosing_name)
+    return t("explorer.go_cheapest")
+
+
+def _tiles(ranking: Ranking, t: Translator) -> tuple[dict[str, Stat], dict[str, Stat]]:
+    """Those in view, and those that are folded away. The browser fills in the rates."""
+    cells = {key: Cell("") for key in _LIVE_RATES}
+    if ranking.has_scores and ranking.has_both_classes:
+        cells |= _ranking_cells(ranking, t)
+    tiles = {key: Stat(metric_name(key, t), replace(cell, tip=metric_tip(key, t))) for key, cell in cells.items()}
+    main = {key: tile for key, tile in tiles.items() if key in _MAIN_TILES}
+    more = {key: tile for key, tile in tiles.items() if key not in _MAIN_TILES}
+    return main, more
+
+
+def _ranking_cells(ranking: Ranking, t: Translator) -> dict[str, Cell]:
     auc = metric_cell("auc", ranking.auc, t, ranking.auc_interval)
     if not np.isnan(ranking.auc_interval.low):
         auc = replace(auc, detail=t("format.bracketed", text=auc.detail))
-    average_precision = ranking.curve.average_precision if ranking.has_scores else Undefined("no_scores")
-    cells = {"auc": auc, "average_precision": metric_cell("average_precision", average_precision, t)}
-    return {key: Stat(metric_name(key, t), replace(cell, tip=metric_tip(key, t))) for key, cell in cells.items()}
+    return {"auc": auc, "average_precision": metric_cell("average_precision", ranking.curve.average_precision, t)}

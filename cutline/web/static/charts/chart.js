@@ -1,6 +1,7 @@
 // A Plotly figure in a `.cl-chart` element: drawn when it has room, in the page's colours, with downloads.
 
 import { asCsv } from "./chart_data.js";
+import { gatherDownloads } from "./download_menu.js";
 
 /** @typedef {{data: Record<string, any>[], layout: Record<string, any>}} Figure */
 /** @typedef {{ink: string, font: string, size: number}} Look */
@@ -44,9 +45,9 @@ export class Chart {
     this.drawnAs = "";
     this.observer = new ResizeObserver(() => this.refresh());
     this.observer.observe(this.frame);
-    for (const button of element.querySelectorAll("[data-save]")) {
-      button.addEventListener("click", () => this.save(button.dataset.save));
-    }
+    const buttons = [...element.querySelectorAll("[data-save]")];
+    for (const button of buttons) button.addEventListener("click", () => this.save(button.dataset.save));
+    gatherDownloads(buttons);
   }
 
   /** Draw again if the size or the theme has changed. @returns {boolean} Whether it drew. */

@@ -93,26 +93,32 @@ function holdsTheCheapest({ isPlain, points, state }, data) {
   return terms(state) === terms(data.state);
 }
 
+/** Until something is moved. @param {Model} model @param {any} data @returns {boolean} */
+function showsTheRecommended({ state }, data) {
+  const rule = (/** @type {State} */ { index, low, costs, prevalence }) =>
+    JSON.stringify([index, low?.index, costs, prevalence]);
+  return Boolean(data.isRecommended) && rule(state) === rule(data.state);
+}
+
 /**
- * What the rule costs, and how that compares with the cheapest within the limits.
+ * What the rule costs, and how that compares with the cheapest within the limits. It describes, and never advises.
  * @param {Model} model @param {any} data @returns {{text: string, isCheapest: boolean}}
  */
-export function advice(model, data) {
+export function comparison(model, data) {
   const { text, volume, hasScores, hasLimits, choosingPart } = data;
   const { ends, best, points, state } = model;
   const cost = model.cost(...ends) * volume;
-  const saving = cost - model.cost(best[0], best[1]) * volume;
+  const difference = cost - model.cost(best[0], best[1]) * volume;
+  const saving = Math.abs(difference) <= 1e-12 * Math.abs(cost) ? 0 : difference;
   const isWithinLimits = Boolean(points.allowed[ends[0]] && (points.allowedLow?.[ends[1]] ?? true));
   const isOverCapacity = !model.isWithinCapacity(...ends);
   // On rows that did not choose, an equal cost does not make a rule the chosen one.
   const isHeldOut = choosingPart !== null;
-  const isAsGood = isHeldOut
-    ? String(ends) === String(best)
-    : Math.abs(saving) <= 1e-12 * Math.abs(cost) && !isOverCapacity;
+  const isAsGood = isHeldOut ? String(ends) === String(best) : saving === 0 && !isOverCapacity;
   const isCheapest = !best.length || (isAsGood && isWithinLimits);
 
-  let where = hasLimits ? text.within_limits : "";
-  if (isHeldOut) where += fill(text.on_choosing_rows, data);
+  const rows = isHeldOut ? fill(text.on_choosing_rows, data) : text.on_these_rows;
+  const where = hasLimits ? fill(text.within_limits, { rows }) : rows;
   const values = {
     scope: data.scope,
     cost: money(cost, data.money),
@@ -121,22 +127,23 @@ export function advice(model, data) {
     where,
   };
   const sentences = [fill(text.costs, values)];
+  if (showsTheRecommended(model, data)) sentences.push(text.is_recommended);
   if (hasScores && !isWithinLimits && best.length) sentences.push(text.breaks_limits);
   if (isOverCapacity) sentences.push(text.over_capacity);
   if (hasScores && (!isCheapest || holdsTheCheapest(model, data))) {
     sentences.push(fill(text[verdictKey(model, isCheapest, saving)], values));
   }
   if (hasLimits && state.prevalence !== data.state.prevalence) sentences.push(text.limits_as_set);
-  if (text.invitation) sentences.push(text.invitation);
   return { text: sentences.join(text.gap), isCheapest };
 }
 
 /** @param {Model} model @param {boolean} isCheapest @param {number} saving @returns {string} In the catalogue. */
 function verdictKey(model, isCheapest, saving) {
   if (!model.best.length) return "none_allowed";
+  if (isCheapest) return "is_cheapest";
   const prefix = model.state.low ? "band_" : "";
-  if (isCheapest) return `${prefix}is_cheapest`;
-  return saving >= 0 ? `${prefix}could_save` : `${prefix}costs_more`;
+  if (saving === 0) return `${prefix}costs_same`;
+  return saving > 0 ? `${prefix}costs_less` : `${prefix}costs_more`;
 }
 
 /**
@@ -170,10 +177,11 @@ function tallies(model) {
 export function matrix(model, data) {
   const tallied = Object.entries(tallies(model));
   const highestCost = Math.max(...tallied.map(([, tally]) => tally.cost));
+  const costWords = data.hasVolume ? data.text.cell_cost_at_volume : data.text.cell_cost;
   /** @type {Record<string, MatrixCell>} */
   const cells = {};
   for (const [cell, { count, share, cost }] of tallied) {
-    const costLine = fill(data.text.cell_cost, { cost: money(cost * data.volume, data.money) });
+    const costLine = fill(costWords, { cost: money(cost * data.volume, data.money), scope: data.scope });
     cells[cell] = {
       count,
       detail: `${percent(share)}\n${costLine}`,
@@ -181,6 +189,11 @@ export function matrix(model, data) {
       isCostliest: cost > 0 && cost === highestCost,
     };
   }
-  const { prevalence } = model.state;
-  return { cells, note: prevalence === null ? "" : fill(data.text.reweighted, { prevalence: percent(prevalence) }) };
+  return { cells, note: matrixNote(model, data) };
+}
+
+/** Says what the counts are of, where the rest of a cell is of something else. @param {Model} model @param {any} data */
+function matrixNote({ state: { prevalence } }, { text, hasVolume }) {
+  if (prevalence !== null) return fill(text.reweighted, { prevalence: percent(prevalence) });
+  return hasVolume ? text.counts_of_file : "";
 }

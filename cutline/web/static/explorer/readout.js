@@ -1,6 +1,6 @@
 // Puts the explorer's sentences, matrix and rates on the page.
 
-import { advice, lead, matrix, readersChanges, withFittingWords, writtenRates } from "./claims.js";
+import { comparison, lead, matrix, readersChanges, withFittingWords, writtenRates } from "./claims.js";
 
 /** @typedef {import("./model.js").Model} Model */
 
@@ -17,8 +17,8 @@ export function showReadout(root, model, view) {
   const data = withFittingWords(model, view);
   write(part(root, "sentence"), lead(model, data));
 
-  const { text, isCheapest } = advice(model, data);
-  write(part(root, "advice"), text);
+  const { text, isCheapest } = comparison(model, data);
+  write(part(root, "comparison"), text);
   // Not `disabled`, which would take the keyboard's focus away.
   part(root, "cheapest")?.setAttribute("aria-disabled", String(isCheapest));
 
