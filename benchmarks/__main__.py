@@ -20,6 +20,7 @@ from benchmarks.curves import compare_curves, time_bootstrap
 from benchmarks.dragging import measure_dragging
 from benchmarks.engine import count_parquet
 from benchmarks.features import measure_features
+from benchmarks.labels import check_labels
 from benchmarks.pages import measure_pages
 from benchmarks.verdicts import check_verdicts
 
@@ -36,6 +37,7 @@ PARTS = (
     "claims",
     "verdicts",
     "advice",
+    "labels",
 )
 _PACKAGES = ("numpy", "pandas", "scikit-learn", "rapidstats", "duckdb", "streamlit")
 
@@ -68,6 +70,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "claims": lambda: check_claims(1_000),
             "verdicts": lambda: check_verdicts(400),
             "advice": lambda: check_advice(200),
+            "labels": lambda: check_labels(400),
             "neighbour": lambda: measure_neighbour(rows, folder, port),
             "classroom": lambda: run_classroom(visitors, folder, port),
         }

@@ -12,7 +12,7 @@ from metrics_core.clusters import ClusteredRows, critical_value, critical_value_
 from metrics_core.distributions import binomial_tail
 from metrics_core.gaps import Verdict
 from metrics_core.inputs import Floats, InputError
-from metrics_core.intervals import Z_95, Interval, wilson
+from metrics_core.intervals import Z_95, Interval, weighted_wilson
 from metrics_core.ranked import Ranked
 from metrics_core.sweep import Sweep
 from metrics_core.undefined import Undefined
@@ -169,7 +169,7 @@ def reliability(
                 rows=rows,
                 positives=hits,
                 mean_score=float(positive_score_sums[index] + negative_score_sums[index]) / rows,
-                interval=wilson(hits, rows, z) if curve.counted else Interval.undefined("fractional_weights"),
+                interval=weighted_wilson(hits, rows, z) if curve.counted else Interval.undefined("fractional_weights"),
                 widening=z / Z_95,
             )
         )

@@ -10,11 +10,14 @@ from numpy.typing import ArrayLike
 from metrics_core.inputs import Bools, Floats, Ints, as_flags, as_scores, as_weights
 from metrics_core.intervals import Interval
 from metrics_core.ranked import Ranked, Scores, both, in_blocks
+from metrics_core.sampling import heavy_weight
 from metrics_core.sweep import Sweep, sweep
 from metrics_core.undefined import Undefined, derived
 
 # Few enough to sort in the processor's cache, and enough for neighbouring searches to share it.
 _SORTED_TOGETHER = 262_144
+# Two models place a row that both score low at least this far apart among the negatives.
+_HEAVY_ROW_GAP = 0.2
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class Placements:
     negative_weights: Floats | float
     clusters: tuple[Ints, Ints] | None = None
     """Of the positives and of the negatives."""
+    is_sampled: bool = False
+    """Whether the weights are sampling weights. The intervals then allow for one more heavy positive."""
 
     @classmethod
     def of(
@@ -56,7 +61,22 @@ class Placements:
     @property
     def auc_interval(self) -> Interval:
         auc = self.curve.auc
-        return Interval.normal(auc, self._variance(self.of_positives - auc, self.of_negatives - auc), 0.0, 1.0)
+        variance = self._variance(self.of_positives - auc, self.of_negatives - auc)
+        interval = Interval.normal(auc, variance, 0.0, 1.0)
+        if not self.is_sampled or math.isnan(variance):
+            return interval
+        # A positive with a negative's score would outrank about the negatives below it.
+        weights = np.asarray(self.negative_weights)
+        order = np.argsort(-self.of_negatives, kind="stable")
+        outranked = (weights[order].cumsum() - weights[order] / 2) / weights.sum()
+        drop = self._heavy_share * (auc - float(np.average(outranked, weights=weights[order] ** 2)))
+        return interval.spanning(Interval.normal(auc - drop, variance + drop**2, 0.0, 1.0))
+
+    @property
+    def _heavy_share(self) -> float:
+        """The share of all positives that one more would have, with the weight of a typical negative."""
+        heavy = heavy_weight(np.asarray(self.negative_weights))
+        return heavy / (self.curve.positives.total + heavy)
 
     def against(self, other: "Placements") -> AucDifference:
         """The paired DeLong test of this model's AUC minus the other's, on the same rows."""
@@ -64,6 +84,9 @@ class Placements:
         variance = self._variance(
             self.of_positives - other.of_positives - difference, self.of_negatives - other.of_negatives - difference
         )
+        if self.is_sampled and not math.isnan(variance):
+            apart = np.average((self.of_negatives - other.of_negatives) ** 2, weights=np.square(self.negative_weights))
+            variance += self._heavy_share**2 * max(float(apart), _HEAVY_ROW_GAP**2)
         z = derived(difference / math.sqrt(variance), variance)
         p_value = derived(math.erfc(abs(z) / math.sqrt(2)), z)
         return AucDifference(difference, Interval.normal(difference, variance, -1.0, 1.0), z, p_value)

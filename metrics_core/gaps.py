@@ -32,14 +32,22 @@ class Share:
     """The effective sample size: as many independent rows as would say the same; 0 if that is not known."""
 
     @classmethod
-    def of(cls, hits: Floats, sizes: Floats, is_clustered: bool, counted: bool = True) -> "Share":
-        """From each cluster's counts, or from one pair of totals."""
+    def of(
+        cls, hits: Floats, sizes: Floats, is_clustered: bool, counted: bool = True, heavy_weight: float = 0.0
+    ) -> "Share":
+        """From each cluster's counts, or from one pair of totals. A sampled row of `heavy_weight` could be missing."""
         rows = float(sizes.sum())
         z = critical_value_of_share(hits, sizes) if is_clustered else Z_95
         value = float(hits.sum()) / rows if rows else math.nan
         if not counted or math.isnan(z):
             return cls(value, 0.0)
-        return cls(value, rows * (Z_95 / z) ** 2)
+        effective_rows = rows * (Z_95 / z) ** 2
+        if heavy_weight and rows:
+            # One such row on the rarer side, in the variance of the share that it would make.
+            rarer = min(value, 1 - value) + heavy_weight / (rows + heavy_weight)
+            spread = min(rarer, 0.5) * (1 - min(rarer, 0.5))
+            effective_rows = 1 / (1 / effective_rows + (heavy_weight / (rows + heavy_weight)) ** 2 / spread)
+        return cls(value, effective_rows)
 
     def bounds(self, z: float) -> tuple[float, float]:
         """The ends of Wilson's interval at this critical value."""

@@ -62,6 +62,11 @@ def wilson(successes: float, trials: float, z: float = Z_95) -> Interval:
     """
     if successes % 1 or trials % 1:
         return Interval.undefined("fractional_weights")
+    return weighted_wilson(successes, trials, z)
+
+
+def weighted_wilson(successes: float, trials: float, z: float) -> Interval:
+    """For weighted counts, with a `z` that holds their design effect. That is Wilson's on the effective size."""
     if not trials:
         return Interval.undefined("no_rows")
     if isinstance(z, Undefined):
@@ -72,7 +77,7 @@ def wilson(successes: float, trials: float, z: float = Z_95) -> Interval:
 def score_interval(successes: float, trials: float, z: float) -> Interval:
     """Wilson's formula alone, which also takes the fractional rows that clusters are worth."""
     centre = (successes + z * z / 2) / (trials + z * z)
-    margin = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
+    margin = z * math.sqrt(successes * max(trials - successes, 0) / trials + z * z / 4) / (trials + z * z)
     return Interval(centre - margin if successes else 0.0, centre + margin if successes < trials else 1.0)
 
 

@@ -11,7 +11,8 @@ from metrics_core.caching import cached_property
 from metrics_core.clusters import critical_value, totals
 from metrics_core.distributions import binomial_tail, student_p_value, t_critical_95
 from metrics_core.inputs import Bools, Floats, Ints, are_counts
-from metrics_core.intervals import Z_95, Interval, combine, wilson
+from metrics_core.intervals import Z_95, Interval, combine, weighted_wilson
+from metrics_core.sampling import heavy_weight
 from metrics_core.undefined import Undefined
 
 Stakes = Floats | float
@@ -38,6 +39,8 @@ class Sample:
     """If given, each class is averaged on its own."""
     prevalence: float | None = None
     """The mix of the classes, if it is known."""
+    is_sampled: bool = False
+    """Whether the weights are sampling weights. Each row must then be in a cluster, if only one of its own."""
 
     def mean(self, values: Floats) -> float:
         """The weighted mean, with each class at its share in use."""
@@ -45,12 +48,12 @@ class Sample:
 
     def normal_interval(self, values: Floats) -> Interval:
         """The normal 95% interval of the mean."""
-        error, z = self._standard_error(values)
+        error, z = self._error_with_heavy_row(values)
         return Interval(z, z) if math.isnan(z) else Interval(-z, z).scaled(error, self.mean(values))
 
     def paired_t(self, differences: Floats) -> tuple[Interval, float]:
         """Student's interval of the mean, and the two-sided p-value against 0."""
-        error, z = self._standard_error(differences)
+        error, z = self._error_with_heavy_row(differences)
         if error == 0:
             z = Undefined("zero_variance")
         if math.isnan(z):
@@ -79,14 +82,16 @@ class Sample:
                 at_stake = stakes
             if isinstance(at_stake, np.ndarray):
                 at_stake = at_stake[stratum.rows]
-            mean, interval = _gamma_interval(values[stratum.rows], stratum.weights, stratum.size, at_stake, z)
+            # A heavy row that sampling missed could be of either class.
+            heavy = heavy_weight(np.asarray(self.weights)) if self.is_sampled else 1.0
+            mean, interval = _gamma_interval(values[stratum.rows], stratum.weights, stratum.size, at_stake, z, heavy)
             terms.append((stratum.share, mean, interval))
         if self.truth is not None and self.prevalence is None and len(terms) == 2:
             # The mix of the classes is estimated too.
             share, positive_mean, _ = terms[0]
             _, negative_mean, _ = terms[1]
             positives = self.count(self.truth)
-            share_interval = wilson(positives, positives + self.count(~self.truth), z)
+            share_interval = weighted_wilson(positives, positives + self.count(~self.truth), z)
             terms.append((positive_mean - negative_mean, 0.0, share_interval.scaled(1, -share)))
         return combine(*terms)
 
@@ -109,7 +114,7 @@ class Sample:
 
     @cached_property
     def _is_counted(self) -> bool:
-        return are_counts(self.weights)
+        return self.is_sampled or are_counts(self.weights)
 
     def _units(self, values: Floats) -> int:
         """The number of independent units: clusters if there are any, or else rows."""
@@ -138,6 +143,18 @@ class Sample:
         design = self if self.prevalence else replace(self, truth=None)
         _, z = design._standard_error(values)
         return z
+
+    def _error_with_heavy_row(self, values: Floats) -> tuple[float, float]:
+        """As `_standard_error`. With sampling weights, it allows for one more heavy row with a large value."""
+        error, z = self._standard_error(values)
+        is_nonzero = values != 0
+        if not self.is_sampled or math.isnan(z) or not is_nonzero.any():
+            return error, z
+        weights = np.asarray(self.weights)
+        sizes = np.abs(values[is_nonzero]) / np.abs(values).max()
+        large = float(np.abs(values).max() * (sizes**3).sum() / (sizes**2).sum())
+        extra = large * heavy_weight(weights[is_nonzero]) / weights.sum()
+        return math.hypot(error, extra * Z_95 / z), z
 
     def _standard_error(self, values: Floats) -> tuple[float, float]:
         """The mean's standard error if rows were independent, and the critical value of its 95% interval."""
@@ -170,7 +187,7 @@ def _mean(values: Floats, weights: Floats | None) -> float:
 
 
 def _gamma_interval(
-    values: Floats, weights: Floats | None, rows: float, stakes: Stakes | None, z: float
+    values: Floats, weights: Floats | None, rows: float, stakes: Stakes | None, z: float, heavy: float
 ) -> tuple[float, Interval]:
     """The mean and its gamma interval, measured from whichever end of their range most values lie at."""
     mean = _mean(values, weights)
@@ -190,6 +207,11 @@ def _gamma_interval(
     squares = sizes * sizes
     sum_of_squares = squares.sum()
     extra = float(squares @ sizes / sum_of_squares) / rows if sum_of_squares else 0.0
+    if heavy > 1:
+        # Here `z` holds the design effect, which belongs in the variance, beside a row of that weight.
+        variance *= (z / Z_95) ** 2
+        z = Z_95
+        extra *= heavy * rows / (rows + heavy)
     near = min(_gamma_quantile(distance, variance, -z), distance)
     far = max(_gamma_quantile(distance + extra, variance + extra**2, z), distance)
     return mean, Interval(near, far).scaled(scale if is_right_skewed else -scale, origin)

@@ -10,7 +10,7 @@ from metrics_core.clusters import critical_value_of, critical_value_of_share
 from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
 from metrics_core.inputs import Floats
-from metrics_core.intervals import Z_95, Interval, combine, wilson
+from metrics_core.intervals import Z_95, Interval, combine, weighted_wilson
 from metrics_core.ledger import Prices
 from metrics_core.undefined import Undefined
 
@@ -46,7 +46,7 @@ def rate_intervals(
         z = Z_95
         if by_cluster is not None:
             z = critical_value_of_share(by_cluster[:, hits].sum(axis=1), by_cluster[:, among].sum(axis=1))
-        return wilson(float(cells[hits].sum()), float(cells[among].sum()), z)
+        return weighted_wilson(float(cells[hits].sum()), float(cells[among].sum()), z)
 
     if prevalence is None:
         return {rate: share(rate) for rate in RATES}
@@ -76,7 +76,7 @@ def _critical_value(figure: Callable[[Confusion], float], by_cluster: Floats | N
 
 def _sum(shares: list[tuple[float, float, float]], z: float) -> Interval:
     """The interval of a sum of factor x hits / rows over independent terms, from their Wilson intervals."""
-    return combine(*((factor, hits / rows, wilson(hits, rows, z)) for factor, hits, rows in shares if rows))
+    return combine(*((factor, hits / rows, weighted_wilson(hits, rows, z)) for factor, hits, rows in shares if rows))
 
 
 def likelihood_ratio_intervals(
@@ -99,8 +99,8 @@ def likelihood_ratio_intervals(
 
 def _ratio(hits: float, rows: float, other_hits: float, other_rows: float, z: float) -> Interval:
     """The interval of (hits / rows) / (other_hits / other_rows), by MOVER on the logarithms of Wilson's intervals."""
-    top = wilson(hits, rows, z)
-    bottom = wilson(other_hits, other_rows, z)
+    top = weighted_wilson(hits, rows, z)
+    bottom = weighted_wilson(other_hits, other_rows, z)
     if not (hits and other_hits):
         return Interval(top.low / bottom.high, top.high / bottom.low if other_hits else math.inf)
     logs = combine((1, math.log(hits / rows), _log(top)), (-1, math.log(other_hits / other_rows), _log(bottom)))

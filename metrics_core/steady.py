@@ -32,12 +32,13 @@ class SteadyChoice:
     """What the same method picks in each resample, from which its optimism follows."""
 
 
-def steady_choice(points: Points, loss: Floats, resampled_loss: Floats) -> SteadyChoice:
+def steady_choice(points: Points, loss: Floats, resampled_loss: Floats, cases_per_row: float = 1.0) -> SteadyChoice:
     """The point to expect the least loss of on new data. `resampled_loss` has a row for each bootstrap resample.
 
     Where the loss is smooth, this is halfway between two averages of the rows flagged: over the resamples' best points
     (bagging), and over all points with Gibbs weights exp(-loss / temperature). At a cliff, where the share of positives
     jumps, averaging widely would walk off the edge. The weights are then as sharp as a change point's likelihood.
+    `cases_per_row` is above 1 where sampling weights make the counts larger than the evidence.
     """
     flagged = points.tp + points.fp
     best = int(loss.argmin())
@@ -48,7 +49,7 @@ def steady_choice(points: Points, loss: Floats, resampled_loss: Floats) -> Stead
     half_window = min(_WINDOW_DEVIATIONS * spread, _LARGEST_WINDOW_SHARE * flagged[-1])
     window = np.flatnonzero(np.abs(flagged - flagged[best]) <= max(half_window, _FEWEST_WINDOW_ROWS))
 
-    is_cliff = _step_z(points, window, best) > _CLIFF_Z
+    is_cliff = _step_z(points, window, best) > _CLIFF_Z * math.sqrt(cases_per_row)
     if is_cliff:
         across = resampled_loss[:, window[-1]] - resampled_loss[:, window[0]]
         temperature = _CLIFF_TEMPERATURE * math.sqrt(across.var() / (flagged[window[-1]] - flagged[window[0]]))

@@ -27,6 +27,7 @@ _COLUMN_SETTINGS = tuple(name for name, record in SETTINGS.items() if record.kin
 _REPLACED_TOGETHER: dict[tuple[str, str], dict[str, Any]] = {
     ("threshold", "choose"): {"threshold": None, "thresholds": {}, "goals": {}, "review_from": None, "choose": None},
     ("score", "predicted"): {"score": (), "predicted": (), "score_is": None},
+    ("labelled_by", "sampling_weight"): {"labelled_by": None, "sampling_weight": None},
     ("split", "no_split"): {"split": None, "no_split": False, "choose_on": None, "measure_on": None},
 }
 
@@ -98,9 +99,9 @@ class Options:
 
     @property
     def roles_to_guess_from(self) -> Roles:
-        """A column that holds costs or dates is no prediction."""
+        """A column that holds costs, dates or sampling weights is no prediction."""
         roles = self.roles
-        taken = [*self.settings.cost_columns.values(), self.settings.time]
+        taken = [*self.settings.cost_columns.values(), self.settings.time, self.settings.sampling_weight]
         given = (*roles.truth, *roles.score, *roles.predicted, roles.weight, *roles.ignore)
         ignored = dict.fromkeys(column for column in taken if column and column not in given)
         return replace(roles, ignore=(*roles.ignore, *ignored))

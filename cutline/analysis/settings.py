@@ -236,6 +236,13 @@ class Settings:
         "rows", "column", "Rows that share a value are not independent: one patient, one customer."
     )
 
+    labelled_by: str | None = setting(
+        "rows", "column", "Which rows got a label depended on this column: a stratum, or a score."
+    )
+    sampling_weight: str | None = setting(
+        "rows", "column", "Each row was drawn with a chance inverse to this (empty for no such column)."
+    )
+
     def __post_init__(self) -> None:
         try:
             self._require_costs()

@@ -91,6 +91,8 @@ def evaluate(
     measure_on: str | None = None,
     fold: Column = None,
     cluster: Column = None,
+    labelled_by: Column = None,
+    sampling_weight: Column = None,
     sheet: str | None = None,
     decimal: DecimalMark | None = None,
     encoding: str | None = None,
@@ -143,6 +145,8 @@ def evaluate(
         split, no_split: The column that says train, validation or test; or whether to pool all rows instead.
         choose_on, measure_on: The part of the split that fits the rule, and the part that judges it.
         fold, cluster: The column of cross-validation folds; the column whose equal values mark dependent rows.
+        labelled_by: The stratum or score on which it depended whether a row got its truth.
+        sampling_weight: Each row was drawn with a chance inverse to this.
         sheet, decimal, encoding: How to read a file that leaves them open.
         truth_file, truth_sheet, join_on: A second table with the truth, and the id column in each table.
         settings: The path of a settings file.

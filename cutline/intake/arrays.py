@@ -20,6 +20,8 @@ COLUMN_OPTIONS = (
     "split",
     "fold",
     "cluster",
+    "labelled_by",
+    "sampling_weight",
     "cost_fn_column",
     "cost_fp_column",
     "cost_tp_column",

@@ -10,10 +10,12 @@ import numpy as np
 from cutline.analysis.checks.comparison import PairedTest
 from cutline.analysis.checks.segments import Segment, Segments
 from cutline.analysis.evaluation import AnyResult, Evaluation
+from cutline.analysis.rows.parts import Parts
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.tasks.result import Assessment
 from cutline.text import Phrase, Translator
 from metrics_core.intervals import Estimate
+from metrics_core.sampling import effective_size
 
 JSON_FORMAT = 1
 _STANDINGS = ("cost_leads", "least_costs", "cheapest_models", "max_fpr", "ranking_metrics")
@@ -38,12 +40,20 @@ def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
         "split": split if parts.split_column else None,
         "fold": parts.fold_column,
         "cluster": parts.cluster_column,
+        "sampling": _sampling(parts),
     }
     if evaluation.comparison:
         findings["standings"] = {name: getattr(evaluation.comparison, name) for name in _STANDINGS}
     if data.task == "regression":
         findings["baseline"] = evaluation.leading.baseline
     return dict(plain(findings, t))
+
+
+def _sampling(parts: Parts) -> dict[str, Any] | None:
+    if parts.sampling is None:
+        return None
+    rows = parts.measured
+    return {**vars(parts.sampling), "cases": rows.cases, "effective_rows": effective_size(np.asarray(rows.weight))}
 
 
 def compared(evaluation: Evaluation) -> list[dict[str, Any]]:

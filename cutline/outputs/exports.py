@@ -17,6 +17,7 @@ from cutline.analysis.scores.pricing import ledger_at
 from cutline.analysis.tasks.binary.assessment import BinaryAssessment
 from cutline.intake.pandas_versions import TEXT
 from cutline.text.messages import CutlineError
+from metrics_core.inputs import are_counts
 
 # A spreadsheet holds about a million rows; a finer table than this tells a reader nothing more.
 THRESHOLD_ROWS = 100_000
@@ -54,7 +55,7 @@ def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
     with np.errstate(invalid="ignore"):
         f1 = 2 * deployed.tp / (deployed.positives + deployed.tp + deployed.fp)
     counts = {"tp": points.tp, "fp": points.fp, "fn": points.positives - points.tp, "tn": points.negatives - points.fp}
-    if result.ranking.curve.counted:
+    if are_counts(result.rows.weight):
         counts = {cell: values.astype(np.int64) for cell, values in counts.items()}
     return pd.DataFrame(
         {

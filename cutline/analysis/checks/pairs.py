@@ -89,7 +89,7 @@ def _compare(rows: Rows, first: AnyResult, second: AnyResult, models: int) -> Pa
     widening = one_sided_z(RISK / (models * (models - 1))) / Z_95
     low = expected.value + widening * (expected.interval.low - expected.value)
     high = expected.value + widening * (expected.interval.high - expected.value)
-    differing = rows.sample.count(np.asarray(differences != 0))
+    differing = rows.observations_among(np.asarray(differences != 0))
     cheaper = None
     if differing >= _FEWEST_DIFFERING and high < 0:
         cheaper = first.model.name

@@ -7,12 +7,14 @@ import numpy as np
 from cutline.analysis.cache import cached
 from cutline.analysis.checks.segments import Segments
 from cutline.analysis.rows.calendar import Calendar
+from cutline.analysis.rows.unlabelled import labelled_scores
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.result import AnyResult
 from cutline.intake.predictions import Model
 from metrics_core import Interval, Undefined, gaps, wilson
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Estimate
+from metrics_core.sampling import effective_size
 
 DRIFT = 0.1
 
@@ -63,21 +65,32 @@ def _period(result: AnyResult, calendar: Calendar, index: int) -> Period:
     if result.model.gives_numbers:
         counts = _decile_counts(calendar, result.model)
         psi = gaps.stability_index(counts[0], counts[index])
-        drifted = psi > DRIFT and psi > gaps.stability_critical_value(counts[0].sum(), counts[index].sum(), len(counts))
+        if psi > DRIFT:
+            first_rows, later_rows = (_effective_rows(calendar, period, counts[period]) for period in (0, index))
+            drifted = psi > gaps.stability_critical_value(first_rows, later_rows, len(counts))
     return Period(calendar.names[index], len(rows) + waiting, len(rows), psi, bool(drifted), metrics, intervals)
+
+
+def _effective_rows(calendar: Calendar, index: int, counts: Floats) -> float:
+    rows = calendar.labelled[index]
+    if rows.is_sampled and not calendar.stand_for_waiting:
+        return effective_size(np.asarray(rows.weight))
+    return float(counts.sum())
 
 
 def _really_flagged(result: BinaryResult, calendar: Calendar, index: int) -> Estimate:
     """The share of the period's rows that the rule flags, with or without a truth and before any review."""
     rows = calendar.labelled[index]
     is_waiting = calendar.waiting_periods == index
-    weights = calendar.waiting_weights[is_waiting]
-    flagged = result.assess(result.rule, rows).ends[0].flagged if len(rows) else 0.0
+    weights = calendar.waiting.weights[is_waiting]
+    labelled_weights = calendar.weights_beside_waiting(rows)
+    flagged = float(labelled_weights[result.rule.flags(rows)].sum())
     reaches = result.rule.reaches(result.rule.value)
     if reaches is not None:
-        flagged += float(weights @ np.nan_to_num(reaches.on(calendar.waiting)[is_waiting].astype(float)))
-    cases = rows.cases + float(weights.sum())
-    interval = wilson(flagged, cases) if rows.all_clusters is None else Interval.undefined("no_truth_yet")
+        flagged += float(weights @ np.nan_to_num(reaches.on(calendar.waiting.table)[is_waiting].astype(float)))
+    cases = float(labelled_weights.sum() + weights.sum())
+    are_independent = not result.parts.cluster_column and (calendar.stand_for_waiting or not rows.is_sampled)
+    interval = wilson(flagged, cases) if are_independent else Interval.undefined("no_truth_yet")
     return Estimate(flagged / cases, interval)
 
 
@@ -88,16 +101,16 @@ def _models_in_use(calendar: Calendar) -> int:
 @cached(keep=_models_in_use)
 def _decile_counts(calendar: Calendar, model: Model) -> list[Floats]:
     """Each period's scores in the first one's deciles."""
-    scores = np.asarray(model.predicted) if model.score is None else model.sign * model.score
-    if scores.ndim == 2:
-        scores = scores.max(axis=1)
-    waiting_scores = calendar.waiting_scores(model)
+    scores = labelled_scores(model)
+    waiting_scores = calendar.waiting.scores(model)
     edges = np.zeros(9)
     counts = []
     for index, rows in enumerate(calendar.labelled):
         is_waiting = (calendar.waiting_periods == index) & ~np.isnan(waiting_scores)
         in_period = np.concatenate([rows.take(scores), waiting_scores[is_waiting]])
-        weights = None if rows.weight is None else np.concatenate([rows.weight, calendar.waiting_weights[is_waiting]])
+        weights = None
+        if rows.weight is not None and not calendar.stand_for_waiting:
+            weights = np.concatenate([rows.weight, calendar.waiting.weights[is_waiting]])
         if index == 0 and len(in_period):
             edges = gaps.decile_edges(in_period, weights)
         counts.append(gaps.decile_counts(in_period, edges, weights))

@@ -57,7 +57,9 @@ def judge(condition: Condition, result: AnyResult) -> Requirement:
         verdict = "fail"
     elif not result.rows.is_training:  # rows that the model learnt from prove nothing about others
         if math.isnan(estimate.value) or not condition.is_shown_by(estimate.interval):
-            more_rows = _more_rows(result.rows.cases, condition.margin(estimate.value), abs(estimate.value - worse_end))
+            more_rows = _more_rows(
+                result.rows.observations, condition.margin(estimate.value), abs(estimate.value - worse_end)
+            )
         else:
             verdict = "pass"
     cause = _cause(condition, subject, estimate, more_rows) if verdict == "unproven" else None

@@ -8,10 +8,9 @@ import pandas as pd
 from cutline.analysis.cache import cached
 from cutline.analysis.rows.parts import Parts
 from cutline.analysis.rows.selection import Rows
+from cutline.analysis.rows.unlabelled import Unlabelled, unlabelled_rows
 from cutline.analysis.settings import Settings
 from cutline.intake import dates, limits
-from cutline.intake.labels import label_key
-from cutline.intake.predictions import Model
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError
 from metrics_core.inputs import Floats, Ints
@@ -22,14 +21,15 @@ class Calendar:
     every: dates.Every
     names: list[str]
     labelled: list[Rows]
-    waiting: Table
-    """The rows that have predictions but no truth."""
+    waiting: Unlabelled
     waiting_periods: Ints
-    waiting_weights: Floats
     undated: int
+    stand_for_waiting: bool
+    """Whether the labelled rows are weighted to stand for the waiting ones."""
 
-    def waiting_scores(self, model: Model) -> Floats:
-        return _scores_in(self.waiting, model)
+    def weights_beside_waiting(self, rows: Rows) -> Floats:
+        """The weights of labelled rows where the waiting ones are counted too."""
+        return np.ones(len(rows)) if rows.weight is None or self.stand_for_waiting else rows.weight
 
 
 def calendar_of(parts: Parts, settings: Settings) -> Calendar | None:
@@ -42,7 +42,8 @@ def calendar_of(parts: Parts, settings: Settings) -> Calendar | None:
 def _calendar(
     rows: Rows, parts: Parts, name: str, every: dates.Every | None, order: dates.DateOrder | None
 ) -> Calendar:
-    waiting, weights = _waiting(parts)
+    unlabelled = _waiting(parts)
+    waiting = unlabelled.table
     column = rows.data.table.column(name)
     table_rows = len(column.cells)
     has_later_dates = column.name in waiting.frame and len(waiting.frame) > 0
@@ -59,36 +60,18 @@ def _calendar(
         raise CutlineError("too_many_periods", column=name, count=len(names), limit=limits.PERIODS)
     waiting_periods = codes[len(rows) :] if has_later_dates else np.full(len(waiting.frame), -1)
     labelled = rows.split(names, codes[: len(rows)])
-    return Calendar(every, names, labelled, waiting, waiting_periods, weights, int((codes < 0).sum()))
+    stand_for_waiting = bool(parts.sampling and parts.sampling.labelled_by)
+    return Calendar(every, names, labelled, unlabelled, waiting_periods, int((codes < 0).sum()), stand_for_waiting)
 
 
-def _waiting(parts: Parts) -> tuple[Table, Floats]:
-    """The rows that lack only their truth and are in no other part of the split; and their weights."""
-    data = parts.measured.data
-    table = data.table
-    is_left_out = np.zeros(len(table.frame), dtype=bool)
-    if data.positions is not None:
-        is_left_out[:] = True
-        is_left_out[data.positions] = False
-    frame = table.frame[is_left_out]
-    if table.unmatched is not None and len(table.unmatched) and data.outputs <= set(table.unmatched.columns):
-        frame = pd.concat([frame, table.unmatched])
-    left_out = Table(frame, decimal=table.decimal)
-    weights = left_out.column(data.roles.weight).numbers if data.roles.weight else np.ones(len(frame))
-    keep = weights > 0
-    for name in data.outputs & left_out.columns.keys():
-        keep &= ~left_out.columns[name].is_missing()
-    for model in data.models:
-        if model.gives_numbers:
-            keep &= ~np.isnan(_scores_in(left_out, model))
+def _waiting(parts: Parts) -> Unlabelled:
+    """The rows that lack only their truth and are in no other part of the split."""
+    waiting = unlabelled_rows(parts.measured.data)
+    if parts.sampling and parts.sampling.weight_column:
+        # The weights already make the labelled rows stand for these.
+        return replace(waiting, table=Table(waiting.table.frame[:0]), weights=waiting.weights[:0])
     if parts.split_column:
-        other_parts = {label_key(str(side.name)) for side in parts.sides if side is not parts.measured}
-        keep &= ~frame[parts.split_column].map(lambda part: label_key(str(part)) in other_parts).to_numpy(bool)
-    return Table(frame[keep], decimal=table.decimal), weights[keep]
-
-
-def _scores_in(table: Table, model: Model) -> Floats:
-    """In the file's units. With several classes or labels, a row's largest."""
-    if not len(table.frame):
-        return np.zeros(0)
-    return np.asarray(np.max([source.term.on(table) for source in model.sources], axis=0))
+        return waiting.outside(
+            parts.split_column, [str(side.name) for side in parts.sides if side is not parts.measured]
+        )
+    return waiting

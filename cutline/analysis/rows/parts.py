@@ -8,6 +8,7 @@ import pandas as pd
 from cutline.analysis.cache import cached
 from cutline.analysis.rows import part_columns
 from cutline.analysis.rows.part_columns import Purpose
+from cutline.analysis.rows.sampling import Sampling, sampling_notes, sampling_of, weighted
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.settings import Settings
 from cutline.intake import limits
@@ -32,6 +33,7 @@ class Parts:
     split_column: str | None = None
     fold_column: str | None = None
     cluster_column: str | None = None
+    sampling: Sampling | None = None
     notes: tuple[Note, ...] = field(default=(), hash=False)
 
     @property
@@ -55,9 +57,10 @@ def partition(rows: Rows, settings: Settings) -> Parts:
             raise CutlineError("parts_without_split")
     if settings.fold is None:
         fold = part_columns.fold(rows.data)
-    parts = _parts(rows, split, fold, cluster, settings.choose_on, settings.measure_on)
+    sampling = sampling_of(rows.data, settings)
+    parts = _parts(rows, split, fold, cluster, sampling, settings.choose_on, settings.measure_on)
 
-    notes = list(parts.notes)
+    notes = [*parts.notes, *sampling_notes(parts.measured, sampling, split, settings)]
     for doubt in part_columns.doubts(rows.data, split, fold, cluster):
         # Whoever asks for all rows, or for the parts as segments, knows of the split.
         is_known = split or settings.no_split or doubt.values["column"] == group
@@ -75,17 +78,25 @@ def _guessed_split(rows: Rows, group: str | None) -> str | None:
 
 @cached(keep=2)
 def _parts(
-    rows: Rows, split: str | None, fold: str | None, cluster: str | None, choose_on: str | None, measure_on: str | None
+    rows: Rows,
+    split: str | None,
+    fold: str | None,
+    cluster: str | None,
+    sampling: Sampling | None,
+    choose_on: str | None,
+    measure_on: str | None,
 ) -> Parts:
     table = rows.data.table
     if cluster:
         rows = replace(rows, all_clusters=_clusters(rows, table.column(cluster)))
+    if sampling:
+        rows = weighted(rows, sampling, split)
     parts = _split(rows, table.column(split), choose_on, measure_on) if split else Parts(rows, rows)
     if fold and fold != split:
         parts = _with_folds(parts, table.column(fold))
     if cluster:
         parts = replace(parts, cluster_column=cluster, notes=(*parts.notes, *_cluster_notes(parts, cluster)))
-    return parts
+    return replace(parts, sampling=sampling)
 
 
 def _positions_by_value(rows: Rows, column: Column) -> tuple[dict[str, Ints], Ints]:

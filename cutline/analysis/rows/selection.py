@@ -1,7 +1,7 @@
 """A selection of the predictions. What is computed from it is kept on it, and freed with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,9 @@ from cutline.intake.labels import Codes
 from cutline.intake.predictions import Predictions
 from cutline.text import Phrase
 from cutline.text.messages import CutlineError
-from metrics_core.inputs import Floats, Ints, are_counts
+from metrics_core.inputs import Bools, Floats, Ints, are_counts
 from metrics_core.means import Sample
+from metrics_core.sampling import heavy_weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Rows:
     """Whether the model learnt from these rows, which makes its scores on them too good."""
     rest_of: "tuple[Rows, Rows] | None" = None
     """Set when these are the first rows without the second, so that their order follows from those two."""
+    all_sampling_weights: Floats | None = None
+    """How many cases each of the predictions stands for, though it is a single observation."""
 
     def __len__(self) -> int:
         return self.data.rows if self.index is None else len(self.index)
@@ -48,8 +51,13 @@ class Rows:
         return self.take(self.data.truth)
 
     @property
+    def is_sampled(self) -> bool:
+        return self.all_sampling_weights is not None
+
+    @property
     def weight(self) -> Floats | None:
-        return None if self.data.weight is None else self.take(self.data.weight)
+        weights = self.all_sampling_weights if self.is_sampled else self.data.weight
+        return None if weights is None else self.take(weights)
 
     @property
     def clusters(self) -> Ints | None:
@@ -62,25 +70,37 @@ class Rows:
 
     @cached_property
     def are_counted(self) -> bool:
-        """False with fractional weights, for which intervals and tests are withheld."""
-        return are_counts(self.weight)
+        """Whether the number of observations is known. Fractional frequencies hide it, and intervals are withheld."""
+        return self.is_sampled or are_counts(self.weight)
+
+    @property
+    def observations(self) -> float:
+        """How many cases were really seen."""
+        return len(self) if self.is_sampled else self.cases
+
+    def observations_among(self, is_counted: Bools) -> float:
+        return float(np.count_nonzero(is_counted)) if self.is_sampled else self.sample.count(is_counted)
+
+    def heavy_weight(self, among: Bools | slice = slice(None)) -> float:
+        """The weight of one more row like these, which sampling could as well have drawn. It is 0 for fair samples."""
+        return heavy_weight(np.asarray(self.weight)[among]) if self.is_sampled else 0.0
 
     @property
     def sample(self) -> Sample:
-        return Sample(self.weight, self.clusters)
+        return Sample(self.weight, self.clusters, is_sampled=self.is_sampled)
 
     def among_all(self, positions: Ints) -> Ints:
         """Positions among these rows as positions among the predictions."""
         return positions if self.index is None else self.index[positions]
 
     def select(self, positions: Ints, name: GroupName, is_training: bool = False) -> "Rows":
-        return Rows(self.data, self.among_all(positions), name, self.all_clusters, is_training)
+        return replace(self, index=self.among_all(positions), name=name, is_training=is_training, rest_of=None)
 
     def without(self, part: "Rows") -> "Rows":
         is_other = np.ones(self.data.rows, dtype=bool)
         is_other[part.among_all(np.arange(len(part)))] = False
         index = self.among_all(np.flatnonzero(self.take(is_other)))
-        return Rows(self.data, index, self.name, self.all_clusters, self.is_training, (self, part))
+        return replace(self, index=index, rest_of=(self, part))
 
     @cached(keep=3)
     def by(self, column: str, cross: str | None, order: DateOrder | None) -> list["Rows"]:

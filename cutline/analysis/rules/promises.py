@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from cutline.analysis.cache import cached
 from cutline.analysis.objective import Objective
 from cutline.analysis.scores.ranking import Ranking
@@ -31,6 +33,10 @@ def promises_of(ranking: Ranking, objective: Objective) -> Promises:
 
 @cached(keep=8)
 def _promises(ranking: Ranking, limits: Constraints, confidence: float, prevalence: float | None) -> Promises:
+    if ranking.rows.is_sampled:
+        # A row of any class could have been as heavy as the heaviest, so a promise takes every row to be.
+        heaviest = float(np.bincount(np.asarray(ranking.rows.clusters), ranking.rows.weight).max())
+        return Promises(ranking.curve, limits, confidence, prevalence, (heaviest, heaviest, heaviest))
     cells = ranking.cluster_cells(-math.inf)
     if cells is None:
         return Promises(ranking.curve, limits, confidence, prevalence)
@@ -40,6 +46,10 @@ def _promises(ranking: Ranking, limits: Constraints, confidence: float, prevalen
 
 
 def shortage_words(ranking: Ranking, promises: Promises, limits: tuple[Phrase, ...]) -> Phrase:
+    if ranking.rows.is_sampled:
+        return Phrase(
+            "error.promise_with_uneven_labels", {"limits": limits, "confidence": percent(promises.confidence)}
+        )
     shortage = promises.shortage()
     values: dict[str, object] = {
         "model": ranking.name,

@@ -18,7 +18,7 @@ def ranking_notes(ranking: Ranking) -> list[Note]:
     else:
         notes.append(note("decisions_only", model=ranking.name))
     if not ranking.curve.counted:
-        notes.append(note("fractional_weights"))
+        notes.append(note("fractional_weights", column=ranking.rows.data.roles.weight))
     return notes
 
 
@@ -31,7 +31,7 @@ def _score_notes(ranking: Ranking) -> list[Note]:
         can_be_flipped = ranking.class_index is None and ranking.model.sign > 0
         column = ranking.rows.data.column_of(ranking.model) if can_be_flipped else None
         notes.append(note("auc_below_half", model=name, auc=rate(curve.auc), label=ranking.positive, column=column))
-    if curve.auc == 1 and ranking.rows.cases >= _TOO_MANY_TO_BE_PERFECT:
+    if curve.auc == 1 and ranking.rows.observations >= _TOO_MANY_TO_BE_PERFECT:
         notes.append(note("perfect", model=name))
     if low == high:
         notes.append(note("constant_scores", model=name))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -120,7 +120,8 @@ class Ranking:
         if self.rows.rest_of:
             whole, part = self.rows.rest_of
             return self.on(whole).curve.without(self.on(part).curve)
-        return sweep(self.truth, self.values, self.rows.weight)
+        curve = sweep(self.truth, self.values, self.rows.weight)
+        return replace(curve, counted=True) if self.rows.is_sampled else curve
 
     @cached_property
     def chart_points(self) -> Points:
@@ -143,7 +144,8 @@ class Ranking:
 
     def placements(self) -> Placements:
         scores = np.asarray(self.values, float)
-        return Placements.of(self.curve, self.truth, scores, self.rows.weight, self.rows.clusters)
+        placements = Placements.of(self.curve, self.truth, scores, self.rows.weight, self.rows.clusters)
+        return replace(placements, is_sampled=self.rows.is_sampled)
 
     @property
     def auc(self) -> float:
@@ -160,6 +162,14 @@ class Ranking:
     @cached(keep=8)
     def partial_auc(self, max_fpr: float | None) -> float:
         return Undefined("not_requested") if max_fpr is None else self.curve.partial_auc(max_fpr)
+
+    @cached_property
+    def observed(self) -> tuple[float, float]:
+        """The positives and the negatives that were really seen."""
+        if not self.rows.is_sampled:
+            return self.curve.positives.total, self.curve.negatives.total
+        positives = self.rows.observations_among(self.truth)
+        return positives, len(self.rows) - positives
 
     @property
     def prevalence(self) -> float:

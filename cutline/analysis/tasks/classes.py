@@ -70,9 +70,17 @@ def weakest_first(classes: Sequence[ClassAssessment], limit: int) -> Sequence[Cl
     return sorted(classes, key=lambda one: one.counts.f1 if one.counts.positives else np.inf)[:limit]
 
 
-def rarest(classes: Sequence[ClassAssessment]) -> float:
-    """The cases of the rarest class that has any."""
-    return min((one.counts.positives for one in classes if one.counts.positives), default=np.inf)
+def observed_by_class(classes: Sequence[ClassAssessment], rows: Rows) -> list[float]:
+    """How many cases of each class or label were really seen."""
+    if not rows.is_sampled:
+        return [one.counts.positives for one in classes]
+    truth = rows.truth
+    return list((truth.sum(axis=0) if truth.ndim == 2 else np.bincount(truth, minlength=len(classes))).tolist())
+
+
+def rarest(classes: Sequence[ClassAssessment], rows: Rows) -> float:
+    """That number for the rarest class that has any."""
+    return min(filter(None, observed_by_class(classes, rows)), default=np.inf)
 
 
 def class_notes(classes: Sequence[ClassAssessment]) -> list[Note]:
@@ -89,12 +97,16 @@ def share_interval(share: float, rows: Rows, right: Callable[[], Bools]) -> Inte
     """For the share of rows that are right. Which those are matters only with clusters."""
     if not rows.are_counted:
         return Interval.undefined("fractional_weights")
-    z = Z_95
     clusters = rows.clusters
-    if clusters is not None:
-        weight = np.ones(len(rows)) if rows.weight is None else rows.weight
-        z = critical_value_of_share(totals(clusters, weight * right()), totals(clusters, weight))
-    return wilson(round(share * rows.cases), rows.cases, z)
+    if clusters is None:
+        return wilson(round(share * rows.cases), rows.cases)
+    weight = np.ones(len(rows)) if rows.weight is None else rows.weight
+    hits = totals(clusters, weight * right())
+    sizes = totals(clusters, weight)
+    if not rows.is_sampled:
+        return wilson(round(share * rows.cases), rows.cases, critical_value_of_share(hits, sizes))
+    rate = Share.of(hits, sizes, is_clustered=True, heavy_weight=rows.heavy_weight())
+    return Interval(*rate.bounds(Z_95)) if rate.rows else Interval.undefined("too_few_rows")
 
 
 class Decided(Protocol):
@@ -120,12 +132,12 @@ def class_segments(column: str, key: str, whole: Decided, groups: Sequence[Decid
     segments = []
     for group in groups:
         errors, sizes = _errors_by_cluster(group, cluster_count)
-        error_rate = Share.of(errors, sizes, is_clustered, whole.rows.are_counted)
+        error_rate = Share.of(errors, sizes, is_clustered, whole.rows.are_counted, group.rows.heavy_weight())
         of_the_rest = Share.of(all_errors - errors, all_sizes - sizes, is_clustered, whole.rows.are_counted)
         cases = group.rows.cases
         findings = {key: rate_finding(error_rate, of_the_rest, rare_error_gap(of_the_rest.value), len(groups), cases)}
         estimates = estimates_of(group.metrics, group.intervals)
-        segments.append(Segment(group.rows.name, cases, estimates, cases < SMALL_SEGMENT, findings))
+        segments.append(Segment(group.rows.name, cases, estimates, group.rows.observations < SMALL_SEGMENT, findings))
     overall = {name: whole.metrics[name] for name in whole.intervals}
     return Segments(column, segments, overall, failure="too_seldom_right" if leaves_no_room(1 - overall[key]) else None)
 

@@ -305,8 +305,8 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
 
     @property
     def rarest_class(self) -> float:
-        """Its number of cases."""
-        return self.rows.cases
+        """How many of its cases were really seen."""
+        return self.rows.observations
 
     @property
     def at_its_best(self) -> Self:

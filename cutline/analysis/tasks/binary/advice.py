@@ -190,8 +190,7 @@ class _Adviser:
         return self._by_goal(self.current).cost_per_row <= expected
 
     def _is_sound(self, best: Threshold) -> bool:
-        point = self.choosing.measured.point
-        if min(point.positives, point.negatives) < FEW_POSITIVES:
+        if min(self.choosing.ranking.observed) < FEW_POSITIVES:
             return False
         current = self._by_goal(self.current)
         # The recommended rule is itself off the best one, by about its optimism.

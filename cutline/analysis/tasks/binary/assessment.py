@@ -155,17 +155,27 @@ class BinaryAssessment:
         """For each row, against flagging nothing."""
         if not self.objective.is_plain:
             return _priced_saving_interval(self.ranking, self.rule.as_given, self.objective)
-        outcomes = self.outcomes
         prices = self.objective.prices
         savings = Prices(tp=prices.fn - prices.tp, fp=prices.tn - prices.fp, fn=0.0)
-        return cost_interval(outcomes.counts, savings, outcomes.prevalence, outcomes.counted, outcomes.by_cluster)
+
+        def interval_of(outcomes: Outcomes) -> Interval:
+            return cost_interval(outcomes.counts, savings, outcomes.prevalence, outcomes.counted, outcomes.by_cluster)
+
+        return self.outcomes.allowing_for_heavy_rows(interval_of)
 
     @cached_property
     def outcomes(self) -> Outcomes:
         by_cluster = self.decider.cluster_cells(self.rule.value)
         if by_cluster is not None and self.rule.low is not None:
             by_cluster = np.where(_IS_POSITIVE_CELL, np.asarray(self.decider.cluster_cells(self.rule.low)), by_cluster)
-        return Outcomes(self.point, self.objective, self.ranking.curve.counted, by_cluster)
+        return Outcomes(self.point, self.objective, self.ranking.curve.counted, by_cluster, self._heavy_weights)
+
+    @property
+    def _heavy_weights(self) -> tuple[float, float]:
+        if not self.rows.is_sampled:
+            return 0.0, 0.0
+        is_flagged = self.rule.flags(self.rows)
+        return self.rows.heavy_weight(~is_flagged & ~self.reviewed), self.rows.heavy_weight(is_flagged)
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:

@@ -36,13 +36,16 @@ class Outcomes:
     counted: bool
     """False with fractional weights."""
     by_cluster: Floats | None = None
+    heavy_weights: tuple[float, float] = (0.0, 0.0)
+    """With sampling weights: that of one more row among the cleared, and among the flagged."""
 
     @classmethod
     def added(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
         counts = Averages(tuple(part.counts for part in parts)).pooled
         tables = [part.by_cluster for part in parts if part.by_cluster is not None]
         by_cluster = sum(tables[1:], tables[0]) if tables else None
-        return cls(counts, parts[0].objective, all(part.counted for part in parts), by_cluster)
+        cleared, flagged = np.max([part.heavy_weights for part in parts], axis=0).tolist()
+        return cls(counts, parts[0].objective, all(part.counted for part in parts), by_cluster, (cleared, flagged))
 
     @property
     def prevalence(self) -> float | None:
@@ -78,8 +81,34 @@ class Outcomes:
     def figure(self, key: str) -> float:
         return of_counts(key)(self)
 
+    def allowing_for_heavy_rows(self, interval_of: "Callable[[Outcomes], Interval]") -> Interval:
+        """Few rows with a heavy weight are seen, and those can lack a mistake by chance. This allows for one more."""
+        interval = interval_of(self)
+        for scenario in self._with_one_more_mistake:
+            interval = interval.spanning(interval_of(scenario))
+        return interval
+
+    @cached_property
+    def _with_one_more_mistake(self) -> list["Outcomes"]:
+        if self.by_cluster is None or not any(self.heavy_weights):
+            return []
+        cleared, flagged = self.heavy_weights
+        scenarios = []
+        for extra in ([0.0, 0.0, cleared, 0.0], [0.0, flagged, 0.0, 0.0]):
+            by_cluster = np.vstack([self.by_cluster, extra])
+            counts = Confusion(*(getattr(self.counts, cell) + more for cell, more in zip(CELLS, extra, strict=True)))
+            scenarios.append(Outcomes(counts, self.objective, self.counted, by_cluster))
+        return scenarios
+
     @cached_property
     def intervals(self) -> dict[str, Interval]:
+        intervals = self._plain_intervals
+        for scenario in self._with_one_more_mistake:
+            intervals = {key: interval.spanning(scenario._plain_intervals[key]) for key, interval in intervals.items()}
+        return intervals
+
+    @cached_property
+    def _plain_intervals(self) -> dict[str, Interval]:
         intervals = rate_intervals(self.counts, self.prevalence, self.counted, self.by_cluster)
         intervals |= likelihood_ratio_intervals(self.counts, self.counted, self.by_cluster)
         if self.objective.is_plain:
@@ -90,6 +119,9 @@ class Outcomes:
 
     def drawn_interval(self, key: str) -> Interval:
         """For any of the metrics, from seeded draws of the four shares under Jeffreys's prior."""
+        return self.allowing_for_heavy_rows(lambda outcomes: outcomes._drawn_interval(key))
+
+    def _drawn_interval(self, key: str) -> Interval:
         if not self.counted:
             return Interval.undefined("fractional_weights")
 
@@ -107,7 +139,7 @@ class Outcomes:
 
     def intervals_reaching(self, estimate: Confusion) -> dict[str, Interval]:
         """Stretched to where they would lie around an estimate of the same rows' counts that is itself uncertain."""
-        tp = round(estimate.tp)
-        fp = round(estimate.fp)
+        tp = min(round(estimate.tp), self.counts.positives)
+        fp = min(round(estimate.fp), self.counts.negatives)
         moved = replace(self, counts=Confusion(tp, fp, self.counts.positives - tp, self.counts.negatives - fp))
         return {key: interval.spanning(moved.intervals[key]) for key, interval in self.intervals.items()}

@@ -112,7 +112,7 @@ class Projection:
     @property
     def saving_interval(self) -> Interval:
         """Against flagging nothing."""
-        if self.bootstrap and self.measured.objective.is_plain:
+        if self.bootstrap and self.measured.objective.is_plain and not self.measured.rows.is_sampled:
             return self.bootstrap.saving.scaled(self._volume)
         interval = self.measured.saving_interval.scaled(self._volume)
         return interval.spanning(interval.scaled(1, self.on_own_rows.cost - self.cost))
@@ -131,11 +131,14 @@ class Projection:
     @property
     def few_rows(self) -> dict[str, float]:
         """The kinds of rows that are too few for more than rough figures."""
-        point = self.measured.point
-        classes = {"positives": point.positives, "negatives": point.negatives}
+        measured = self.measured
+        classes = dict(zip(("positives", "negatives"), measured.ranking.observed, strict=True))
+        flagged = measured.point.flagged
+        if measured.rows.is_sampled:
+            flagged = measured.rows.observations_among(measured.flagged)
         few = {kind: rows for kind, rows in classes.items() if 0 < rows < FEW_POSITIVES}
-        if not few and 0 < point.flagged < FEW_POSITIVES and self.measured.ranking.curve.counted:
-            return {"flagged": point.flagged}
+        if not few and 0 < flagged < FEW_POSITIVES and measured.ranking.curve.counted:
+            return {"flagged": flagged}
         return few
 
     @property

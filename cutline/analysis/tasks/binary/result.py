@@ -190,7 +190,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
 
     @property
     def rarest_class(self) -> float:
-        return min(self.measured.point.positives, self.measured.point.negatives)
+        return min(self.ranking.observed)
 
     def interval(self, key: str) -> Interval | None:
         if key.startswith("calibration_"):
@@ -255,7 +255,9 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         if bootstrap is None or bootstrap.out_of_bag is None:
             return None
         outcomes = self.measured.outcomes
-        intervals = outcomes.intervals_reaching(bootstrap.out_of_bag) | {"cost_per_row": bootstrap.cost}
+        intervals = outcomes.intervals_reaching(bootstrap.out_of_bag)
+        if not self.rows.is_sampled:  # no resample has a heavy row that the sample lacks
+            intervals["cost_per_row"] = bootstrap.cost
         new_data = NewData("bootstrap", replace(outcomes, counts=bootstrap.out_of_bag).metrics, intervals)
         if self.objective.is_plain:
             return new_data

@@ -31,7 +31,7 @@ _TESTS_PER_GROUP = 3
 
 def binary_segments(column: str, whole: BinaryAssessment, groups: Sequence[BinaryAssessment]) -> Segments:
     overall = {"recall": whole.point.recall, "fpr": whole.point.fpr, "auc": whole.ranking.curve.auc}
-    by_group = [_rates(_cells(group), whole) for group in groups]
+    by_group = [_rates(_cells(group), whole, group.outcomes.heavy_weights) for group in groups]
     gaps = {
         "flagged_share_ratio": smallest_ratio([rates["flagged"] for rates in by_group]),
         "recall_gap": largest_gap([rates["fnr"] for rates in by_group]),
@@ -69,13 +69,14 @@ def _cells(assessment: BinaryAssessment) -> Floats:
     return np.array([[point.tp, point.fp, point.fn, point.tn]])
 
 
-def _rates(cells: Floats, whole: BinaryAssessment) -> dict[str, Share]:
+def _rates(cells: Floats, whole: BinaryAssessment, heavy_weights: tuple[float, float]) -> dict[str, Share]:
+    heavy_miss, heavy_alarm = heavy_weights
     tp, fp, fn, tn = cells.T
     is_clustered = whole.rows.all_clusters is not None
     counted = whole.ranking.curve.counted
     return {
-        "fnr": Share.of(fn, tp + fn, is_clustered, counted),
-        "fpr": Share.of(fp, fp + tn, is_clustered, counted),
+        "fnr": Share.of(fn, tp + fn, is_clustered, counted, heavy_miss),
+        "fpr": Share.of(fp, fp + tn, is_clustered, counted, heavy_alarm),
         "flagged": Share.of(tp + fp, tp + fp + fn + tn, is_clustered, counted),
     }
 
@@ -94,7 +95,7 @@ def _segment(group: BinaryAssessment, rates: dict[str, Share], whole: BinaryAsse
     estimates = {key: Estimate(value, as_counted.intervals[key]) for key, value in values.items()}
     estimates["cost_per_row"] = Estimate(deployed.cost_per_row, deployed.intervals["cost_per_row"])
 
-    rest = _rates(np.maximum(_cells(whole) - _cells(group), 0), whole)
+    rest = _rates(np.maximum(_cells(whole) - _cells(group), 0), whole, whole.outcomes.heavy_weights)
     in_misses, in_false_alarms = _at_stake(point, whole)
     findings = {
         "recall": rate_finding(rates["fnr"], rest["fnr"], MISS_GAP, tests, in_misses),
@@ -103,10 +104,10 @@ def _segment(group: BinaryAssessment, rates: dict[str, Share], whole: BinaryAsse
     # The decisions settle whether all is well, but a poor ranking is a fault too.
     auc_gap = whole.ranking.auc - group.ranking.auc
     auc_error = standard_error(as_counted.intervals["auc"])
-    rarer_class = min(point.positives, point.negatives)
+    rarer_class = min(group.ranking.observed)
     if rarer_class >= SMALL_SEGMENT and judge_mean(auc_gap, auc_error, AUC_GAP, tests) == "poor":
         findings["auc"] = Finding("poor", auc_gap / AUC_GAP / 2)
-    is_small = point.total < SMALL_SEGMENT or rarer_class < SMALL_CLASS
+    is_small = group.rows.observations < SMALL_SEGMENT or rarer_class < SMALL_CLASS
     return Segment(group.rows.name, point.total, estimates, is_small, findings)
 
 

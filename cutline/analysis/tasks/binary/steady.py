@@ -67,7 +67,8 @@ def steady_ends(ranking: Ranking, objective: Objective) -> Steady:
     def loss(ledger: Ledger) -> Floats:
         return (ledger if priced.columns else Ledger(ledger.counts)).per_row(prevalence).cost(priced.prices)
 
-    choice = steady_choice(resamples.points, loss(resamples.sample), loss(resamples.resampled))
+    cases_per_row = ranking.rows.heavy_weight(ranking.truth) if ranking.rows.is_sampled else 1.0
+    choice = steady_choice(resamples.points, loss(resamples.sample), loss(resamples.resampled), cases_per_row)
     end = End(choice.index, choice.spread)
     picks = choice.of_resamples
     optimism = _optimism(resamples, objective, prevalence, (picks, picks), (end.index, end.index))

@@ -125,7 +125,7 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
 
     @property
     def rarest_class(self) -> float:
-        return rarest(self.measured.classes)
+        return rarest(self.measured.classes, self.rows)
 
     @property
     def notes(self) -> list[Note]:

@@ -82,7 +82,7 @@ class MultilabelResult(ModelResult[LabelRules, MultilabelAssessment]):
 
     @property
     def rarest_class(self) -> float:
-        return rarest(self.measured.classes)
+        return rarest(self.measured.classes, self.rows)
 
     @property
     def fitted(self) -> dict[str, float]:

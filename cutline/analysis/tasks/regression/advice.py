@@ -34,7 +34,9 @@ def advise(current: Shift, parts: Parts, prices: ErrorPrices | None, optimism: f
         return Advice("worse", best, current, saving)
     errors = model_errors(parts.choosing, current.model)
     [cost] = errors.shortfalls.cost([current.value or 0.0], *prices)
-    is_sound = rules_out_much_better(evidence.interval.high + optimism, cost) and parts.choosing.cases >= _FEWEST_ROWS
+    is_sound = (
+        rules_out_much_better(evidence.interval.high + optimism, cost) and parts.choosing.observations >= _FEWEST_ROWS
+    )
     return Advice("sound" if is_sound else "cannot_tell", current, current)
 
 
@@ -44,7 +46,7 @@ def _round_best(current: Shift, rows: Rows, prices: ErrorPrices) -> float:
     shortfalls = model_errors(rows, current.model).shortfalls
     best = shortfalls.best_shift(over, under)
     share = under / (over + under)
-    margin = _ROUNDING_SHARE * math.sqrt(share * (1 - share) / rows.cases)
+    margin = _ROUNDING_SHARE * math.sqrt(share * (1 - share) / rows.observations)
     low, high = shortfalls.ranked.quantiles(np.clip([share - margin, share + margin], 0, 1)).tolist()
     numbers = round_numbers(best, min(low, best), max(high, best))
     return numbers[0] if numbers else float(f"{best:.12g}")

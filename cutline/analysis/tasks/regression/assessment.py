@@ -53,9 +53,15 @@ class ModelErrors:
         errors = self.values
         scale = float(np.abs(errors).max()) or 1.0
         squares = rows.sample.skewed_interval((errors / scale) ** 2).within(0.0)
+        if rows.is_sampled:
+            mae = rows.sample.skewed_interval(np.abs(errors)).within(0.0)
+            mbe = rows.sample.normal_interval(errors)
+        else:
+            mae = mean_interval(np.abs(errors), rows.weight, 0.0, rows.clusters)
+            mbe = mean_interval(errors, rows.weight, clusters=rows.clusters)
         return {
-            "mae": mean_interval(np.abs(errors), rows.weight, 0.0, rows.clusters),
-            "mbe": mean_interval(errors, rows.weight, clusters=rows.clusters),
+            "mae": mae,
+            "mbe": mbe,
             "rmse": squares if np.isnan(squares.low) else Interval(squares.low**0.5, squares.high**0.5).scaled(scale),
         }
 

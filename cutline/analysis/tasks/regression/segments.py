@@ -24,17 +24,20 @@ ERROR_GROWTH = 0.25
 
 def error_segments(column: str, whole: ErrorAssessment, groups: Sequence[ErrorAssessment]) -> Segments:
     sizes = np.array([group.rows.cases for group in groups])
+    seen = np.array([group.rows.observations for group in groups])
     means = np.array([group.metrics["mae"] for group in groups])
     standard_errors = np.array([standard_error(group.intervals["mae"]) for group in groups])
     segments = []
     for index, group in enumerate(groups):
-        findings = {"mae": _against_the_rest(index, sizes, means, standard_errors)}
+        findings = {"mae": _against_the_rest(index, sizes, seen, means, standard_errors)}
         estimates = estimates_of(group.metrics, group.intervals)
-        segments.append(Segment(group.rows.name, sizes[index], estimates, group.rows.cases < SMALL_SEGMENT, findings))
+        segments.append(
+            Segment(group.rows.name, sizes[index], estimates, group.rows.observations < SMALL_SEGMENT, findings)
+        )
     return Segments(column, segments, {key: whole.metrics[key] for key in ("mae", "mbe")})
 
 
-def _against_the_rest(index: int, sizes: Floats, means: Floats, standard_errors: Floats) -> Finding:
+def _against_the_rest(index: int, sizes: Floats, seen: Floats, means: Floats, standard_errors: Floats) -> Finding:
     other_sizes = sizes.copy()
     other_sizes[index] = 0
     if not other_sizes.any():
@@ -47,6 +50,6 @@ def _against_the_rest(index: int, sizes: Floats, means: Floats, standard_errors:
     verdict = judge_mean(gap, error, tolerance, len(sizes))
     # A few rows cannot show how often large errors come.
     fewest_rows = SMALL_CLASS if verdict == "poor" else SMALL_SEGMENT
-    if min(sizes[index], other_sizes.sum()) < fewest_rows:
+    if min(seen[index], seen.sum() - seen[index]) < fewest_rows:
         verdict = "unproven"
     return Finding(verdict, gap / (tolerance or 1e-300), gap * float(sizes[index]))
