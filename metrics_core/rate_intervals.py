@@ -35,7 +35,7 @@ def rate_intervals(
 ) -> dict[str, Interval]:
     """Wilson intervals. Under a deployment prevalence, those of the two classes' rates are combined.
 
-    `by_cluster` holds matrix cluster's tp, fp, fn and tn.
+    `by_cluster` holds each cluster's tp, fp, fn and tn.
     """
     if not counted:
         return dict.fromkeys(RATES, Interval.undefined("fractional_weights"))

@@ -79,7 +79,7 @@ def unlabelled_range(scores: Floats, is_labelled: Bools) -> tuple[float, float, 
 def score_strata(scores: Floats, is_labelled: Bools) -> Ints:
     """Each row's stratum, within which the chance of a label is about even. Each has a label, and ties stay together.
 
-    The scores are cut where that chance jumps, at the round thresholds that people use, and then after every few labels.
+    The scores are cut where that chance jumps, at the round thresholds that people use, and after every few labels.
     """
     order = np.argsort(scores)
     ranked = scores[order]

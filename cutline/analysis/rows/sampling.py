@@ -27,7 +27,7 @@ class Sampling:
 
 
 def sampling_of(data: Predictions, settings: Settings) -> Sampling | None:
-    """None if the labelled rows are taken to be a fair sample. The column that `cutline sample` writes needs no asking."""
+    """None if the labelled rows count as a fair sample. The column that `cutline sample` writes needs no asking."""
     if settings.labelled_by and settings.sampling_weight:
         raise CutlineError("two_corrections")
     if (settings.labelled_by or settings.sampling_weight) and data.roles.weight:

@@ -89,7 +89,7 @@ def labelled_scores(model: Model) -> Floats:
 
 @cached(keep=2)
 def unevenness(data: Predictions, split_column: str | None, time: str | None) -> list[Note]:
-    """A warning if some scores were labelled more often than others, within the same part and the same stretch of time."""
+    """A warning if some scores were labelled more often than others, within one part and one stretch of time."""
     unlabelled = unlabelled_rows(data)
     if len(unlabelled) < _FEWEST_UNLABELLED:
         return []
