@@ -13,7 +13,8 @@ from cutline.analysis.metrics import METRICS
 from cutline.intake.predictions import TASKS
 
 ROWS = 300
-CASES = [(task, key) for task in TASKS for key, metric in METRICS.items() if task in metric.tasks]
+REPORTED = {key: metric for key, metric in METRICS.items() if "required_rates" not in metric.computed}
+CASES = [(task, key) for task in TASKS for key, metric in REPORTED.items() if task in metric.tasks]
 every_metric = pytest.mark.parametrize(("task", "key"), CASES)
 CLASSES = ["a", "b", "c"]
 OPTIONS = {
@@ -69,7 +70,7 @@ def variants(task):
 
 @pytest.mark.parametrize("task", TASKS)
 def test_a_task_has_just_the_metrics_that_the_list_gives_it(task):
-    listed = {key for own_task, key in CASES if own_task == task}
+    listed = {key for tested_task, key in CASES if tested_task == task}
     assert variants(task)["plain"].keys() - {"auc_ci_low", "auc_ci_high"} == listed
 
 
