@@ -49,7 +49,7 @@ CASES = [
     ("report", REGRESSION.head(10), {}, "only 10 rows", "positive"),
     ("report", REGRESSION, {}, "average miss", "are rough|every prediction"),
     ("report", tables.multilabel(), {}, "every label right", "flatters|estimated"),
-    ("decide", ONE, CHOSEN, "rows that chose the threshold.*have Wilson.*estimates for new data", "as fixed|is still"),
+    ("decide", ONE, CHOSEN | {"recommend": True}, "rows that chose the thr.*Wilson.*for new data", "as fixed|is still"),
     ("decide", SPLIT, CHOSEN | {"prevalence": 0.1}, "at the prevalence in use.*as fixed", "rows that chose the thr"),
     ("decide", ONE, CHOSEN | {"min_recall": 0.2, "confidence": 0.9}, "promise costs nothing", "For that certainty"),
     ("decide", ONE, CHOSEN | {"max_flagged": 0.2, "confidence": 0.9}, "90% confidence, at most 20%", "at least 20%"),

@@ -60,7 +60,8 @@ def threshold_offer(workspace: Workspace, t: Translator) -> list[Block]:
         return [Paragraph(t("advice.in_force"), "caption")]
     if is_followed(in_use, workspace.recommendation):
         return []
-    button = Button(t("app.use_threshold"), "advice", in_use.ranking.name, primary=True)
+    label = t("advice.follow" if workspace.recommendation.is_as_predicted else "app.use_threshold")
+    button = Button(label, "advice", in_use.ranking.name, primary=True)
     if in_use.is_as_predicted:
         reminder = t("decide.still_as_predicted")
     else:
