@@ -75,7 +75,7 @@ def test_the_first_screen_warns_of_what_applies_and_nothing_else():
         "“phone”",
         "poorly calibrated",
         "positive cases, so",
-        "is not the best choice",
+        "Another rule",
         "“model_b” makes about",
     )
     cases = [

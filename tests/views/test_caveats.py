@@ -34,7 +34,7 @@ CASES = [
         "Nearest to the limits.*the nearest",
         "chosen for",
     ),
-    ("report", ONE, {"threshold": 2, "cost_fn": 2}, r"does not beat doing nothing here\.", "than doing nothing"),
+    ("report", ONE, {"threshold": 2, "cost_fn": 2}, r"does not beat doing nothing here\.", "(less|more) than doing"),
     (
         "report",
         ONE,

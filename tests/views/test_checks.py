@@ -146,7 +146,7 @@ def test_each_requirement_has_its_direction_its_figure_and_its_verdict():
     close = round(tp / (tp + fn) - 0.015, 2)
     rules = ["recall>=0.5", f"recall>={close}", "precision>=0.95", "flagged_share<=0.1", "flagged_share<=0.5"]
     page = shown("report", FRAME, require=rules)
-    rows = page.table("Verdict")[1:]
+    rows = page.table("interval")[1:]
     assert [re.search("at (least|most) .*", row[0])[0] for row in rows] == [
         "at least 50%",
         f"at least {close:.0%}",

@@ -39,9 +39,9 @@ def test_totals_and_savings_follow_the_volume_and_the_prevalence():
     cost = 7 * (2000 - hits) + 2 * alarms
     text = shown("report", frame, threshold=0.4, cost_fn=7, cost_fp=2, prevalence=0.2, volume=10_000).text
     found = numbers_in(text, r"catches about # of the # .*? misses #, raises # false alarms and costs about #")
-    # Each is rounded to the leading digit of its margin.
-    assert found == [round(hits, -1), 2000, round(2000 - hits, -1), round(alarms, -2), round(cost, -3)]
-    assert numbers_in(text, r"against flagging nothing\s+#") == [round(14_000 - cost, -3)]
+    # Each is rounded to the leading digit of its margin, but keeps two digits.
+    assert found == [round(hits, -1), 2000, round(2000 - hits, -1), round(alarms, -2), round(cost, -2)]
+    assert numbers_in(text, r"against flagging nothing\s+#") == [round(14_000 - cost, -2)]
     assert numbers_in(text, r"against flagging all\s+#") == [round(16_000 - cost, -3)]
 
 

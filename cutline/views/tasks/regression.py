@@ -74,7 +74,10 @@ class RegressionPresenter(Presenter[RegressionResult]):
         if settings.error_prices is None:
             return []
         over, under = settings.error_prices
-        return self._terms_line(self.t("sign.error_costs", over=money(over, settings), under=money(under, settings)))
+        sentences = [self.t("sign.error_costs", over=money(over, settings), under=money(under, settings))]
+        if over != under and self.result.fitted and self.result.rule.value:
+            sentences.append(self.t("sign.leans"))
+        return self._terms_line(*sentences)
 
     def outcomes(self) -> Crowd:
         """After the shift, by whether a prediction is within the model's average error."""
