@@ -78,7 +78,11 @@ class MultilabelPresenter(Presenter[MultilabelResult]):
         return t.sentences(*sentences)
 
     def terms(self) -> list[Block]:
-        return self._terms_line(cell_costs(self.result.settings, self.t))
+        settings = self.result.settings
+        sentences = [cell_costs(settings, self.t)]
+        if settings.prevalence:
+            sentences.append(self.t("sign.label_prevalence", share=numbers.percent(settings.prevalence)))
+        return self._terms_line(*sentences)
 
     def _expected_shares(self) -> Confusion:
         """Of all decisions on a label, for new cases."""

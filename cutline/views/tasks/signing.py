@@ -57,7 +57,7 @@ class Worth:
 def verdict(gravity: Gravity, why: str, action: str, t: Translator) -> Stack:
     name = gravity.name.lower()
     headline = Paragraph(t.sentences(t(f"sign.verdict_{name}"), why), "lead")
-    return Stack([headline, Paragraph(action)], f"cl-verdict cl-verdict-{name}")
+    return Stack([headline, Paragraph(action)], f"cl-ruling cl-ruling-{name}")
 
 
 def crowd(title: str, outcomes: Sequence[tuple[str, float, Mark]], t: Translator) -> Crowd:
