@@ -7,7 +7,7 @@ CONCEPTS = (
     "pr_curve", "cost_matrix", "iso_cost_line", "cost_line", "cost_curve", "envelope", "calibration",
     "reliability_diagram", "recalibration", "averaging", "residual", "split", "cross_validation", "overfitting",
     "bootstrap", "limit", "promise", "standard_error", "confidence_interval", "paired_test", "cluster", "review_band",
-    "decision_curve", "gains_chart", "drift",
+    "decision_curve", "gains_chart", "drift", "sampling_weight",
 )  # fmt: skip
 
 _TAUGHT = {
@@ -23,6 +23,7 @@ _TAUGHT = {
     "calibration": "calibration reliability_diagram",
     "precision-recall": "f1 average_precision break_even pr_curve",
     "uncertainty": "standard_error confidence_interval paired_test",
+    "labels": "sampling_weight",
 }
 LESSON_OF = {key: lesson for lesson, keys in _TAUGHT.items() for key in keys.split()}
 

@@ -48,7 +48,7 @@ def test_every_lesson_works_on_a_phone_in_chinese_with_no_request_and_nothing_st
     page.goto(course_file)
     page.get_by_role("link", name="中文").tap()
     expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")
-    for index in range(13):
+    for index in range(14):
         page.locator("[data-open]").nth(index).tap()
         before = sentence(page).inner_text() + page.locator(".cl-readout").inner_text()
         assert re.search("[一-鿿]", before)

@@ -62,6 +62,13 @@ class Given:
         scores, cases, positives = np.transpose(self.rows)
         return sweep(np.repeat([True, False], len(scores)), [*scores, *scores], [*positives, *(cases - positives)])
 
+    def from_labels(self, weights=None):
+        """The counts at the threshold between the flagged and the cleared, each label weighted by its group."""
+        cases, labelled, positives = np.array(self.rows, dtype=int).T
+        truth = np.concatenate([np.arange(size) < count for size, count in zip(labelled, positives, strict=True)])
+        by_group = cases / labelled if weights is None else weights
+        return sweep(truth, np.repeat([1.0, 0.0], labelled), np.repeat(by_group, labelled)).at(1)
+
 
 def key(answer, **slips):
     return answer, slips
@@ -323,6 +330,27 @@ class Oracles:
         spreads = [key(each.var(ddof=1), by_count=each.var()) for each in (placed.of_positives, placed.of_negatives)]
         return [key(g.curve.auc, loss_for_auc=g.curve.rank_loss), *spreads, key(error, no_root=error**2)]
 
+    def only_alarms(g):
+        misses = numbers_in(g.share)[0] * g.cleared
+        seen = Confusion(g.hits, g.flagged - g.hits, 0, 0)
+        return [recall(seen), recall(replace(seen, fn=misses, tn=g.cleared - misses))]
+
+    def one_weight(g):
+        weighted = g.from_labels()
+        unweighted = g.from_labels([1, 1])
+        assert weighted.flagged == unweighted.flagged
+        weight = weighted.fn / unweighted.fn
+        return [key(weight, chance_for_weight=1 / weight), key(weighted.recall, labels_once=unweighted.recall)]
+
+    def two_weights(g):
+        weighted = g.from_labels()
+        unweighted = g.from_labels([1, 1])
+        return [
+            key(weighted.tp, labels_once=unweighted.tp),
+            key(weighted.fn, labels_once=unweighted.fn),
+            key(weighted.recall, labels_once=unweighted.recall, one_weight=replace(weighted, tp=unweighted.tp).recall),
+        ]
+
 
 NAMES = [name for name in vars(Oracles) if not name.startswith("_")]
 
@@ -363,7 +391,7 @@ def test_a_seed_keeps_its_numbers_in_both_languages_and_every_slip_has_words(run
     english, chinese = (run(MODULES, POSE, ["7"], language) for language in ("en", "zh"))
     # Links and printed sheets that are out in the world depend on these.
     assert Given(english[1]).rows == [[23, 2], [19, 56]]
-    assert sum(field["answer"] for each in english for field in each["fields"]) == pytest.approx(1768.4587857)
+    assert sum(field["answer"] for each in english[:39] for field in each["fields"]) == pytest.approx(1768.4587857)
     for one, other in zip(english, chinese, strict=True):
         assert [field["answer"] for field in one["fields"]] == [field["answer"] for field in other["fields"]]
         assert re.search("[一-鿿]", other["prompt"])

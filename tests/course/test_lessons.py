@@ -106,7 +106,7 @@ def test_every_stop_has_an_address_and_a_whole_frame_whose_arithmetic_holds(run,
         }));
     })"""
     frames = run("course/place course/lessons/lesson course/lessons/list", every_stop, LARGEST_TABLE, language)
-    assert len({each["lesson"] for each in frames}) == 13
+    assert len({each["lesson"] for each in frames}) == 14
     assert [each for each in frames if not (each["isBack"] and each["isDrawn"] and each["canDrag"])] == []
     written = [[each.get(part) for part in ("sentence", "formulas", "tables", "page")] for each in frames]
     assert not re.search(r"(?<!is )undefined(?! at|:)|NaN|Infinity|\d{10}", str(written))
@@ -419,3 +419,47 @@ def test_intervals_cover_and_pairing_helps_as_far_as_the_models_are_alike(run):
     assert paired > 0.7 > 0.3 > apart
     assert unrelated == pytest.approx(unrelated_apart, abs=0.06)
     assert np.diff(small[:, 0]).mean() / np.diff(alike[:, 0]).mean() == pytest.approx(2, abs=0.1)
+
+
+def recalls_from_labels(places_of_misses, labelled):
+    """Unweighted and weighted, from 100 alarms with 60 hits and the first `labelled` of 900 cleared cases."""
+    truth = np.r_[np.arange(100) < 60, np.isin(np.arange(labelled), places_of_misses)]
+    scores = np.repeat([1.0, 0.0], [100, labelled])
+    weights = np.repeat([1, 900 / max(labelled, 1)], [100, labelled])
+    return [sweep(truth, scores).at(1).recall, sweep(truth, scores, weights).at(1).recall]
+
+
+def test_the_recalls_are_those_of_the_labelled_cases_with_and_without_weights(lesson, run):
+    labels = lesson("labels")
+    misses = run("course/lessons/labels", "(m) => Array.from({length: 21}, (_, draw) => m.placesOfMisses(draw))")
+    kinds = set()
+    for frame in labels.frames("draw", labelled=[0, 25, 100, 175, 875, 900]):
+        unweighted, weighted = recalls_from_labels(misses[frame.draw], frame.labelled)
+        seen = sum(place < frame.labelled for place in misses[frame.draw])
+        assert len(frame.mark("cases", symbol="diamond")["x"]) == seen
+        assert frame.mark("recall", symbol="square")["y"] == pytest.approx([unweighted])
+        if frame.labelled == 0:
+            assert (frame.results, frame.said) == ([1], [1, 0.4])
+            continue
+        assert frame.results == shown([unweighted, 900 / frame.labelled, weighted])
+        assert frame.ring("recall") == pytest.approx([frame.labelled, weighted])
+        if frame.labelled == 900:
+            assert [*frame.said, unweighted, weighted] == pytest.approx([1, 0.4, 0.4, 0.4])
+        elif seen == 0:
+            assert frame.said == [frame.labelled, 1, 0.4]
+        else:
+            assert frame.said == shown([frame.labelled, seen, unweighted, weighted, 0.4])
+        kinds.add(seen > 0)
+    assert kinds == {True, False}
+    assert list(labels.quiz.values()) == shown([100, 100, 900, 9, *recalls_from_labels(misses[1], 100), 0.4])
+
+
+def test_weighted_recall_centres_on_the_truth_and_unweighted_recall_stays_too_high(lesson):
+    labels = lesson("labels")
+    frames = labels.frames(marks=False, labelled=[100], draw=range(1, 401))
+    unweighted, _, weighted = np.transpose([frame.results for frame in frames])
+    assert unweighted.min() > 0.7
+    assert np.median(weighted) == pytest.approx(0.4, abs=0.03)
+    on_the_slider = weighted[:20]
+    assert min((on_the_slider < 0.4).sum(), (on_the_slider > 0.4).sum()) >= 5
+    assert abs(labels.quiz["weighted"] - 0.4) < (labels.quiz["unweighted"] - 0.4) / 4

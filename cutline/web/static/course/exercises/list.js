@@ -6,6 +6,7 @@ import { isFair } from "./check.js";
 import { calibration, costCurve, costs, crossing } from "./costs.js";
 import { precisionRecall, ranking, roc } from "./curves.js";
 import { regression } from "./errors.js";
+import { labels } from "./labels.js";
 import { accuracy, averages, threshold } from "./matrix.js";
 import { promise, uncertainty } from "./samples.js";
 
@@ -26,6 +27,7 @@ const EXERCISES = {
   calibration,
   "precision-recall": precisionRecall,
   uncertainty,
+  labels,
 };
 
 /**

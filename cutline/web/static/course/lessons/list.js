@@ -6,6 +6,7 @@ import { calibration } from "./calibration.js";
 import { costCurve } from "./cost_curve.js";
 import { costs } from "./costs.js";
 import { crossing } from "./crossing.js";
+import { labels } from "./labels.js";
 import { precisionRecall } from "./precision_recall.js";
 import { promise } from "./promise.js";
 import { ranking } from "./ranking.js";
@@ -29,5 +30,6 @@ export const LESSONS = {
   calibration,
   "precision-recall": precisionRecall,
   uncertainty,
+  labels,
 };
 export const LESSON_KEYS = Object.keys(LESSONS);
