@@ -19,9 +19,27 @@ from cutline.ui.http.api import COOKIE
 
 ROOT = Path(__file__).parents[2]
 WAIT_MS = 30_000
-DESKTOP = {"viewport": {"width": 1440, "height": 900}, "locale": "en-US"}
-# No name resolves, which keeps requests inside without intercepting them: that would switch the cache off.
-FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu", "--disable-software-rasterizer"]
+DESKTOP = {"viewport": {"width": 1440, "height": 900}, "locale": "en-US", "reduced_motion": "reduce"}
+UNWANTED_FEATURES = (
+    # Each window would load web pages of its own for an address bar that nobody sees.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "PreloadTopChromeWebUI"),
+    # A tab that keeps its process keeps its compiled scripts.
+    *("RenderDocument", "SpareRendererForSitePerProcess", "ProactivelySwapBrowsingInstance", "BackForwardCache"),
+    # This list replaces Playwright's own, which has these.
+    *("PaintHolding", "HttpsUpgrades", "MediaRouter", "OptimizationHints", "NetworkTimeServiceQuerying", "AimEnabled"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "LensOverlay", "PreconnectToSearch"),
+)
+FLAGS = [
+    # No name resolves, which keeps requests inside without intercepting them: that would switch the cache off.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-smooth-scrolling",
+    "--disable-site-isolation-trials",
+    # Pages live for seconds, too short for optimising their scripts or collecting their garbage to pay.
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --min-semi-space-size=64",
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
+]
 expect.set_options(timeout=WAIT_MS)
 
 
@@ -102,7 +120,8 @@ def shared_tab(browser):
 
 def become_new_visitor(page):
     """The server knows a visitor by the cookie alone."""
-    page.goto("about:blank")
+    if page.url != "about:blank":
+        page.goto("about:blank")
     cookie = {"name": COOKIE, "value": secrets.token_urlsafe(32), "url": "http://127.0.0.1", "httpOnly": True}
     page.context.add_cookies([cookie])
 

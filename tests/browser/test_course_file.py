@@ -42,10 +42,29 @@ def exercise(page, name):
     return page.locator(f'[data-exercise="{name}"]')
 
 
+def check_that_a_finger_scrolls_past_a_chart_and_drags_only_sideways(page):
+    touch = page.context.new_cdp_session(page)
+
+    def swipe(across, down):
+        box = page.locator("canvas").bounding_box()
+        x, y = box["x"] + 100, box["y"] + 60
+        for kind, share in (("touchStart", 0), *(("touchMove", step / 6) for step in range(1, 7))):
+            point = {"x": x + share * across, "y": y + share * down}
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe(250, 4)
+    expect(page.get_by_test_id("tp")).to_have_text("0")
+    swipe(4, -120)
+    page.wait_for_function("() => scrollY > 50")
+    expect(page.get_by_test_id("tp")).to_have_text("0")
+
+
 def test_every_lesson_works_on_a_phone_in_chinese_with_no_request_and_nothing_stored(visitor, course_file):
     page, requests = visitor(offline=True, **PHONE), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(course_file)
+    check_that_a_finger_scrolls_past_a_chart_and_drags_only_sideways(page)
     page.get_by_role("link", name="中文").tap()
     expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")
     for index in range(14):
@@ -62,26 +81,6 @@ def test_every_lesson_works_on_a_phone_in_chinese_with_no_request_and_nothing_st
     assert [url for url in requests if not url.startswith("data:")] == [course_file]
     assert page.context.storage_state() == {"cookies": [], "origins": []}
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
-
-
-def test_a_finger_scrolls_past_a_chart_and_drags_only_sideways(visitor, course_file):
-    page = visitor(**PHONE)
-    page.goto(course_file)
-    touch = page.context.new_cdp_session(page)
-
-    def swipe(across, down):
-        box = page.locator("canvas").bounding_box()
-        x, y = box["x"] + 100, box["y"] + 60
-        for kind, share in (("touchStart", 0), *(("touchMove", step / 6) for step in range(1, 7))):
-            point = {"x": x + share * across, "y": y + share * down}
-            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    swipe(250, 4)
-    expect(page.get_by_test_id("tp")).to_have_text("0")
-    swipe(4, -120)
-    page.wait_for_function("() => scrollY > 50")
-    expect(page.get_by_test_id("tp")).to_have_text("0")
 
 
 def test_a_link_opens_its_lesson_and_sliders_and_two_quick_moves_both_count(visitor, course_file):

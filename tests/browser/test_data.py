@@ -20,16 +20,35 @@ from tests.browser.conftest import become_new_visitor, serving
 from tests.data import AWKWARD, binary_frame, counts_at
 
 
-def test_data_and_settings_survive_a_reload_but_not_a_copied_url(visitor, page, server):
+def test_a_first_visit_and_what_survives_a_reload_but_not_a_copied_url(visitor, page, server):
     stranger = page
-    page = visitor()  # a first visit, so that the cookie is the server's own
+    page = visitor(locale="zh-CN")  # a first visit, so that the cookie is the server's own
+
+    # The page is not blank while the charts load.
+    held = []
+    page.route("**/plotly.min.js", lambda route: held.append(route))
+    page.goto(server)
+    expect(page.locator(".cl-waiting").first).to_have_css("opacity", "1")
+    held[0].continue_()
+    expect(page.get_by_test_id("tp")).not_to_be_empty()
+    expect(page.locator(".cl-waiting")).to_have_count(0)
+    page.unroute_all()
+
+    # The language follows the browser until it is switched.
+    expect(page.get_by_text("混淆矩阵")).to_be_visible()
+    page.get_by_text("English").click()
+    expect(page.get_by_text("Confusion matrix")).to_be_visible()
+
     frame = binary_frame()
-    explore(page, server, frame, "private.csv")
+    go(page, "Data")
+    upload(page, "private.csv", frame)
+    go(page, "Explore")
     type_into(page, "threshold", "0.37")
     type_into(page, "cost-fn", "6")
     settle(page)
-    go(page, "Decide")
+    go(page, "Glossary")
     page.reload()
+    expect(page.get_by_role("cell", name="Precision 查准率", exact=True)).to_be_visible()
     go(page, "Explore")
     expect(page.get_by_test_id("cost-fn-value")).to_have_value("6")
     assert (threshold(page), counts(page)) == (0.37, counts_at(frame, 0.37))
@@ -76,7 +95,7 @@ def test_a_sheet_is_picked_and_the_truth_joined_from_a_second_file(page, server)
     expect(page.get_by_test_id("tp")).to_have_text(str(counts_at(frame.head(300), 0.5)["tp"]))
 
 
-def test_a_pasted_confidence_is_converted_and_can_be_undone(page, server):
+def test_a_refused_paste_stays_and_a_pasted_confidence_is_converted_and_can_be_undone(page, server):
     rows = [
         "label\tprediction_label\tprediction_score",
         "1\t1\t0.9",
@@ -87,6 +106,13 @@ def test_a_pasted_confidence_is_converted_and_can_be_undone(page, server):
     ]
     page.goto(f"{server}/data")
     page.get_by_text("Paste a table").click()
+    refused = 'label,score\n1,0.9\n0,"0.2\n1,0.7'
+    page.locator("textarea").fill(refused)
+    page.get_by_role("button", name="Use this table").dblclick()
+    expect(page.get_by_role("alert")).to_have_count(1)
+    settle(page)
+    expect(page.locator("textarea")).to_have_value(refused)
+
     page.locator("textarea").fill("\n".join(rows))
     page.get_by_role("button", name="Use this table").click()
     expect(page.get_by_text("It was converted")).to_be_visible()
@@ -157,14 +183,3 @@ def test_a_deep_link_as_the_first_request_and_data_that_expires(page, tmp_path):
         page.wait_for_timeout(8000)
         page.get_by_role("button", name="Download the report").click()
         expect(page.get_by_text("has expired").first).to_be_visible()
-
-
-def test_the_language_follows_the_browser_and_the_switch_survives_a_reload(visitor, server):
-    page = visitor(locale="zh-CN")
-    page.goto(server)
-    expect(page.get_by_text("混淆矩阵")).to_be_visible()
-    page.get_by_text("English").click()
-    expect(page.get_by_text("Confusion matrix")).to_be_visible()
-    go(page, "Glossary")
-    page.reload()
-    expect(page.get_by_role("cell", name="Precision 查准率", exact=True)).to_be_visible()

@@ -120,7 +120,7 @@ def chart_as(page, chart, extension):
     return downloaded(page, page.locator(f"[data-chart={chart}] [data-save={extension}]"))
 
 
-def test_it_fits_the_window_and_its_charts_download(page, server):
+def test_it_fits_the_window_and_its_charts_download_and_are_marked_rightly(page, server):
     page.goto(f"{server}/?lang=zh")
     expect(page.locator("[data-chart=costCurve] svg").first).to_be_visible()
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
@@ -135,7 +135,7 @@ def test_it_fits_the_window_and_its_charts_download(page, server):
     assert f"AUC {auc(curve.iloc[:, 1], curve.iloc[:, 2]):.3f}" in curve.series.iloc[0]
 
     buttons = page.locator("[data-chart=roc]").get_by_role("button")
-    for leave in (lambda: page.keyboard.press("Escape"), page.locator("h1").click):
+    for leave in (lambda: page.keyboard.press("Escape"), page.locator(".cl-lead").click):
         buttons.press("Enter")
         page.keyboard.press("Tab")
         expect(buttons).to_have_text(["", "SVG", "PNG", "CSV"])
@@ -143,9 +143,7 @@ def test_it_fits_the_window_and_its_charts_download(page, server):
         leave()
         expect(buttons).to_have_count(1)
 
-
-def test_marks_stand_where_plotly_draws_the_same_values(page, server):
-    page.goto(server)
+    # The marks stand where Plotly draws the same values.
     expect(page.locator("[data-chart=roc] .scatterlayer path.js-line").first).to_be_attached()
     diagonal = page.locator("[data-chart=roc] .scatterlayer path.js-line").first.bounding_box()
     page.get_by_test_id("threshold").press("Home")
@@ -159,13 +157,3 @@ def test_marks_stand_where_plotly_draws_the_same_values(page, server):
     )
     assert diagonal["width"] == pytest.approx(diagonal["height"], abs=1)
     assert ink > 200
-
-
-def test_a_first_visit_is_not_blank_while_the_charts_load(page, server):
-    held = []
-    page.route("**/plotly.min.js", lambda route: held.append(route))
-    page.goto(server)
-    expect(page.locator(".cl-waiting").first).to_have_css("opacity", "1")
-    held[0].continue_()
-    expect(page.get_by_test_id("tp")).not_to_be_empty()
-    expect(page.locator(".cl-waiting")).to_have_count(0)

@@ -13,6 +13,11 @@ from tests.browser.actions import counts, hold_and_move, threshold
 from tests.browser.conftest import ROOT, serving
 from tests.data import binary_frame, counts_at
 
+# Parts of JupyterLab that a notebook does not need, and that are slow to start.
+UNUSED_EXTENSIONS = """cell-toolbar celltags console csvviewer debugger extensionmanager fileeditor help htmlviewer
+imageviewer inspector launcher logconsole lsp markdownviewer mermaid metadataform pluginmanager running settingeditor
+terminal toc tooltip workspaces"""
+
 
 def in_cell(frame):
     expect(frame.get_by_test_id("tp")).not_to_be_empty()
@@ -65,12 +70,17 @@ print("now", own.policy.threshold, own.policy.costs["cost_fn"], own.metrics.tp[o
 def jupyterlab(folder):
     """With folders of its own, and nothing that looks for news or updates."""
     options = {
-        "ServerApp": {"ip": "127.0.0.1", "open_browser": False, "allow_root": True, "log_level": "ERROR"},
+        "ServerApp": {"ip": "127.0.0.1", "open_browser": False, "allow_root": True, "log_level": "ERROR"}
+        | {"terminals_enabled": False, "jpserver_extensions": {"jupyter_lsp": False, "jupyterlab": True}},
         "IdentityProvider": {"token": ""},
         "LabApp": {"news_url": None, "extension_manager": "readonly", "expose_app_in_browser": True}
         | {"check_for_updates_class": "jupyterlab.NeverCheckForUpdate"},
     }
     (folder / "jupyter_server_config.json").write_text(json.dumps(options))
+    (folder / "labconfig").mkdir()
+    disabled = [f"@jupyterlab/{name}-extension" for name in UNUSED_EXTENSIONS.split()]
+    page_config = {"disabledExtensions": dict.fromkeys(disabled, True), "buildCheck": False}
+    (folder / "labconfig" / "page_config.json").write_text(json.dumps(page_config))
     own = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"), str(folder))
     if installed := os.environ.get("CUTLINE_INSTALLED"):  # the kernel then has the wheel, and not the checkout
         python = installed.replace("bin/cutline", "bin/python")

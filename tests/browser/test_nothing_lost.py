@@ -107,18 +107,7 @@ def test_an_older_tab_does_not_undo_a_newer_one(page, server):
     expect(in_force(newer, "costs")).to_contain_text("miss 25")
 
 
-def test_a_refused_paste_stays_in_its_box(page, server):
-    text = 'label,score\n1,0.9\n0,"0.2\n1,0.7'
-    page.goto(f"{server}/data")
-    page.get_by_text("Paste a table").click()
-    page.locator("textarea").fill(text)
-    page.get_by_role("button", name="Use this table").dblclick()
-    expect(page.get_by_role("alert")).to_have_count(1)
-    settle(page)
-    expect(page.locator("textarea")).to_have_value(text)
-
-
-def test_the_report_keeps_its_choices_and_holds_the_last_edit(page, server):
+def test_the_report_keeps_its_choices_holds_the_last_edit_and_is_its_owners_alone(page, visitor, server):
     explore(page, server, binary_frame())
     go(page, "Report")
     page.get_by_role("radio", name="中文").check()
@@ -130,11 +119,7 @@ def test_the_report_keeps_its_choices_and_holds_the_last_edit(page, server):
     assert "Typed a moment ago" in report
     assert "混淆矩阵" in report
 
-
-def test_a_download_is_its_owners_alone(page, visitor, server):
     stranger = visitor()
-    explore(page, server, binary_frame())
-    go(page, "Report")
     assert stranger.request.get(server).ok  # which gives the stranger a cookie
     with page.expect_request("**/download*") as asked:
         assert json.loads(downloaded(page, page.get_by_role("button", name="Metrics (JSON)")))["rows"] == 400
