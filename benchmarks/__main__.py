@@ -22,6 +22,7 @@ from benchmarks.engine import count_parquet
 from benchmarks.features import measure_features
 from benchmarks.labels import check_labels
 from benchmarks.pages import measure_pages
+from benchmarks.picking import check_picking
 from benchmarks.verdicts import check_verdicts
 
 PARTS = (
@@ -38,6 +39,7 @@ PARTS = (
     "verdicts",
     "advice",
     "labels",
+    "picking",
 )
 _PACKAGES = ("numpy", "pandas", "scikit-learn", "rapidstats", "duckdb", "streamlit")
 
@@ -71,6 +73,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "verdicts": lambda: check_verdicts(400),
             "advice": lambda: check_advice(200),
             "labels": lambda: check_labels(400),
+            "picking": lambda: check_picking(400),
             "neighbour": lambda: measure_neighbour(rows, folder, port),
             "classroom": lambda: run_classroom(visitors, folder, port),
         }

@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from cutline.api.counts import ScoreCounts, count_scores
     from cutline.api.evaluate import evaluate
+    from cutline.api.labelling import sample_to_label
     from cutline.api.review import Review
     from cutline.text.messages import CutlineError
 
-__all__ = ["CutlineError", "Review", "ScoreCounts", "count_scores", "evaluate"]
+__all__ = ["CutlineError", "Review", "ScoreCounts", "count_scores", "evaluate", "sample_to_label"]
 _HOMES = {
     "CutlineError": "cutline.text.messages",
     "Review": "cutline.api.review",
     "ScoreCounts": "cutline.api.counts",
     "count_scores": "cutline.api.counts",
     "evaluate": "cutline.api.evaluate",
+    "sample_to_label": "cutline.api.labelling",
 }
 
 

@@ -115,7 +115,7 @@ def _systematic(chances: Floats, rows: int, random: np.random.Generator) -> Ints
 
 
 def labels_for_width(labels: int, half_width: float, rows: int, narrowest: float, wanted: float) -> float:
-    """How many labels in all give the `wanted` half-width, which lies between today's and that with all `rows` labelled.
+    """How many labels in all give the `wanted` half-width, which is between today's and that of all `rows`.
 
     The variance is taken to be linear in one over the labels. For a fair sample that is the usual square-root law.
     """

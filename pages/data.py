@@ -3,6 +3,7 @@
 from cutline.text import Translator
 from cutline.text.messages import QuestionError
 from cutline.ui.controls import navigation, understanding
+from cutline.ui.controls.labelling import label_next
 from cutline.ui.controls.offers import notices_with_offers
 from cutline.ui.controls.sources import sources
 from cutline.ui.session.dataset import Pending
@@ -18,6 +19,7 @@ PREVIEW_ROWS = 6
 def data(workspace: Workspace, t: Translator) -> list[Block]:
     pending = workspace.pending
     blocks = _question(workspace, pending, t) if pending else _loaded(workspace, t)
+    blocks += label_next(workspace, t)
     blocks += understanding.choices(workspace, t)
     if workspace.proposal:
         blocks += understanding.columns_table(workspace, workspace.proposal, t)

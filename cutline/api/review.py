@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from cutline.analysis.checks.labels_needed import LabelsNeeded, labels_needed
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.options import Options
 from cutline.analysis.tasks.binary.result import BinaryResult
@@ -93,6 +94,10 @@ class Review:
         if not (isinstance(result, BinaryResult) and result.ranking.has_scores):
             raise CutlineError("no_threshold_table")
         return exports.threshold_frame(result.measured)
+
+    def labels_needed(self, half_width: float) -> LabelsNeeded:
+        """About how many more labels would narrow the main interval to this. For binary data it is recall's."""
+        return labels_needed(self._evaluation.leading, half_width)
 
     def figure(self, name: str, *, lang: Language | None = None) -> "Figure":
         """One of `figure_names` as a Plotly figure."""

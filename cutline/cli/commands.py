@@ -12,11 +12,11 @@ import click
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.api.sources import Sources
-from cutline.cli.options import PATH, language_option, shared_options
+from cutline.cli.options import PATH, language_option, reading_options, shared_options
 from cutline.cli.progress import progress
 from cutline.outputs import exports
 from cutline.outputs.document import document
-from cutline.text import Language, Translator, printable
+from cutline.text import Language, Translator, numbers, printable
 from cutline.text.messages import CutlineError, QuestionError
 
 FAILED = 1
@@ -165,6 +165,40 @@ def report(
     with progress("writing", Translator(lang)):
         review.save_report(output)
     click.echo(printable(Translator(lang)("cli.wrote", file=str(output))))
+
+
+@cutline.command()
+@click.argument("files", type=PATH, nargs=-1, required=True)
+@click.option("--rows", type=int, required=True, help="How many new rows to pick.")
+@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="The CSV file to write.")
+@click.option("--threshold", type=float, default=0.5, show_default=True, help="Rows are flagged from this score up.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="The same seed picks the same rows.")
+@click.option("--score", metavar="COLUMN", help="The score to pick by (guessed if left out).")
+@click.option("--lower-is-positive", metavar="COLUMN", help="A score whose small values mean positive.")
+@click.option("--truth", metavar="COLUMN", help="The labels so far (guessed if left out).")
+@reading_options
+@language_option
+def sample(
+    files: tuple[Path, ...], rows: int, output: Path, threshold: float, seed: int, lang: Language, **given: Any
+) -> None:
+    """Pick the rows of a file whose labels would teach most. For another round, add the last one, filled in."""
+    from cutline.api.labelling import checked_threshold, read_pool
+
+    click.get_current_context().meta["language"] = lang
+    t = Translator(lang)
+    truth_file = given.pop("truth_file")
+    _require_not_input(output, [*files, truth_file])
+    with progress("reading", t):
+        pool = read_pool(Sources.of(files, truth_file, None, given))
+    picked = pool.picked(rows, checked_threshold(threshold), seed)
+    exports.write_whole(output, exports.csv_bytes(picked))
+    assert pool.score is not None
+    share = numbers.percent(float((pool.scores >= pool.sign * threshold).mean()))
+    basis = {"column": pool.score.name, "threshold": numbers.typeable(threshold), "share": share}
+    wrote = t("labelling.wrote", rows=rows, file=str(output), **basis)
+    earlier = len(picked) - rows
+    kept = t("labelling.kept", count=earlier, column=pool.truths[0].name) if earlier else ""
+    click.echo(printable(t.sentences(wrote, kept, t("labelling.then_evaluate"))))
 
 
 @cutline.command()

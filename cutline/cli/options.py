@@ -68,6 +68,13 @@ def _details(record: Setting) -> dict[str, Any]:
     return details
 
 
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    for flag in reversed(("--sheet", "--decimal", "--encoding", "--truth-file", "--join-on")):
+        summary, details = _FILES[flag]
+        command = click.option(flag, help=summary, **details)(command)
+    return command
+
+
 def shared_options(command: Callable[..., None]) -> Callable[..., None]:
     settings = {option_of(name): (record.help, _details(record)) for name, record in SETTINGS.items()}
     for flag, (summary, details) in reversed((_ROLES | settings | _FILES).items()):

@@ -71,6 +71,8 @@ VALIDATION = _words(
 )
 TEST = _words("test testing tst holdout heldout outofsample oot 测试")
 SPLIT = _words("split partition subset set dataset 划分 数据集")
+# The column that `cutline sample` writes.
+SAMPLING_WEIGHT = "sampling_weight"
 FOLD = _words("fold folds kfold resample 折")
 PART_FILLER = _words("is set data split sample id idx index k cv no nr number num 集 数据 号 数 交叉")
 SPLIT_NAME = SPLIT | PART_FILLER | TRAIN | TEST

@@ -57,7 +57,7 @@ def judge(condition: Condition, result: AnyResult) -> Requirement:
         verdict = "fail"
     elif not result.rows.is_training:  # rows that the model learnt from prove nothing about others
         if math.isnan(estimate.value) or not condition.is_shown_by(estimate.interval):
-            more_rows = _more_rows(
+            more_rows = more_rows_for(
                 result.rows.observations, condition.margin(estimate.value), abs(estimate.value - worse_end)
             )
         else:
@@ -104,7 +104,7 @@ def _rests_on(key: str, result: AnyResult) -> tuple[str, float] | None:
     return kind, getattr(result.measured.point, kind)
 
 
-def _more_rows(cases: float, margin: float, half_width: float) -> int | None:
+def more_rows_for(cases: float, margin: float, half_width: float) -> int | None:
     """An interval narrows with the root of the rows."""
     if not half_width > margin > 1e-9 * half_width:
         return None

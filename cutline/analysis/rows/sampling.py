@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.analysis.rows import weights
 from cutline.analysis.rows.selection import Rows
-from cutline.analysis.rows.unlabelled import unevenness
+from cutline.analysis.rows.unlabelled import unevenness, unlabelled_rows
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Predictions
 from cutline.text.messages import CutlineError, Note, note
@@ -63,7 +63,7 @@ def sampling_notes(
         sizes = {"labels": len(measured), "cases": round(measured.cases), "worth": min(round(worth), len(measured))}
         if sampling.labelled_by:
             return [note("labelled_by", column=sampling.labelled_by, **sizes)]
-        return [note("sampling_weight", column=sampling.weight_column, **sizes)]
+        return [note("sampling_weight", column=sampling.weight_column, **sizes), *_unfinished(data, sampling)]
     notes = list(unevenness(data, split_column, settings.time))
     if settings.sampling_weight is None:
         for column in data.table.columns.values():
@@ -72,3 +72,12 @@ def sampling_notes(
                 notes.append(Note("sampling_weight_unused", {"column": column.name}, is_urgent=True))
                 break
     return notes
+
+
+def _unfinished(data: Predictions, sampling: Sampling) -> list[Note]:
+    """A warning if rows that `cutline sample` picked are still without their truth."""
+    unlabelled = unlabelled_rows(data).table
+    if sampling.weight_column != weights.OWN_COLUMN or weights.OWN_COLUMN not in unlabelled.columns:
+        return []
+    count = int(np.count_nonzero(unlabelled.columns[weights.OWN_COLUMN].numbers > 0))
+    return [Note("sample_unfinished", {"count": count, "rows": count + data.rows}, is_urgent=True)] if count else []

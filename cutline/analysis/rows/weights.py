@@ -14,7 +14,7 @@ from metrics_core.inputs import Bools, Floats, Ints
 from metrics_core.sampling import score_strata, stratum_weights, unlabelled_range
 
 # The column that `cutline sample` writes.
-OWN_COLUMN = "sampling_weight"
+OWN_COLUMN = vocabulary.SAMPLING_WEIGHT
 
 _SAMPLING_WORDS = frozenset({"sampling", "sample", "survey", "design", "inverse", "propensity", "抽样"})
 _SAMPLING_NAMES = frozenset({"ipw", "iptw", "pweight", "pwt", "抽样权重"})

@@ -12,6 +12,7 @@ from cutline.intake import limits
 from cutline.intake.numbers import DecimalMark
 from cutline.intake.read.formats import read_bytes
 from cutline.intake.read.join import join
+from cutline.intake.read.returned import is_drawn_from, with_labels_of
 from cutline.intake.read.tidy import distinct_names, numbered, tidy
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, Note, QuestionError, distinct
@@ -123,7 +124,7 @@ class File:
 def read_files(files: Sequence[File], truth: File | None = None, reading: Reading | None = None) -> Table:
     """The files as one table, joined to the file of true values if there is one.
 
-    Several files are one model each, unless they are named as the parts of one table.
+    Several files are one model each, unless they are named as the parts of one table, or one is a sample of the other.
     """
     reading = reading or Reading()
     if len(files) > 1 and all(_PART.fullmatch(file.name) for file in files):
@@ -131,6 +132,10 @@ def read_files(files: Sequence[File], truth: File | None = None, reading: Readin
     if len(files) > limits.MODELS:
         raise CutlineError("too_many_models", count=len(files), limit=limits.MODELS)
     tables = [file.table(reading) for file in files]
+    if len(tables) == 2 and truth is None:
+        sample, whole = sorted(tables, key=lambda table: len(table.frame))
+        if is_drawn_from(sample, whole):
+            return with_labels_of(sample, whole, reading.join_on)
     table = tables[0] if len(tables) == 1 else _stacked(tables, reading.join_on[:1])
     if truth is None:
         return table
@@ -139,6 +144,8 @@ def read_files(files: Sequence[File], truth: File | None = None, reading: Readin
     except QuestionError as question:
         question.option = "truth_sheet"
         raise
+    if is_drawn_from(truths, table):
+        return with_labels_of(truths, table, reading.join_on)
     return join(table, truths, reading.join_on)
 
 

@@ -21,7 +21,7 @@ def join(predictions: Table, truth: Table, on: Sequence[str] = ()) -> Table:
     names = on or [_shared_id(predictions, truth)]
     prediction_ids = predictions.column(names[0])
     truth_ids = truth.column(names[-1])
-    prediction_codes, truth_codes, code_count = _id_codes(prediction_ids, truth_ids)
+    prediction_codes, truth_codes, code_count = id_codes(prediction_ids, truth_ids)
     # How many rows have each id.
     prediction_counts = np.bincount(prediction_codes, minlength=code_count)
     truth_counts = np.bincount(truth_codes, minlength=code_count)
@@ -68,7 +68,7 @@ def _id_notes(code: str, table: Table, ids: Column, is_affected: Bools) -> list[
     return [note(code, count=int(is_affected.sum()), file=table.name, ids=tuple(examples))]
 
 
-def _id_codes(left: Column, right: Column) -> tuple[Ints, Ints, int]:
+def id_codes(left: Column, right: Column) -> tuple[Ints, Ints, int]:
     """Each column's ids as codes, and the number of codes. Equal ids get equal codes, from 1; a missing id gets 0."""
     sides = [left.ids, right.ids]
     if left.cells.dtype.kind != right.cells.dtype.kind:

@@ -10,6 +10,7 @@ from cutline.outputs.document import document, plain
 from cutline.outputs.report.document import report_html
 from cutline.text import Translator
 from cutline.ui.controls.listings import LISTINGS
+from cutline.ui.session import labelling
 from cutline.ui.session.workspace import Workspace
 
 
@@ -62,6 +63,10 @@ def _recommended_decisions(workspace: Workspace, _t: Translator) -> bytes:
     return exports.csv_bytes(exports.decisions_frame(workspace.recommendation))
 
 
+def _to_label(workspace: Workspace, _t: Translator) -> bytes:
+    return exports.csv_bytes(labelling.to_label(workspace))
+
+
 _FILES: dict[str, Callable[[Workspace, Translator], bytes | str]] = {
     "review.html": _report,
     "cutline-settings.json": _settings,
@@ -69,6 +74,7 @@ _FILES: dict[str, Callable[[Workspace, Translator], bytes | str]] = {
     "metrics.json": _metrics_json,
     "thresholds.csv": _thresholds_csv,
     "thresholds.json": _thresholds_json,
+    "to_label.csv": _to_label,
     "decisions.csv": _decisions,
     "decisions-in-use.csv": _decisions_in_use,
     "recommended-decisions.csv": _recommended_decisions,

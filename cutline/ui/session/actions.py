@@ -15,7 +15,7 @@ from cutline.intake.numbers import parse_numbers
 from cutline.intake.read import File
 from cutline.text import numbers
 from cutline.text.messages import CutlineError, QuestionError
-from cutline.ui.session import agreed_actions, data_actions
+from cutline.ui.session import agreed_actions, data_actions, labelling
 from cutline.ui.session.workspace import Workspace
 from metrics_core.choice import Goal
 
@@ -212,8 +212,13 @@ def _committing(change: Callable[[Workspace, str], Settings]) -> Callable[[Works
 
 
 def select(workspace: Workspace, name: str, value: str) -> None:
-    if name in _SELECTIONS:
+    if name in _SELECTIONS or name == labelling.SCORE:
         workspace.selected[name] = value
+
+
+def set_labelling(workspace: Workspace, name: str, text: str) -> None:
+    if name in (labelling.ROWS, labelling.THRESHOLD, labelling.HALF_WIDTH):
+        labelling.set_number(workspace, name, typed_number(text) if text.strip() else None)
 
 
 # Each takes the control's name and its value. One that opens other data returns its workspace.
@@ -230,6 +235,7 @@ ACTIONS: dict[str, Callable[[Workspace, str, str], Workspace | None]] = {
     "promise": _committing(agreed_actions.with_promise),
     "unpromise": _committing(agreed_actions.without_promise),
     "select": select,
+    "label": set_labelling,
     "role": data_actions.set_role,
     "option": data_actions.set_option,
     "rename": data_actions.rename,
