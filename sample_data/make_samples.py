@@ -88,6 +88,18 @@ def loans(rows: int = 6_000) -> pd.DataFrame:
     return pd.DataFrame({"outcome": outcome, **scores, "split": split, "purpose": purpose})
 
 
+def posts(rows: int = 6_000) -> pd.DataFrame:
+    """Synthetic. Moderators judged most posts with a high score and few of the rest, so the others have no truth."""
+    random = np.random.default_rng(SEED)
+    is_spam = random.random(rows) < 0.1
+    evidence = random.normal(2.0 * is_spam)
+    score = _sigmoid(np.log(0.1 / 0.9) + 2.0 * evidence - 2.0**2 / 2).round(4)
+    chance_of_a_label = np.select([score >= 0.5, score >= 0.1], [0.9, 0.25], 0.06)
+    is_labelled = random.random(rows) < chance_of_a_label
+    actual = np.where(is_labelled, np.where(is_spam, "spam", "legitimate"), "")
+    return pd.DataFrame({"actual": actual, "score": score, "forum": random.choice(["games", "news", "sport"], rows)})
+
+
 def diabetes() -> pd.DataFrame:
     features, progression = datasets.load_diabetes(return_X_y=True, as_frame=True, scaled=False)
     models = {"ridge": Ridge(), "forest": RandomForestRegressor(200, min_samples_leaf=5, random_state=SEED)}
@@ -129,6 +141,7 @@ if __name__ == "__main__":
         "breast_cancer": breast_cancer,
         "synthetic_fraud": fraud,
         "synthetic_loans": loans,
+        "synthetic_posts": posts,
         "diabetes": diabetes,
         "digits": digits,
         "synthetic_topics": topics,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.comparison import Comparison
@@ -162,7 +162,7 @@ class Evaluation:
     def general_notes(self) -> list[Note]:
         """Those that are about no one model's results."""
         settings = self.settings
-        notes = [*self.data.notes, *self.parts.notes]
+        notes = [*(note for note in self.data.notes if not self._is_made_up_for(note)), *self.parts.notes]
         usable = self.task.usable(settings)
         unused = [name for name in settings.changed if name not in usable]
         if settings.confidence and "confidence" in usable and not self.leading.objective.limits.active:
@@ -182,6 +182,12 @@ class Evaluation:
         ):
             notes.append(note("chosen_again"))
         return notes
+
+    def _is_made_up_for(self, remark: Note) -> bool:
+        """Whether it tells of rows that lack only their truth, while the weighted labels stand for those."""
+        if remark.code != "rows_left_out" or self.parts.sampling is None:
+            return False
+        return set(cast(tuple[str, ...], remark.values["columns"])) <= set(self.data.roles.truth)
 
     def keeping_thresholds(self) -> Settings:
         """Settings that give other data the same model and the rules that were fitted here."""

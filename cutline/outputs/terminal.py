@@ -10,6 +10,7 @@ from rich.text import Text
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.tasks.binary.result import BinaryResult
+from cutline.outputs.corrections import Hint, argument_hint, option_hint, sampling_paragraphs
 from cutline.text import Translator, printable
 from cutline.text.messages import Note
 from cutline.views.blocks import Cell, Field, Paragraph, Table, as_cell
@@ -20,6 +21,7 @@ from cutline.views.checks.pairs import pairs_table
 from cutline.views.checks.parts import rows_sentence, sides_table, spread_table
 from cutline.views.rules.advice import action_sentence, advice_sentence
 from cutline.views.rules.decide import advised_headline, expectation, recommendation
+from cutline.views.sampling import other_notes
 from cutline.views.summary import metric_keys, metrics_basis, metrics_table, reading_facts
 from cutline.views.tasks import presenter_for
 
@@ -31,6 +33,7 @@ def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
     if not console.is_terminal:
         console.width = 1000  # a file or a pipe has no edge to wrap at
     with console.capture() as captured:
+        _print_sampling(console, evaluation, option_hint, t)
         _print_paragraphs(console, _answer(evaluation, t))
         console.print()
         console.print(_as_rich(t("terminal.main"), metrics_table(evaluation, t, _main_keys(evaluation)), t))
@@ -40,9 +43,10 @@ def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
             _say(console, segments.verdict(evaluation.leading.segments, t))
         if evaluation.timeline:
             _say(console, periods.drift(evaluation.timeline, t))
-        if evaluation.notes:
+        notes = other_notes(evaluation.notes)
+        if notes:
             _print_heading(console, t("terminal.notes"))
-            _print_notes(console, evaluation.notes, t)
+            _print_notes(console, notes, t)
         _print_heading(console, t("terminal.reading"))
         for label, value in reading_facts(evaluation.data, t):
             _say(console, t("format.labelled", label=label, value=value))
@@ -57,9 +61,10 @@ def short_text(evaluation: Evaluation, t: Translator) -> str:
     t = t.for_costs(evaluation.settings.has_costs)
     console = Console(width=100, color_system=None, force_jupyter=False)
     with console.capture() as captured:
+        _print_sampling(console, evaluation, argument_hint, t)
         _print_paragraphs(console, _answer(evaluation, t))
         console.print(_as_rich(metrics_basis(evaluation, t), metrics_table(evaluation, t, _main_keys(evaluation)), t))
-        _print_notes(console, [note for note in evaluation.notes if note.is_warning], t)
+        _print_notes(console, [note for note in other_notes(evaluation.notes) if note.is_warning], t)
         _print_requirements(console, evaluation, t)
     return _tidy(captured.get())
 
@@ -100,6 +105,12 @@ def _other_metrics(evaluation: Evaluation, t: Translator) -> list[tuple[str, Tab
         if key not in main:
             by_group.setdefault(METRICS[key].group, []).append(key)
     return [(t(f"glossary.group_{group}"), metrics_table(evaluation, t, keys)) for group, keys in by_group.items()]
+
+
+def _print_sampling(console: Console, evaluation: Evaluation, hint: Hint, t: Translator) -> None:
+    for notice in sampling_paragraphs(evaluation, hint, t):
+        _say(console, notice.text, "yellow" if notice.style == "warning" else "")
+        console.print()
 
 
 def _print_paragraphs(console: Console, paragraphs: list[Paragraph]) -> None:
@@ -147,7 +158,7 @@ def _tables(evaluation: Evaluation, t: Translator) -> list[tuple[str, Table]]:
         name = model_name(result.model, t)
         tables += [(name, table) for table in presenter.tables(result)]
         if result.segments:
-            tables.append((name, segments.segment_table(result.segments, evaluation.settings, t)))
+            tables.append((name, segments.segment_table(result.segments, result, t)))
         timeline = evaluation.timeline_of(result)
         if timeline:
             tables.append((name, periods.periods_table(timeline, result, t)))

@@ -16,6 +16,7 @@ from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.text.messages import Note
 from cutline.views.blocks import Cell, Paragraph, Stat, Stats, Table
+from cutline.views.sampling import shown_count
 from metrics_core import Interval, Undefined
 
 _CURRENCY_SIGNS = ("$", "€", "£", "¥", "￥", "₹", "₩")
@@ -156,7 +157,9 @@ def cases(expected: float) -> str:
 def scope(result: AnyResult, t: Translator) -> str:
     """What totals are totals over."""
     settings = result.settings
-    return t(f"scope.{settings.period}") if settings.volume else t("scope.file", count=result.objective.volume)
+    if settings.volume:
+        return t(f"scope.{settings.period}")
+    return t("scope.file", count=shown_count(result.objective.volume, result.rows))
 
 
 def notices(notes: Iterable[Note], t: Translator) -> list[Paragraph]:

@@ -13,6 +13,7 @@ def methods(evaluation: Evaluation, t: Translator) -> str:
     sentences = [t("methods.rows", count=len(result.rows), version=version("cutline"))]
     if evaluation.parts.split_column:
         sentences.append(t("methods.split", measured=result.rows.name))
+    sentences += _weighting(evaluation, t)
     if result.model.raw:
         sentences.append(t("methods.recalibrated"))
     sentences += _choice(result, t)
@@ -29,6 +30,18 @@ def methods(evaluation: Evaluation, t: Translator) -> str:
     if evaluation.requirements:
         sentences.append(t("methods.requirements"))
     return t.sentences(*sentences)
+
+
+def _weighting(evaluation: Evaluation, t: Translator) -> list[str]:
+    sampling = evaluation.parts.sampling
+    if sampling is None:
+        is_uneven = any(note.code == "uneven_labels" for note in evaluation.parts.notes)
+        return [t("methods.uncorrected")] if is_uneven else []
+    if sampling.labelled_by:
+        weights = t("methods.labelled_by", column=sampling.labelled_by)
+    else:
+        weights = t("methods.sampling_weight", column=sampling.weight_column)
+    return [weights, t("methods.hajek")]
 
 
 def _choice(result: AnyResult, t: Translator) -> list[str]:
@@ -58,9 +71,11 @@ def _promises_and_prevalence(result: BinaryResult, t: Translator) -> list[str]:
     promised = set(result.guarantee.promised)
     confidence = numbers.percent(result.settings.confidence or 0)
     sentences = []
-    if promised - {"min_precision"}:
+    if promised and result.rows.is_sampled:
+        sentences.append(t("methods.promise_sampled", confidence=confidence))
+    elif promised - {"min_precision"}:
         sentences.append(t("methods.promise", confidence=confidence))
-    if "min_precision" in promised:
+    if "min_precision" in promised and not result.rows.is_sampled:
         sentences.append(t("methods.promise_precision", confidence=confidence))
     if result.measured.prevalence:
         sentences.append(t("methods.prevalence", prevalence=numbers.percent(result.measured.prevalence)))
@@ -69,6 +84,8 @@ def _promises_and_prevalence(result: BinaryResult, t: Translator) -> list[str]:
 
 def _intervals(result: AnyResult, estimated: set[str], t: Translator) -> list[str]:
     """The methods of the intervals of the `estimated` metrics."""
+    if result.rows.is_sampled:
+        return [t("methods.linearised")] if estimated else []
     sentences = []
     if estimated & {"recall", "accuracy", "subset_accuracy"}:
         sentences.append(t("methods.wilson"))
@@ -93,7 +110,9 @@ def _tests(evaluation: Evaluation, t: Translator) -> list[str]:
         sentences.append(t("methods.paired_auc"))
     if len(defined_tests) > 1:
         sentences.append(t("methods.holm"))
-    if was_run("mcnemar_p"):
+    if was_run("mcnemar_p") and evaluation.parts.sampling:
+        sentences.append(t("methods.weighted_pairs"))
+    elif was_run("mcnemar_p"):
         sentences.append(t("methods.clustered_pairs") if evaluation.parts.cluster_column else t("methods.mcnemar"))
     if was_run("p_value"):
         sentences.append(t("methods.paired_t"))

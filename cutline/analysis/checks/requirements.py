@@ -92,7 +92,7 @@ def _cause(condition: Condition, result: AnyResult, estimate: Estimate, more_row
         as_if_given = _estimate(key, result).interval if key in GAPS else result.interval(key)
         if as_if_given and condition.is_shown_by(as_if_given):
             return "searched"
-    if more_rows is None or more_rows > _MOST_GROWTH * result.rows.cases:
+    if more_rows is None or more_rows > _MOST_GROWTH * result.rows.observations:
         return "too_close"
     return "few_rows"
 

@@ -21,6 +21,7 @@ from cutline.text.glossary import metric_name
 from cutline.views.blocks import Cell, Stat
 from cutline.views.cells import metric_cell, metric_tip, money_pattern
 from cutline.views.figures.theme import ACCENT, OUTCOME_COLORS, SECOND, values
+from cutline.views.sampling import shown_count
 from cutline.web.markup import render
 from metrics_core.inputs import Floats
 from metrics_core.points import Points
@@ -88,6 +89,7 @@ def explorer_payload(
         "hasScores": result.ranking.has_scores,
         "hasLimits": bool(result.objective.limits.active),
         "hasUnit": bool(result.settings.unit.strip()) or not result.objective.is_plain,
+        "isEstimated": result.rows.is_sampled,
         "columns": cost_columns,
         "names": _cost_labels(cost_columns, t) | {name: t(key) for name, key in _NAMES.items()},
         "follows": _follows(result),
@@ -124,7 +126,9 @@ def _view(result: BinaryResult, part: Rows, choice: Points, layout: _Layout, t: 
         "part": t.write(part.name) if layout.part_names else None,
         "choosingPart": layout.choosing_name if layout.part_names and part is not result.parts.choosing else None,
         "volume": settings.volume or part.cases,
-        "scope": t(f"scope.{settings.period}") if settings.volume else t("scope.file", count=part.cases),
+        "scope": t(f"scope.{settings.period}")
+        if settings.volume
+        else t("scope.file", count=shown_count(part.cases, part)),
     }
 
 

@@ -14,6 +14,7 @@ from cutline.analysis.options import parse_number
 from cutline.analysis.rules.threshold import Band
 from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
+from cutline.outputs.corrections import argument_hint, sampling_paragraphs
 from cutline.outputs.explorer.payload import explorer_payload
 from cutline.outputs.report.sections import Section, findings
 from cutline.text import Translator
@@ -21,6 +22,7 @@ from cutline.text.messages import CutlineError
 from cutline.views.cells import notices
 from cutline.views.checks.requirements import requirements_view
 from cutline.views.rules.decide import on_new_data
+from cutline.views.sampling import other_notes
 from cutline.views.tasks import presenter_for
 from cutline.web import assets
 from cutline.web.markup import render
@@ -55,10 +57,16 @@ class Cell:
     def _sections(self, t: Translator) -> list[Section]:
         presenter = presenter_for(self.evaluation, t)
         result = presenter.explorable
+        sampling = sampling_paragraphs(self.evaluation, argument_hint, t)
+        above = [Section("", [*sampling])] if sampling else []
         if result is None:
-            return findings(self.evaluation, False, t)
-        below = [*on_new_data(result, t), *notices(presenter.warnings(), t), *requirements_view(self.evaluation, t)]
-        return [Section("", [], explorer_payload(result, t)), Section("", below)]
+            return [*above, *findings(self.evaluation, False, t)]
+        below = [
+            *on_new_data(result, t),
+            *notices(other_notes(presenter.warnings()), t),
+            *requirements_view(self.evaluation, t),
+        ]
+        return [*above, Section("", [], explorer_payload(result, t)), Section("", below)]
 
     def display(self, text: str) -> None:
         from IPython.display import display  # only IPython calls this

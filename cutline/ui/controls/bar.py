@@ -9,6 +9,7 @@ from cutline.ui.controls import navigation
 from cutline.ui.controls.agreed import agreed_menu
 from cutline.ui.controls.columns import as_options, spare_columns
 from cutline.ui.controls.cost_menus import binary_costs, class_costs, error_costs
+from cutline.ui.controls.sampling import sampling_fields
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Field, Link, Menu, Row
 from metrics_core.choice import GOALS
@@ -57,12 +58,15 @@ def _rows(workspace: Workspace, t: Translator) -> Menu:
         measure_on = Field("measure_on", t("bar.measure_on"), t.write(parts.measured.name), "select", sides)
         blocks.append(Row([choose_on, measure_on]))
     blocks += [column_choice("fold", parts.fold_column), column_choice("cluster", parts.cluster_column)]
+    blocks += sampling_fields(workspace, t)
 
     summary = [t("bar.part", part=parts.measured.name) if parts.sides else t("bar.all_rows")]
     if parts.folds:
         summary.append(t("bar.folds", count=len(parts.folds)))
     if parts.cluster_column:
         summary.append(t("bar.clustered"))
+    if parts.sampling:
+        summary.append(t("sampling.weighted"))
     return Menu("rows", t("column.rows"), " · ".join(summary), blocks)
 
 

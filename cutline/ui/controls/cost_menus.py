@@ -12,6 +12,7 @@ from cutline.ui.session.actions import IN_PERCENT
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Details, Field, Line, Menu, Paragraph, Row, Table, Upload
 from cutline.views.cells import money, price_words
+from cutline.views.sampling import shown_count
 
 _MOST_EDITED = 12
 _CELLS = ("fn", "fp", "tp", "tn")
@@ -43,7 +44,8 @@ def _unit_and_volume(result: AnyResult, t: Translator, *beside_unit: Block) -> l
     period = Field("period", t("form.period"), settings.period, "select", periods)
     blocks: list[Block] = [Row([unit, *beside_unit]), Row([volume, period])]
     if not settings.volume:
-        blocks.append(Paragraph(t("bar.period_needs_volume", count=result.objective.volume), "caption"))
+        count = shown_count(result.objective.volume, result.rows)
+        blocks.append(Paragraph(t("bar.period_needs_volume", count=count), "caption"))
     return blocks
 
 

@@ -16,6 +16,7 @@ from cutline.ui.controls.columns import as_options, shown_group
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Field, Line, Paragraph
 from cutline.views.cells import rows_table
+from cutline.views.sampling import shown_count
 from metrics_core.inputs import Bools
 
 SHOWN_ROWS = 25
@@ -49,9 +50,11 @@ class _Segment:
 def listing_view(kind: str, workspace: Workspace, t: Translator) -> list[Block]:
     listing = LISTINGS[kind](workspace, t)
     rows = listing.rows(SHOWN_ROWS)
+    measured = workspace.evaluation.parts.measured
+    caption = "sampling.rows_listed" if measured.is_sampled else "app.rows_listed"
     blocks: list[Block] = [
         Line([*listing.controls, Button(t("download.rows"), "download", kind)], "inline"),
-        Paragraph(t("app.rows_listed", shown=len(rows), count=listing.count), "caption"),
+        Paragraph(t(caption, shown=len(rows), count=shown_count(listing.count, measured)), "caption"),
     ]
     if len(rows):
         blocks.append(rows_table(rows, t))

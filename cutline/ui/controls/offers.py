@@ -10,6 +10,7 @@ from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Line, Paragraph
 from cutline.views.cells import notices
 from cutline.views.rules.advice import advice_sentence, is_followed, rule_name
+from cutline.views.sampling import other_notes
 
 # For a note's code: the action, its name and its value.
 _OFFERS = {
@@ -27,8 +28,9 @@ _COLUMN_OFFERS = {
 
 
 def notices_with_offers(notes: Iterable[Note], t: Translator) -> list[Block]:
+    """Without those about sampling, which stand above every page."""
     blocks: list[Block] = []
-    for note in distinct(list(notes)):
+    for note in distinct(other_notes(notes)):
         [notice] = notices([note], t)
         button = _offer(note, t)
         blocks.append(Line([notice, button], "offer") if button else notice)
@@ -40,6 +42,8 @@ def _offer(note: Note, t: Translator) -> Button | None:
         action, name, value = _OFFERS[note.code]
         return Button(t(f"offer.{note.code}"), action, name, value)
     column = note.values.get("column")
+    if note.code == "fractional_weights" and column is not None:
+        return Button(t("sampling.offer_sampling_weight", column=column), "role", str(column), "sampling_weight")
     if note.code in _COLUMN_OFFERS and column is not None:
         action, name = _COLUMN_OFFERS[note.code]
         return Button(t(f"offer.{note.code}"), action, name, str(column))

@@ -7,7 +7,7 @@ from cutline.intake.table import Table as DataTable
 from cutline.text import Translator
 from cutline.text.messages import QuestionError
 from cutline.ui.controls.columns import as_options
-from cutline.ui.session.data_actions import PART_ROLES, roles_in_force
+from cutline.ui.session.data_actions import PART_ROLES, roles_in_force, sampling_weight_column
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Cell, Details, Field, Line, Paragraph, Row, Table
 from cutline.views.cells import cell_text
@@ -139,7 +139,9 @@ def columns_table(workspace: Workspace, proposal: Proposal, t: Translator) -> li
 def _column_row(name: str, role: str | None, proposal: Proposal, t: Translator) -> list[Cell | Field | str]:
     examples = [cell_text(value)[:_EXAMPLE_LENGTH] for value in proposal.table.frame[name].head(_EXAMPLES)]
     options = {option: t(f"role.{option}") for option in _ROLES}
-    reason = "rows" if role in PART_ROLES else proposal.reasons.get(name)
+    if role in ("weight", "sampling_weight"):
+        options["sampling_weight"] = t("role.sampling_weight")
+    reason = "rows" if role in (*PART_ROLES, "sampling_weight") else proposal.reasons.get(name)
     return [
         Cell(name, t("format.list_gap").join(examples), strong=role is not None),
         Field(name, t("data.role_of", column=name), role or "ignore", "select", options, action="role"),
@@ -150,6 +152,8 @@ def _column_row(name: str, role: str | None, proposal: Proposal, t: Translator) 
 def _roles_by_column(workspace: Workspace, table: DataTable) -> dict[str, str]:
     roles = roles_in_force(workspace)
     single = {"weight": roles.weight, "model_column": roles.model_column}
+    if sampling_weight_column(workspace) != roles.weight:
+        single["sampling_weight"] = sampling_weight_column(workspace)
     if workspace.pending is None:
         parts = workspace.evaluation.parts
         single |= {"split": parts.split_column, "fold": parts.fold_column, "cluster": parts.cluster_column}

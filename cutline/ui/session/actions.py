@@ -56,6 +56,8 @@ def set_value(workspace: Workspace, name: str, text: str) -> None:
         workspace.options = workspace.options.overridden({name: value})
     elif name == "recalibrate":
         commit(workspace, changes.with_recalibration(workspace.evaluation, bool(text.strip())))
+    elif name == "sampling_weight" and not text.strip():
+        commit(workspace, data_actions.without_sampling_weight(workspace, workspace.settings))
     else:
         commit(workspace, _with_measured_part(workspace, _with_value(workspace.settings, name, text)))
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from cutline.analysis.rows.weights import OWN_COLUMN
 from cutline.analysis.rules import changes
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Roles
@@ -17,6 +18,7 @@ from cutline.ui.session.workspace import NEXT_SETTINGS, Receipt, Workspace
 _LIST_ROLES = ("truth", "score", "predicted", "lower_is_positive", "ignore")
 _SINGLE_ROLES = ("weight", "model_column")
 PART_ROLES = ("split", "fold", "cluster")
+_SETTING_ROLES = (*PART_ROLES, "sampling_weight")
 
 
 def roles_in_force(workspace: Workspace) -> Roles:
@@ -28,7 +30,7 @@ def set_role(workspace: Workspace, column: str, role: str) -> Workspace:
     """The other columns keep their roles, but what followed from this one is guessed again."""
     roles = _with_role(workspace, _roles_without(workspace, column), column, role)
     options = replace(workspace.intake.options, roles=roles, settings=_settings_without(workspace, column))
-    if role in PART_ROLES:
+    if role in _SETTING_ROLES:
         options = options.overridden({role: column})
     return loading.change(workspace, options)
 
@@ -66,7 +68,7 @@ def _in_table_order(workspace: Workspace, names: tuple[str, ...]) -> tuple[str, 
 
 
 def _settings_without(workspace: Workspace, column: str) -> Settings:
-    """The settings in which this column is neither the split, the folds nor the cluster."""
+    """The settings in which this column is neither the split, the folds, the cluster nor the sampling weight."""
     settings = workspace.intake.options.settings
     if workspace.pending is None:
         parts = workspace.evaluation.parts
@@ -76,7 +78,25 @@ def _settings_without(workspace: Workspace, column: str) -> Settings:
             settings = replace(settings, fold="")
     if column == settings.cluster:
         settings = replace(settings, cluster=None)
+    if column == sampling_weight_column(workspace):
+        settings = without_sampling_weight(workspace, settings)
     return settings
+
+
+def sampling_weight_column(workspace: Workspace) -> str | None:
+    """The one in force, or the one that the waiting files were tried with."""
+    if workspace.pending is None:
+        sampling = workspace.evaluation.parts.sampling
+        return sampling.weight_column if sampling else None
+    given = workspace.intake.options.settings.sampling_weight
+    return OWN_COLUMN if given is None else given or None
+
+
+def without_sampling_weight(workspace: Workspace, settings: Settings) -> Settings:
+    """The default would take up the column that needs no asking again."""
+    proposal = workspace.proposal
+    has_own_column = proposal is not None and OWN_COLUMN in proposal.table.columns
+    return replace(settings, sampling_weight="" if has_own_column else None)
 
 
 def set_option(workspace: Workspace, name: str, value: str) -> Workspace:

@@ -14,6 +14,7 @@ from cutline.ui.session.dataset import Dataset, Intake, attempt
 SAMPLES: dict[str, tuple[Task, Settings]] = {
     "synthetic_fraud": ("binary", Settings(cost_fn=10, group="channel")),
     "synthetic_loans": ("binary", Settings(recommend=True, cost_fn=5, min_recall=0.9, confidence=0.95)),
+    "synthetic_posts": ("binary", Settings(cost_fn=2)),
     "breast_cancer": ("binary", Settings(cost_fn=5)),
     "diabetes": ("regression", Settings(group="bmi")),
     "digits": ("multiclass", Settings()),

@@ -9,6 +9,7 @@ from cutline.intake.limits import MEGABYTE
 from cutline.text import LANGUAGES, Translator
 from cutline.ui.controls import navigation
 from cutline.ui.controls.bar import bar
+from cutline.ui.controls.sampling import sampling_notices
 from cutline.ui.http import api
 from cutline.ui.locations import ROOT
 from cutline.ui.session.workspace import Workspace
@@ -107,4 +108,7 @@ def _notices(page: str, workspace: Workspace, t: Translator) -> list[Block]:
         text = t("data.still_earlier", file=workspace.pending.intake.name, loaded=workspace.dataset.intake.name)
         answer = Link(t("data.answer_it"), navigation.address("data", workspace, t.language))
         blocks.append(Line([Paragraph(text, "warning"), answer], "offer"))
+    is_about_other_files = workspace.pending is not None and page == "data"
+    if not is_about_other_files:
+        blocks += sampling_notices(workspace.evaluation, t)
     return blocks

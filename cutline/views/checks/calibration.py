@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cutline.analysis.checks.calibration import Calibration
 from cutline.analysis.tasks.binary.result import BinaryResult
@@ -19,6 +20,7 @@ from cutline.views.cells import (
 )
 from cutline.views.checks.parts import measured_on
 from cutline.views.figures.calibration import decision_curve_figure, earlier_bins, reliability_figure
+from cutline.views.sampling import rows_heading, shown_counts
 from metrics_core.calibration import Binning, ReliabilityBin
 
 
@@ -33,7 +35,7 @@ def calibration_view(
     if result.before_recalibration:
         blocks += _before_and_after(result.before_recalibration, result, t)
     blocks.append(_charts(result, calibration, binning, t))
-    blocks.append(Details(t("calibration.bins"), [_bin_table(calibration.bins[binning], t)]))
+    blocks.append(Details(t("calibration.bins"), [_bin_table(_shown_bins(result, calibration, binning), result, t)]))
     return blocks
 
 
@@ -74,7 +76,7 @@ def _stats(result: BinaryResult, calibration: Calibration, t: Translator) -> Sta
 
 def _charts(result: BinaryResult, calibration: Calibration, binning: Binning, t: Translator) -> Row:
     threshold = math.inf if result.is_as_predicted else result.rule.value  # off the axis, and so not marked
-    diagram = reliability_figure(calibration.bins[binning], threshold, t)
+    diagram = reliability_figure(_shown_bins(result, calibration, binning), threshold, t)
     before = result.before_recalibration
     if before and before.calibration:
         diagram["data"].insert(1, earlier_bins(before.calibration.bins[binning], t))
@@ -103,7 +105,13 @@ def _before_and_after(before: BinaryResult, after: BinaryResult, t: Translator) 
     return [table, Paragraph(method, "caption")]
 
 
-def _bin_table(bins: Sequence[ReliabilityBin], t: Translator) -> Table:
+def _shown_bins(result: BinaryResult, calibration: Calibration, binning: Binning) -> list[ReliabilityBin]:
+    bins = calibration.bins[binning]
+    sizes = shown_counts([score_bin.rows for score_bin in bins], result.rows).tolist()
+    return [replace(score_bin, rows=size) for score_bin, size in zip(bins, sizes, strict=True)]
+
+
+def _bin_table(bins: Sequence[ReliabilityBin], result: BinaryResult, t: Translator) -> Table:
     rows: list[list[Cell | str]] = [
         [
             t("format.range", low=numbers.amount(score_bin.low), high=numbers.amount(score_bin.high)),
@@ -113,4 +121,5 @@ def _bin_table(bins: Sequence[ReliabilityBin], t: Translator) -> Table:
         ]
         for score_bin in bins
     ]
-    return Table([t("role.score"), t("column.rows"), t("axis.predicted_probability"), t("axis.observed")], rows)
+    header = [t("role.score"), rows_heading(result.rows, t), t("axis.predicted_probability"), t("axis.observed")]
+    return Table(header, rows)

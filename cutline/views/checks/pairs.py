@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from cutline.analysis.checks.pairs import Contest, Pair
 from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.rows.selection import Rows
 from cutline.text import Translator, numbers
 from cutline.views.amounts import bracketed_span, total_words
 from cutline.views.blocks import Block, Cell, Details, Paragraph, Table
 from cutline.views.cells import metric_cell, model_name, model_names, scope, span
+from cutline.views.sampling import shown_count
 from metrics_core import Interval
 
 
@@ -66,18 +68,18 @@ def pairs_table(evaluation: Evaluation, t: Translator) -> Table:
         keys.remove("cost_difference")  # it would repeat the task's own difference
     names = model_names(evaluation.models, t)
     rows: list[list[Cell | str]] = [
-        [f"{names[pair.a]} − {names[pair.b]}", *(_figure_cell(pair, key, t) for key in keys)]
+        [f"{names[pair.a]} − {names[pair.b]}", *(_figure_cell(pair, key, evaluation.parts.measured, t) for key in keys)]
         for pair in evaluation.pairs
     ]
     basis = t("pairs.each_in_use") if evaluation.task.is_classification else t("pairs.each_unshifted")
     return Table([Cell(t("compare.pair"), basis), *(t(f"pairs.{key}") for key in keys)], rows)
 
 
-def _figure_cell(pair: Pair, key: str, t: Translator) -> Cell:
+def _figure_cell(pair: Pair, key: str, rows: Rows, t: Translator) -> Cell:
     value = pair.figures[key]
     if key.endswith("_difference"):
         interval = Interval(pair.figures[f"{key}_ci_low"], pair.figures[f"{key}_ci_high"])
         return Cell(numbers.amount(value), span(interval, numbers.amount, t))
     if key.startswith("only"):
-        return Cell(numbers.count(value))
+        return Cell(numbers.count(shown_count(value, rows)))
     return metric_cell("p_value", value, t)

@@ -100,7 +100,8 @@ def _table(
         name = Cell(t.write(part.name), uses.get(part, ""), strong=part is result.rows)
         metrics = [metric_cell(key, assessment.metrics[key], t, assessment.intervals.get(key)) for key in keys]
         rows.append([name, numbers.count(len(part)), *metrics])
-    return Table([title, t("column.rows"), *(label_in_use(key, result.settings, t) for key in keys)], rows)
+    size_heading = t("sampling.labelled_rows" if result.rows.is_sampled else "column.rows")
+    return Table([title, size_heading, *(label_in_use(key, result.settings, t) for key in keys)], rows)
 
 
 def _chart(

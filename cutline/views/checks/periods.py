@@ -21,7 +21,8 @@ def periods_view(timeline: Timeline, result: AnyResult, t: Translator) -> list[B
     blocks: list[Block] = [Paragraph(t.sentences(drift(timeline, t), performance(timeline, t)), "lead")]
     waiting = sum(period.rows - period.labelled for period in timeline.periods)
     if waiting:
-        blocks.append(Paragraph(t("periods.waiting", count=waiting)))
+        key = "sampling.periods" if timeline.calendar.stand_for_waiting else "periods.waiting"
+        blocks.append(Paragraph(t(key, count=waiting)))
     charts = _charts(timeline, result, t)
     blocks += [Row(charts[start : start + 2]) for start in range(0, len(charts), 2)]
     caption = Paragraph(t("periods.caption"), "caption")
@@ -77,4 +78,6 @@ def periods_table(timeline: Timeline, result: AnyResult, t: Translator) -> Table
         metrics = [metric_cell(key, period.metrics[key], t, period.intervals.get(key)) for key in result.key_metrics]
         rows.append([period.name, size, *metrics, metric_cell("psi", period.psi, t)])
     labels = [label_in_use(key, result.settings, t) for key in (*result.key_metrics, "psi")]
-    return Table([t(f"every.{timeline.calendar.every}"), t("column.rows"), *labels], rows)
+    has_only_labelled_rows = result.rows.is_sampled and not timeline.calendar.stand_for_waiting
+    size_heading = t("sampling.labelled_rows" if has_only_labelled_rows else "column.rows")
+    return Table([t(f"every.{timeline.calendar.every}"), size_heading, *labels], rows)

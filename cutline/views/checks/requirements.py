@@ -15,6 +15,7 @@ from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Field, Heading, Paragraph, Table, as_cell
 from cutline.views.cells import cell_line, model_name, no_interval, reason, span
 from cutline.views.checks.parts import measured_on
+from cutline.views.sampling import is_about_sampling
 
 _MARKS = {"promised": "✓", "pass": "✓", "unproven": "?", "fail": "✗"}
 # Shares of cases, which people say in percent.
@@ -133,7 +134,8 @@ def requirements_markdown(evaluation: Evaluation, t: Translator) -> str:
     lines = [f"### {_escaped(title)}", "", _escaped(summary(evaluation, t)), ""]
     lines += [_markdown_row(table.header, t), "|---|---|---|"]
     lines += [_markdown_row(row, t) for row in table.rows]
-    warnings = [f"- {_escaped(note.text(t))}" for note in evaluation.notes if note.is_warning]
+    notes = [note for note in evaluation.notes if note.is_warning or is_about_sampling(note)]
+    warnings = [f"- {_escaped(note.text(t))}" for note in notes]
     if warnings:
         lines += ["", *warnings]
     return "\n".join(lines) + "\n"

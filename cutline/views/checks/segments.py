@@ -5,7 +5,6 @@ import math
 from cutline.analysis.checks.segments import Segment, Segments
 from cutline.analysis.evaluation import AnyResult
 from cutline.analysis.metrics import METRICS
-from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
@@ -13,6 +12,7 @@ from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Ta
 from cutline.views.cells import label_in_use, metric_cell, metric_stats, threshold_words
 from cutline.views.checks.parts import measured_on
 from cutline.views.figures.groups import segment_figure
+from cutline.views.sampling import rows_heading, shown_counts
 
 _MOST_SHOWN = 30
 
@@ -21,7 +21,7 @@ def segments_view(segments: Segments, result: AnyResult, t: Translator) -> list[
     return [
         Paragraph(t.sentences(verdict(segments, t), measured_on(result, t)), "lead"),
         Row(_charts(segments, t)),
-        segment_table(segments, result.settings, t),
+        segment_table(segments, result, t),
         Paragraph(_caption(segments, result, t), "caption"),
         *_gaps(segments, t),
     ]
@@ -88,14 +88,17 @@ def _group_sentence(key: str, segment: Segment, segments: Segments, t: Translato
     return t(key, group=segments.column, segment=segment.name, figures=figures)
 
 
-def segment_table(segments: Segments, settings: Settings, t: Translator) -> Table:
+def segment_table(segments: Segments, result: AnyResult, t: Translator) -> Table:
     keys = list(segments.groups[0].estimates)
+    sizes = shown_counts([group.size for group in segments.groups], result.rows)
+    size_of = dict(zip(map(id, segments.groups), sizes.tolist(), strict=True))
     rows: list[list[Cell | str]] = []
     for group in shown_groups(segments):
         name = Cell(t.write(group.name), _standing(group, t), strong=bool(group.weak_in))
         metrics = [metric_cell(key, group.estimates[key].value, t, group.estimates[key].interval) for key in keys]
-        rows.append([name, numbers.count(group.size), *metrics])
-    return Table([segments.column, t("column.rows"), *(label_in_use(key, settings, t) for key in keys)], rows)
+        rows.append([name, numbers.count(size_of[id(group)]), *metrics])
+    labels = [label_in_use(key, result.settings, t) for key in keys]
+    return Table([segments.column, rows_heading(result.rows, t), *labels], rows)
 
 
 def _standing(group: Segment, t: Translator) -> str:

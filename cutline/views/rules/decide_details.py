@@ -10,6 +10,7 @@ from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import cases, metric_cell, metric_label, metric_stats, money, scope, threshold_words
 from cutline.views.figures.curves import gain_figure, lift_figure
+from cutline.views.sampling import shown_count
 from metrics_core import Confusion
 
 _RATES = ("recall", "precision", "specificity", "npv", "flagged_share", "lr_positive", "lr_negative")
@@ -30,8 +31,12 @@ def decision_details(result: BinaryResult, t: Translator, table_controls: Sequen
 
 def _rates(result: BinaryResult, t: Translator) -> Details:
     expected = result.new_data or result.measured
+    if result.rows.is_sampled:
+        intervals = t("sampling.rates_method")
+    else:
+        intervals = t("decide.rates_reweighted" if result.measured.prevalence else "decide.rates_method")
     method = t.sentences(
-        t("decide.rates_reweighted" if result.measured.prevalence else "decide.rates_method"),
+        intervals,
         t("decide.rates_estimated" if result.estimate else "decide.rates_fixed"),
     )
     rates = metric_stats(_RATES, expected.metrics, t, expected.intervals)
@@ -71,8 +76,8 @@ def _deciles(result: BinaryResult, t: Translator) -> list[Block]:
         rows.append(
             [
                 numbers.percent(top.flagged_share),
-                numbers.count(size),
-                numbers.count(positives),
+                numbers.count(shown_count(top.flagged, result.rows) - shown_count(above.flagged, result.rows)),
+                numbers.count(shown_count(top.tp, result.rows) - shown_count(above.tp, result.rows)),
                 numbers.percent(positives / size),
                 numbers.amount(positives / size / top.prevalence),
                 numbers.percent(top.recall),

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
 from cutline.analysis.rows.listing import Outcome, rows_in_cell
 from cutline.analysis.rules.limits import describe
 from cutline.analysis.scores.axis import histogram, live_points, score_axis
@@ -26,6 +24,7 @@ from cutline.views.rules.decide import recommendation, saving_stats
 from cutline.views.rules.decide_details import decision_details
 from cutline.views.rules.formula import rule_view
 from cutline.views.rules.stakes import stakes_view
+from cutline.views.sampling import labelled_only, shown_counts
 from cutline.views.tasks.costs import cell_costs
 from cutline.views.tasks.presenter import Presenter
 from cutline.views.tasks.signing import Gravity, Worry, Worth, crowd, has_agreement
@@ -182,7 +181,7 @@ class BinaryPresenter(Presenter[BinaryResult]):
         return blocks + decision_details(self.result, self.t)
 
     def _confident_mistakes(self) -> list[Block]:
-        blocks: list[Block] = []
+        blocks: list[Block] = [*labelled_only(self.result.rows, self.t)]
         for cell in _MISTAKES:
             rows = rows_in_cell(self.result.ranking, self.result.rule.ends, cell, ROWS_PER_CELL)
             blocks.append(Details(self.t(f"metric.{cell}.name"), [rows_table(rows, self.t)]))
@@ -197,7 +196,7 @@ class BinaryPresenter(Presenter[BinaryResult]):
             yield from charts_among([curves(comparison, False, t)])
 
         point = self.result.measured.point
-        counts = np.array([[point.tp, point.fn], [point.fp, point.tn]])
+        counts = shown_counts([[point.tp, point.fn], [point.fp, point.tn]], self.result.rows)
         class_names = (ranking.positive, ranking.negative or t("explorer.the_rest"))
         yield Chart(t("chart.matrix"), matrix_figure(counts, class_names, "counts", t), name="matrix")
         if ranking.has_scores:

@@ -3,13 +3,14 @@
 import math
 
 from cutline.analysis.tasks.binary.projection import FEW_POSITIVES
-from cutline.analysis.tasks.classes import AVERAGED, AVERAGES, weakest_first
+from cutline.analysis.tasks.classes import AVERAGED, AVERAGES, observed_by_class, weakest_first
 from cutline.analysis.tasks.multiclass.result import MulticlassResult
 from cutline.analysis.tasks.multilabel.result import MultilabelResult
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
 from cutline.views.cells import metric_cell, metric_label, metric_stats, threshold_words
 from cutline.views.figures.curves import precision_recall_figure, roc_figure
+from cutline.views.sampling import shown_count, shown_counts
 from cutline.views.tasks.signing import Gravity, Worry
 
 ClassesResult = MulticlassResult | MultilabelResult
@@ -26,21 +27,28 @@ def weakest_sentence(result: ClassesResult, t: Translator) -> str:
     return t(
         "classes.weakest",
         name=weakest.name,
-        count=counts.positives,
+        count=shown_count(counts.positives, result.rows),
         f1=numbers.rate(counts.f1),
         recall=numbers.percent(counts.recall),
     )
 
 
+def _rare_names(result: ClassesResult) -> tuple[str, ...]:
+    """By the rows that were really seen, however many they stand for."""
+    labels = result.measured.classes
+    observed = observed_by_class(labels, result.rows)
+    return tuple(label.name for label, count in zip(labels, observed, strict=True) if count < FEW_POSITIVES)
+
+
 def rare_classes(result: ClassesResult, t: Translator) -> list[Block]:
-    rare = tuple(label.name for label in result.measured.classes if label.counts.positives < FEW_POSITIVES)
+    rare = _rare_names(result)
     if not rare:
         return []
     return [Paragraph(t("report.rare_classes", names=rare, limit=FEW_POSITIVES), "warning")]
 
 
 def rare_class_worries(result: ClassesResult, t: Translator) -> list[Worry]:
-    rare = tuple(label.name for label in result.measured.classes if label.counts.positives < FEW_POSITIVES)
+    rare = _rare_names(result)
     return [Worry(Gravity.CARE, t("worry.rare_classes", names=rare))] if rare else []
 
 
@@ -67,12 +75,15 @@ def class_table(result: ClassesResult, t: Translator) -> Table:
     if has_thresholds:
         header.append(metric_label("threshold", t))
     header += [metric_label(key, t) for key in keys]
+    supports = [label.counts.positives for label in labels]
+    if isinstance(result, MulticlassResult):
+        supports = shown_counts(supports, result.rows).tolist()
     rows = []
-    for label in labels:
+    for label, support in zip(labels, supports, strict=True):
         row: list[Cell | str] = [label.name]
         if has_thresholds:
             row.append(threshold_words(label.threshold.shown, t) if label.threshold else t("classes.as_predicted"))
-        metrics = label.metrics(beta)
+        metrics = label.metrics(beta) | {"support": shown_count(support, result.rows)}
         rows.append(row + [metric_cell(key, metrics[key], t) for key in keys])
     return Table(header, rows)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cutline.analysis.tasks.multiclass.assessment import Mistake
 from cutline.analysis.tasks.multiclass.result import MulticlassResult
 from cutline.analysis.tasks.result import Baseline
 from cutline.text import Phrase, numbers
@@ -15,6 +16,7 @@ from cutline.views.checks.parts import rows_sentence
 from cutline.views.figures.costs import coverage_figure
 from cutline.views.figures.groups import MOST_IN_MATRIX, MatrixScale, matrix_figure
 from cutline.views.rules.formula import rule_view, rule_words
+from cutline.views.sampling import rows_heading, shown_count, shown_counts
 from cutline.views.tasks.classes import (
     averages_view,
     class_table,
@@ -28,6 +30,8 @@ from cutline.views.tasks.costs import cost_paragraph
 from cutline.views.tasks.presenter import Presenter
 from cutline.views.tasks.signing import Worry, Worth, crowd
 from metrics_core import wilson
+from metrics_core.caching import cached_property
+from metrics_core.inputs import Floats
 
 _HEADLINE_METRICS = ("accuracy", "f1_macro", "mcc", "kappa", "auc_hand_till", "log_loss")
 _MOST_IN_SIGNED_MATRIX = 6
@@ -63,7 +67,7 @@ class MulticlassPresenter(Presenter[MulticlassResult]):
             return ""
         mistake = self.result.measured.mistakes[0]
         key = "classes.commonest_mistake" if mistake.cost is None else "classes.dearest_mistake"
-        return self.t(key, actual=mistake.actual, predicted=mistake.predicted, count=mistake.rows)
+        return self.t(key, actual=mistake.actual, predicted=mistake.predicted, count=self._shown_rows(mistake))
 
     def terms(self) -> list[Block]:
         t = self.t
@@ -110,6 +114,23 @@ class MulticlassPresenter(Presenter[MulticlassResult]):
 
     def own_worries(self) -> list[Worry]:
         return weak_class_worries(self.result, self.t) + rare_class_worries(self.result, self.t)
+
+    @cached_property
+    def _shown_matrix(self) -> Floats:
+        """Each true class's cells sum to the size that its line in the table has."""
+        rows = self.result.rows
+        counts = self.result.measured.matrix.counts
+        if not rows.is_sampled:
+            return counts
+        sizes = shown_counts(counts.sum(axis=1), rows)
+        shown = np.zeros(counts.shape)
+        for actual in np.flatnonzero(sizes):
+            shown[actual] = numbers.apportioned(counts[actual].tolist(), int(sizes[actual]))
+        return shown
+
+    def _shown_rows(self, mistake: Mistake) -> float:
+        classes = self.result.rows.data.classes
+        return float(self._shown_matrix[classes.index(mistake.actual), classes.index(mistake.predicted)])
 
     def how_sure(self) -> list[Block]:
         return self._expected_range("accuracy", numbers.percent)
@@ -172,7 +193,8 @@ class MulticlassPresenter(Presenter[MulticlassResult]):
             height = 480
         else:
             height = 640
-        figure = matrix_figure(self.result.measured.matrix.counts, names, scale, t)
+        counts = self._shown_matrix if scale == "counts" else self.result.measured.matrix.counts
+        figure = matrix_figure(counts, names, scale, t)
         return Chart(t("chart.matrix"), figure, caption, height, name="matrix")
 
     def _confused_pairs(self) -> list[Block]:
@@ -180,9 +202,14 @@ class MulticlassPresenter(Presenter[MulticlassResult]):
         measured = self.result.measured
         if not measured.mistakes:
             return []
-        header = [t("axis.actual"), t("axis.predicted"), t("column.rows"), t("classes.share_of_class")]
+        header = [t("axis.actual"), t("axis.predicted"), rows_heading(measured.rows, t), t("classes.share_of_class")]
         rows = [
-            [mistake.actual, mistake.predicted, numbers.count(mistake.rows), numbers.percent(mistake.share_of_class)]
+            [
+                mistake.actual,
+                mistake.predicted,
+                numbers.count(self._shown_rows(mistake)),
+                numbers.percent(mistake.share_of_class),
+            ]
             for mistake in measured.mistakes
         ]
         title = t("classes.most_confused") if measured.costs is None else t("classes.dearest")
@@ -200,13 +227,17 @@ class MulticlassPresenter(Presenter[MulticlassResult]):
         rows: list[list[Cell | str]] = []
         for index in dict.fromkeys(indices.tolist()):
             point = points[index]
-            interval = wilson(point.tp, point.flagged) if has_intervals else None
+            interval = None
+            if measured.rows.is_sampled:
+                interval = measured.accuracy_interval_from(point.threshold)
+            elif has_intervals:
+                interval = wilson(point.tp, point.flagged)
             rows.append(
                 [
                     numbers.exact(point.threshold),
                     numbers.percent(point.flagged_share),
                     metric_cell("accuracy", point.precision, t, interval),
-                    numbers.count(point.total - point.flagged),
+                    numbers.count(shown_count(point.total - point.flagged, measured.rows)),
                 ]
             )
         table = Table([t(f"coverage.{key}") for key in ("confidence", "coverage", "accuracy", "handed_over")], rows)

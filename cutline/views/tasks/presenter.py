@@ -15,6 +15,7 @@ from cutline.views.cells import reason, span
 from cutline.views.checks.pairs import contest_sentence
 from cutline.views.checks.requirements import agreed_block
 from cutline.views.rules.advice import action_sentence
+from cutline.views.sampling import assumption
 from cutline.views.tasks import signing, worries
 from cutline.views.tasks.signing import Gravity, Worry, Worth
 from metrics_core import Interval
@@ -76,6 +77,7 @@ class Presenter(ABC, Generic[Result]):
         blocks = [
             self._verdict(ranked),
             *self.terms(),
+            *paragraphs(assumption(self.evaluation, t), "caption"),
             self.outcomes(),
             Heading(t("sign.worth")),
             Paragraph(self.worth_words(worth), "lead"),
@@ -117,6 +119,7 @@ class Presenter(ABC, Generic[Result]):
         t = self.t
         result = self.result
         unranked = [
+            *worries.sampling_worries(self.evaluation, t),
             *worries.limit_worries(result, t),
             *(signing.worth_worries(worth, result, t) if worth else []),
             *worries.group_worries(result.segments, t),

@@ -16,6 +16,7 @@ from cutline.views.checks.parts import measured_on
 from cutline.views.figures.costs import shift_figure
 from cutline.views.figures.regression import against_actual_figure, error_histogram_figure, residual_figure
 from cutline.views.rules.formula import rule_view, rule_words
+from cutline.views.sampling import labelled_only
 from cutline.views.tasks.costs import cost_paragraph, expected_total
 from cutline.views.tasks.presenter import Presenter
 from cutline.views.tasks.signing import Gravity, Worry, Worth, crowd, likely
@@ -138,7 +139,7 @@ class RegressionPresenter(Presenter[RegressionResult]):
 
     def _few_rows(self) -> list[Paragraph]:
         rows = self.result.rows
-        if max(len(rows), rows.cases) >= FEW_POSITIVES:
+        if max(len(rows), rows.observations) >= FEW_POSITIVES:
             return []
         return [Paragraph(self.t("report.few_rows", count=len(rows)), "warning")]
 
@@ -170,7 +171,9 @@ class RegressionPresenter(Presenter[RegressionResult]):
             shapes = self.result.measured.shapes
             errors = {t("axis.error"): [numbers.amount(error, 4) for error in shapes.largest_errors]}
             rows = table_rows(self.result.measured.rows, shapes.largest)
-            blocks.append(Details(t("regression.largest"), [rows_table(rows, t, errors)]))
+            blocks.append(
+                Details(t("regression.largest"), [*labelled_only(self.result.rows, t), rows_table(rows, t, errors)])
+            )
         return blocks
 
     def _error_charts(self, with_rows: bool) -> Row:

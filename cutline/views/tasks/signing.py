@@ -11,6 +11,7 @@ from cutline.text import Phrase, Translator, numbers
 from cutline.views.amounts import about, rough_span
 from cutline.views.blocks import Block, Crowd, Heading, Mark, Paragraph, Share, Stack
 from cutline.views.cells import money
+from cutline.views.sampling import shown_count
 from metrics_core import Interval
 from metrics_core.intervals import Estimate
 
@@ -74,7 +75,7 @@ def period_words(result: AnyResult, t: Translator) -> str:
     settings = result.settings
     if settings.volume:
         return t(f"scope.{settings.period}")
-    return t("sign.per_cases", count=result.objective.volume)
+    return t("sign.per_cases", count=shown_count(result.objective.volume, result.rows))
 
 
 def worth_sentence(worth: Worth, result: AnyResult, t: Translator) -> str:

@@ -10,6 +10,7 @@ from cutline.text.messages import Note
 from cutline.views.amounts import about
 from cutline.views.cells import model_name, money
 from cutline.views.rules.advice import is_followed
+from cutline.views.sampling import UNCORRECTED, other_notes, sampling_notes
 from cutline.views.tasks.signing import Gravity, Worry, has_agreement, period_words
 
 # After these, the figures do not show what the rule would do, or show that it breaks what was agreed.
@@ -26,10 +27,16 @@ _GRAVE_NOTES = frozenset(
 )
 
 
+def sampling_worries(evaluation: Evaluation, t: Translator) -> list[Worry]:
+    """Uneven labels mislead about every model, whichever one's scores gave them away."""
+    warnings = [note for note in sampling_notes(evaluation) if note.is_warning]
+    return [Worry(Gravity.STOP if note.code in UNCORRECTED else Gravity.CARE, note.text(t)) for note in warnings]
+
+
 def note_worries(notes: Iterable[Note], evaluation: Evaluation, t: Translator) -> list[Worry]:
     other_models = [result.model.name for result in evaluation.models if result is not evaluation.leading]
     worries = []
-    for note in notes:
+    for note in other_notes(notes):
         if note.values.get("model") in other_models:
             gravity = Gravity.MINOR
         elif note.code in _GRAVE_NOTES:

@@ -145,8 +145,19 @@ class MulticlassAssessment:
         """Rows by the confidence in their decided class: `tp` counts the right ones, and `fp` the wrong."""
         if self.model.score is None:
             return None
-        confidence = self.rows.take(self.model.score)[np.arange(len(self.rows)), self.decided]
-        return sweep(self.right, confidence, self.rows.weight).points(CHART_POINTS)
+        return sweep(self.right, self._confidence, self.rows.weight).points(CHART_POINTS)
+
+    @cached_property
+    def _confidence(self) -> Floats:
+        scores = self.rows.take(np.asarray(self.model.score))
+        return np.asarray(scores[np.arange(len(self.rows)), self.decided])
+
+    def accuracy_interval_from(self, confidence: float) -> Interval:
+        """Among the rows that are decided with this confidence or more."""
+        positions = np.flatnonzero(self._confidence >= confidence)
+        rows = self.rows.select(positions, self.rows.name)
+        right = self.right[positions]
+        return share_interval(rows.sample.count(right) / rows.cases, rows, lambda: right)
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:

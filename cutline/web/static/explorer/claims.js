@@ -1,6 +1,6 @@
 // What the explorer says about a rule, as text and numbers. `readout.js` puts it on the page.
 
-import { amount, fill, money, percent, rate, typeable } from "../shared/format.js";
+import { amount, apportioned, fill, money, percent, rate, typeable } from "../shared/format.js";
 import { CELLS } from "./model.js";
 import { NO_THRESHOLD } from "./places.js";
 
@@ -180,10 +180,12 @@ export function matrix(model, data) {
   const costWords = data.hasVolume ? data.text.cell_cost_at_volume : data.text.cell_cost;
   /** @type {Record<string, MatrixCell>} */
   const cells = {};
-  for (const [cell, { count, share, cost }] of tallied) {
+  const counts = tallied.map(([, tally]) => tally.count);
+  const shownCounts = data.isEstimated ? apportioned(counts) : counts;
+  for (const [index, [cell, { share, cost }]] of tallied.entries()) {
     const costLine = fill(costWords, { cost: money(cost * data.volume, data.money), scope: data.scope });
     cells[cell] = {
-      count,
+      count: shownCounts[index],
       detail: `${percent(share)}\n${costLine}`,
       heat: cost > 0 ? cost / highestCost : 0,
       isCostliest: cost > 0 && cost === highestCost,
@@ -193,7 +195,9 @@ export function matrix(model, data) {
 }
 
 /** Says what the counts are of, where the rest of a cell is of something else. @param {Model} model @param {any} data */
-function matrixNote({ state: { prevalence } }, { text, hasVolume }) {
+function matrixNote({ state: { prevalence } }, { text, hasVolume, isEstimated }) {
+  if (isEstimated && prevalence !== null) return fill(text.estimated_reweighted, { prevalence: percent(prevalence) });
+  if (isEstimated) return text.estimated;
   if (prevalence !== null) return fill(text.reweighted, { prevalence: percent(prevalence) });
   return hasVolume ? text.counts_of_file : "";
 }

@@ -55,6 +55,18 @@ export function money(value, pattern) {
   return (value < 0 ? "-" : "") + pattern.replace("#", () => amount(Math.abs(value)));
 }
 
+/** Whole numbers that sum to the rounded total, by the largest remainders. @param {number[]} sizes @returns {number[]} */
+export function apportioned(sizes) {
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const whole = rounded(total, 0);
+  const quotas = sizes.map((size) => (Math.max(size, 0) * whole) / total);
+  const counts = quotas.map(Math.floor);
+  const left = whole - counts.reduce((sum, count) => sum + count, 0);
+  const byRemainder = [...sizes.keys()].sort((a, b) => counts[a] - quotas[a] - (counts[b] - quotas[b]));
+  for (const index of byRemainder.slice(0, left)) counts[index] += 1;
+  return counts;
+}
+
 /** For an input box: every digit that was typed, with thousands apart. @param {number} value @returns {string} */
 export function typeable(value) {
   return Math.abs(value) < 1e-7 ? String(value) : value.toLocaleString("en-US", { maximumSignificantDigits: 14 });
