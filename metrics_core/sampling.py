@@ -11,6 +11,7 @@ from metrics_core.inputs import Bools, Floats, Ints
 _TAILS = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5])
 _UNEVEN_Z = 3.8
 _UNEVEN_SHARE = 0.15
+_LIKELIHOOD_BINS = 50
 
 _LABELS_PER_STRATUM = 10
 _MOST_STRATA = 2_000
@@ -49,6 +50,15 @@ def is_uneven(scores: Floats, is_labelled: Bools, chances: Floats) -> bool:
         if gap > _UNEVEN_SHARE * expected and gap - 1 > _UNEVEN_Z * math.sqrt(variances.sum(where=tail) + 1):
             return True
     return False
+
+
+def label_likelihood(scores: Floats, is_labelled: Bools) -> float:
+    """How well these scores explain which rows have a label: the mean log-likelihood, with one chance for each bin."""
+    edges = np.quantile(scores, np.arange(1, _LIKELIHOOD_BINS) / _LIKELIHOOD_BINS, method="nearest")
+    bins = np.searchsorted(edges, scores)
+    rows = np.bincount(bins)
+    labels = np.bincount(bins[is_labelled], minlength=len(rows))
+    return float(_log_likelihood(labels[rows > 0], rows[rows > 0]).sum() / len(scores))
 
 
 def stratum_weights(strata: Ints, is_labelled: Bools) -> Floats:

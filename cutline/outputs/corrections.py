@@ -7,7 +7,7 @@ from cutline.analysis.options import Options
 from cutline.outputs.report.command import setting_options
 from cutline.text import Translator
 from cutline.views.blocks import Paragraph
-from cutline.views.sampling import correction, sampling_notes
+from cutline.views.sampling import correction, needs_a_column, sampling_notes
 
 # Takes a setting's name and a column.
 Hint = Callable[[str, str], str]
@@ -28,4 +28,6 @@ def sampling_paragraphs(evaluation: Evaluation, hint: Hint, t: Translator) -> li
         answer = correction(note)
         advice = t("sampling.hint", option=hint(*answer)) if answer else ""
         notices.append(Paragraph(t.sentences(note.text(t), advice), "warning" if note.is_warning else "info"))
+    if needs_a_column(evaluation):
+        notices.append(Paragraph(t("sampling.name_column", option=hint("labelled_by", "COLUMN")), "caption"))
     return notices

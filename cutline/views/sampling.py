@@ -46,6 +46,13 @@ def correction(note: Note) -> tuple[str, str] | None:
     return CORRECTED_BY[note.code], str(column)
 
 
+def needs_a_column(evaluation: Evaluation) -> bool:
+    """Whether the labels are uneven, and only the user can say by what to correct them."""
+    notes = sampling_notes(evaluation)
+    is_unanswered = [note.code for note in notes] == ["uneven_labels"] and correction(notes[0]) is None
+    return is_unanswered and not evaluation.data.roles.weight
+
+
 def shown_count(count: float, rows: Rows) -> float:
     """A count among these rows. An estimated one is rounded, since its decimals would only feign precision."""
     return float(round(count)) if rows.is_sampled else count

@@ -2,10 +2,12 @@
 
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.metrics import METRICS
+from cutline.analysis.settings import CELLS
 from cutline.intake.predictions import Predictions
 from cutline.text import Translator
 from cutline.views.blocks import Cell, Table
 from cutline.views.cells import best_marked, label_in_use, metric_cell, model_name, threshold_words
+from cutline.views.sampling import shown_counts
 from metrics_core import Undefined
 
 # Reasons for an undefined metric that are not worth a row.
@@ -71,4 +73,7 @@ def _cell(key: str, result: AnyResult, t: Translator) -> Cell:
     value = result.measured.metrics[key]
     if key == "threshold" and not isinstance(value, Undefined):
         return Cell(threshold_words(result.rule.shown, t))
+    if key in CELLS and result.rows.is_sampled:
+        counts = shown_counts([result.measured.metrics[cell] for cell in CELLS], result.rows)
+        value = float(counts[CELLS.index(key)])
     return metric_cell(key, value, t, result.measured.intervals.get(key))

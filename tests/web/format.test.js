@@ -2,11 +2,16 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { literal } from "../../cutline/web/static/charts/chart.js";
 import { html } from "../../cutline/web/static/course/markup.js";
-import { amount, fill, money, parseTyped, percent, rate, typeable } from "../../cutline/web/static/shared/format.js";
+import { amount, apportioned, fill, money, parseTyped, percent, rate, typeable } from "../../cutline/web/static/shared/format.js";
 
 test("a rate that is not perfect never looks it, and a small one never looks like none", () => {
   assert.deepEqual([0.99996, 1, 0.00042, 0, NaN].map(rate), ["0.99996", "1.000", "0.00042", "0.000", "—"]);
   assert.deepEqual([0.99996, 0.125, 0.00042].map(percent), ["99.996%", "12.5%", "0.042%"]);
+});
+
+test("estimated counts are whole, and sum to their rounded total", () => {
+  assert.deepEqual(apportioned([1.4, 1.35, 1.25, 0]), [2, 1, 1, 0]);
+  assert.deepEqual(apportioned([279.19, 100.81, 401.6, 5218.4]), [279, 101, 402, 5218]);
 });
 
 test("money keeps its sign and its unit", () => {

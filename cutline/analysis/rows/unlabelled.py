@@ -14,7 +14,7 @@ from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, Note
 from cutline.text.numbers import percent
 from metrics_core.inputs import Bools, Floats
-from metrics_core.sampling import is_uneven, unlabelled_range
+from metrics_core.sampling import is_uneven, label_likelihood, unlabelled_range
 
 _TIME_BINS = 50
 _FEWEST_UNLABELLED = 10
@@ -95,14 +95,19 @@ def unevenness(data: Predictions, split_column: str | None, time: str | None) ->
         return []
     is_labelled = unlabelled.is_labelled
     chances = _chances_of_a_label(unlabelled, split_column, time)
+    uneven = []
     for model in data.models:
         if not (model.gives_numbers or data.task == "binary"):
             continue
         scores = np.concatenate([labelled_scores(model), unlabelled.scores(model)])
         is_known = ~np.isnan(scores)
         if is_uneven(scores[is_known], is_labelled[is_known], chances[is_known]):
-            return _warnings(unlabelled, model, scores[is_known], is_labelled[is_known])
-    return []
+            uneven.append((model, scores[is_known], is_labelled[is_known]))
+    if not uneven:
+        return []
+    # Models agree a good deal, so all can look uneven. Only the one that picked the rows corrects for it.
+    model, scores, has_label = max(uneven, key=lambda candidate: label_likelihood(*candidate[1:]))
+    return _warnings(unlabelled, model, scores, has_label)
 
 
 def _warnings(unlabelled: Unlabelled, model: Model, scores: Floats, is_labelled: Bools) -> list[Note]:

@@ -7,7 +7,7 @@ from cutline.text import Translator
 from cutline.ui.controls.columns import as_options, spare_columns
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Field, Line, Paragraph
-from cutline.views.sampling import assumption, correction, sampling_notes
+from cutline.views.sampling import assumption, correction, needs_a_column, sampling_notes
 
 
 def sampling_notices(evaluation: Evaluation, t: Translator) -> list[Block]:
@@ -26,6 +26,8 @@ def sampling_notices(evaluation: Evaluation, t: Translator) -> list[Block]:
             setting, column = answer
             button = Button(t(f"sampling.offer_{setting}", column=column), "set", setting, column, primary=True)
             blocks.append(Line([warning, button], "offer"))
+    if needs_a_column(evaluation):
+        blocks.append(Paragraph(t("sampling.pick_column", menu=t("column.rows")), "caption"))
     return blocks
 
 

@@ -76,13 +76,14 @@ def _stats(result: BinaryResult, calibration: Calibration, t: Translator) -> Sta
 
 def _charts(result: BinaryResult, calibration: Calibration, binning: Binning, t: Translator) -> Row:
     threshold = math.inf if result.is_as_predicted else result.rule.value  # off the axis, and so not marked
+    caption = t("sampling.diagram_caption" if result.rows.is_sampled else "calibration.diagram_caption")
     diagram = reliability_figure(_shown_bins(result, calibration, binning), threshold, t)
     before = result.before_recalibration
     if before and before.calibration:
         diagram["data"].insert(1, earlier_bins(before.calibration.bins[binning], t))
     curve = decision_curve_figure(calibration.decision_curve, threshold, t)
     charts = [
-        Chart(t("calibration.diagram"), diagram, t("calibration.diagram_caption"), 400, name="calibration"),
+        Chart(t("calibration.diagram"), diagram, caption, 400, name="calibration"),
         Chart(t("calibration.decision_curve"), curve, t("calibration.decision_caption"), 400, name="decision_curve"),
     ]
     return Row(charts)

@@ -52,7 +52,11 @@ def compare_view(
     if comparison.scored:
         blocks += [*controls, curves(comparison, with_bands, t), _model_table(comparison, t)]
     if comparison.tests:
-        method = t.sentences(t("compare.tests_method"), t("compare.clustered") if first.parts.cluster_column else "")
+        method = t.sentences(
+            t("compare.tests_method"),
+            t("compare.clustered") if first.parts.cluster_column else "",
+            t("sampling.tests_method") if first.rows.is_sampled else "",
+        )
         blocks.append(Details(t("compare.tests"), [tests_table(comparison, t), Paragraph(method, "caption")]))
     if len(comparison.cost_leads) > _MOST_LEADS:
         leads = [Paragraph(_lead_sentence(lead, comparison, t)) for lead in comparison.cost_leads]
