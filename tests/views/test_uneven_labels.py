@@ -8,10 +8,11 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from pytest import approx
 
 import cutline
-from cutline.cli.commands import main
+from cutline.cli.commands import cutline as command
 from cutline.text.messages import CutlineError
 from tests.data import SAMPLES, binary_frame
 from tests.screen import Page, Visitor, cells_of, csv, numbers_in, numbers_of
@@ -170,7 +171,7 @@ def test_classes_are_counted_in_estimates_but_judged_by_the_rows_that_were_seen(
     assert (matrix % 1 == 0).all()
     assert "too few cases" in visitor.page("report").text
 
-    *_, everything = page.table("Confidence")
+    *_, everything = page.table("(?i)confidence")
     intervals = visitor.results()["models"][0]["intervals"]
     assert numbers_of(everything[2])[1:] == approx(list(intervals["accuracy"]), abs=0.001)
     assert numbers_in(around(visitor, "multiclass").text, "The # labels") == [len(weighted)]
@@ -181,13 +182,12 @@ def test_a_few_heavy_rows_are_still_few():
     assert "only 12 rows" in Visitor().upload(csv(frame)).page("report").text
 
 
-def test_the_terminal_starts_with_the_warning_and_an_option_that_works(tmp_path, capsys):
+def test_the_terminal_starts_with_the_warning_and_an_option_that_works(tmp_path):
     path = tmp_path / "posts.csv"
     pd.read_csv(POSTS).rename(columns={"score": "spam score"}).to_csv(path, index=False)
 
     def first_line(*options):
-        main(["evaluate", str(path), *options])
-        return capsys.readouterr().out.splitlines()[0]
+        return CliRunner().invoke(command, ["evaluate", str(path), *options]).output.splitlines()[0]
 
     warning, option = first_line().split("To correct for it, add ")
     assert WARNING in warning

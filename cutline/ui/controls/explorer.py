@@ -55,8 +55,9 @@ def _notes_above(workspace: Workspace, result: BinaryResult, t: Translator) -> l
     notes += [note for note in result.measured.notes if note.code not in _BELOW + _IN_THE_BAR]
     if workspace.binary.ranking.has_scores:  # even if the explorer is given none
         notes = [note for note in notes if note.code != "decisions_only"]
-    blocks = notices_with_offers([note for note in notes if note.is_warning], t)
-    remarks = t.sentences(*(note.text(t) for note in notes if not note.is_warning))
+    prominent = [note for note in notes if note.is_warning or note.code == "fractional_weights"]
+    blocks = notices_with_offers(prominent, t)
+    remarks = t.sentences(*(note.text(t) for note in notes if note not in prominent))
     if remarks:
         blocks.append(Paragraph(remarks, "info"))
     return blocks
