@@ -173,7 +173,7 @@ def test_classes_are_counted_in_estimates_but_judged_by_the_rows_that_were_seen(
 
     *_, everything = page.table("(?i)confidence")
     intervals = visitor.results()["models"][0]["intervals"]
-    assert numbers_of(everything[2])[1:] == approx(list(intervals["accuracy"]), abs=0.001)
+    assert numbers_of(everything[2])[1:] == approx(list(intervals["accuracy"].values()), abs=0.001)
     assert numbers_in(around(visitor, "multiclass").text, "The # labels") == [len(weighted)]
 
 
