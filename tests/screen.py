@@ -58,6 +58,17 @@ def text_of(markup):
     return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", without_scripts)).split())
 
 
+def stray_spaces(text):
+    """Where Chinese has a space too many or too few, outside quoted names."""
+    han = "\u3400-\u9fff"
+    marks = "，。、；：？！（）“”"
+    faults = f"[{han}] +[{han}]|[{han}\\w] [{marks}]|[{marks}] [{han}\\w]|[{han}][A-Za-z0-9]|[A-Za-z0-9%][{han}]"
+    if not re.search(f"[{han}]", text):
+        return []
+    unquoted = re.sub("“.*?”", "“”", text)
+    return [unquoted[max(match.start() - 8, 0) : match.end() + 8] for match in re.finditer(faults, unquoted)]
+
+
 def _inside(tag, markup):
     return re.findall(rf"<{tag}\b[^>]*>(.*?)</{tag}>", markup, re.S)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from cutline.text.numbers import count
+from cutline.text.spacing import spaced
 
 Language = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -75,7 +76,13 @@ class Translator:
         template = entries[key]
         if not self.has_costs:
             template = entries.get(f"mistakes.{key}", template)
-        return PLACEHOLDER.sub(fill, template)
+        parts = []
+        end = 0
+        for match in PLACEHOLDER.finditer(template):
+            parts += [template[end : match.start()], fill(match)]
+            end = match.end()
+        parts.append(template[end:])
+        return spaced(parts) if self.language == "zh" else "".join(parts)
 
     def section(self, prefix: str) -> dict[str, str]:
         """Unfilled entries, for JavaScript to fill."""

@@ -11,6 +11,7 @@ from cutline.analysis.metrics import METRICS
 from cutline.text import Translator, language_for, numbers
 from cutline.text.catalogue import PLACEHOLDER, catalogue
 from metrics_core.undefined import Reason
+from tests.screen import stray_spaces
 
 ROOT = Path(__file__).parents[2]
 
@@ -59,3 +60,24 @@ def test_a_rate_never_rounds_to_a_certainty():
 
 def test_numpys_floats_are_written_as_plain_numbers():
     assert [numbers.typeable(np.float64(0)), numbers.exact(np.float64(0.25))] == ["0", "0.25"]
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "expected"),
+    [
+        ("require.above", {"metric": "AUC", "limit": "0.8"}, "AUC 高于 0.8"),
+        ("require.above", {"metric": "查全率", "limit": "80%"}, "查全率高于 80%"),
+        ("decide.beats_nothing", {"amount": "$40"}, "比什么都不做节省 $40。"),
+        ("decide.beats_nothing", {"amount": "约 40 元"}, "比什么都不做节省约 40 元。"),
+        ("app.loaded", {"file": "得 分.csv", "rows": 3}, "得 分.csv · 3 行"),
+        ("note.settings_kept", {"file": "上月", "things": "代价"}, "已沿用上月的代价。"),
+        ("error.matrix_lacks_row", {"names": (" 猫a ",)}, "代价矩阵缺少“ 猫a ”的行。第一列须列出每个真实类别。"),
+    ],
+)
+def test_chinese_is_spaced_by_what_fills_it_and_the_values_stay_as_they_are(key, values, expected):
+    assert Translator("zh")(key, **values) == expected
+
+
+def test_no_chinese_entry_has_a_stray_space():
+    entries = {key: re.sub(r"<[^>]+>", "|", PLACEHOLDER.sub("|", text)) for key, text in catalogue("zh").items()}
+    assert {key: stray_spaces(text) for key, text in entries.items() if stray_spaces(text)} == {}

@@ -1,6 +1,7 @@
 """Every page on every kind of data, without a browser: each shows results or says why it cannot."""
 
 import gc
+import html
 import re
 import subprocess
 import sys
@@ -25,7 +26,7 @@ from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit import panels
 from tests.data import binary_frame, odd_tables
-from tests.screen import Visitor, csv
+from tests.screen import Visitor, csv, stray_spaces
 from tests.ui.visits import labels_frame
 
 
@@ -40,17 +41,34 @@ def visitor_on(dataset, **settings):
     return visitor
 
 
+def assert_well_spaced(markup):
+    pieces = re.split(r"<script.*?</script>|<pre.*?</pre>|<[^>]+>", markup, flags=re.S)
+    assert [fault for piece in pieces for fault in stray_spaces(html.unescape(piece))] == []
+
+
 def assert_every_page_speaks(visitor, language="en"):
     for name in navigation.WORK_PAGES:
         page = visitor.page(name, language)
         markup = re.sub(r"<script.*?</script>|<[^>]+>", " ", page.bar + page.html, flags=re.S)
         assert not re.search(r"\b(nan|inf|np)\b|\{\w+\}", markup), name
         assert page.text or page.explorer, name
+        if language == "zh":
+            assert_well_spaced(page.bar + page.html)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_every_page_on_every_sample(name):
     assert_every_page_speaks(visitor_on(sample(name)), "zh")
+
+
+@pytest.mark.parametrize("costs", [{}, {"cost_fn": 40, "cost_fp": 10, "unit": "元", "volume": 5000}])
+def test_chinese_values_leave_no_stray_space(costs):
+    settings = {"require": ["auc>0.6", "recall>=0.7"], "action": "打电话", "group": "region", "threshold": 0.6}
+    visitor = visitor_on(loaded(binary_frame(), **settings, **costs))
+    for name in ("decide", "report"):
+        page = visitor.page(name, "zh")
+        assert "打电话" in page.text
+        assert_well_spaced(page.bar + page.html)
 
 
 @pytest.mark.parametrize("name", odd_tables())

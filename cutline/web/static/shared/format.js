@@ -72,15 +72,48 @@ export function typeable(value) {
   return Math.abs(value) < 1e-7 ? String(value) : value.toLocaleString("en-US", { maximumSignificantDigits: 14 });
 }
 
+const HAN = "\u3400-\u9fff";
+const FULL_WIDTH = "，。、；：？！（）《》“”";
+const NARROW = "0-9A-Za-zÀ-ÖØ-öø-ӿ$€£¥%+−∞²-";
+const CHINESE = new RegExp(`[${HAN}]`);
+const APART = new RegExp(`[${HAN}][${NARROW}]|[${NARROW}][${HAN}]`);
+const TOGETHER = new RegExp(
+  `[${HAN}]{2}|[${FULL_WIDTH}][${HAN}${FULL_WIDTH}${NARROW}]|[${HAN}${NARROW}][${FULL_WIDTH}]`,
+);
+
+/**
+ * A Chinese entry's own words and its values, in turn, joined by the rule in `text/spacing.py`.
+ * @param {string[]} parts @returns {string}
+ */
+function spaced(parts) {
+  let text = "";
+  let gap = "";
+  for (const [index, part] of parts.entries()) {
+    const isValue = index % 2 === 1;
+    const words = isValue ? part : part.replace(/^ +| +$/g, "");
+    if (!isValue && part.startsWith(" ")) gap = " ";
+    if (!words) continue;
+    const neighbours = text.slice(-1) + words[0];
+    if (APART.test(neighbours)) gap = " ";
+    if (TOGETHER.test(neighbours)) gap = "";
+    text += gap + words;
+    gap = !isValue && part.endsWith(" ") ? " " : "";
+  }
+  return text + gap;
+}
+
 /**
  * Fill a catalogue entry; `{count|row|rows}` picks a form by whether the count is 1.
  * @param {string} template @param {Record<string, string>} values @returns {string}
  */
 export function fill(template, values) {
-  return template.replace(/\{(\w+)(?:\|([^|}]*)\|([^}]*))?\}/g, (_, name, one, other) => {
-    if (one === undefined) return values[name];
+  const parts = template.split(/\{(\w+(?:\|[^|}]*\|[^}]*)?)\}/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    const [name, one, other] = part.split("|");
+    if (one === undefined) return String(values[name]);
     return values[name] === "1" ? one : other;
   });
+  return CHINESE.test(template) ? spaced(parts) : parts.join("");
 }
 
 /**
