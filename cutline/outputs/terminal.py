@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from cutline.analysis.checks.agreed import agreed_lines
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.tasks.binary.result import BinaryResult
@@ -129,7 +130,7 @@ def _print_notes(console: Console, notes: list[Note], t: Translator) -> None:
 
 
 def _print_requirements(console: Console, evaluation: Evaluation, t: Translator) -> None:
-    if evaluation.requirements:
+    if agreed_lines(evaluation):
         console.print()
         console.print(_as_rich(t("require.title"), requirements.requirements_table(evaluation, t), t))
         _say(console, requirements.summary(evaluation, t))

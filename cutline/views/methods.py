@@ -3,6 +3,7 @@
 import math
 from importlib.metadata import version
 
+from cutline.analysis.checks.agreed import agreed_lines
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, Translator, numbers
@@ -27,7 +28,7 @@ def methods(evaluation: Evaluation, t: Translator) -> str:
         sentences.append(t("methods.no_intervals"))
     elif evaluation.parts.cluster_column:
         sentences.append(t("methods.clusters", cluster=evaluation.parts.cluster_column))
-    if evaluation.requirements:
+    if agreed_lines(evaluation):
         sentences.append(t("methods.requirements"))
     return t.sentences(*sentences)
 
