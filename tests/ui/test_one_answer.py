@@ -123,8 +123,9 @@ def test_a_shift_from_the_last_file_is_not_called_best():
     visitor.upload(csv(tables.regression(seed=1, bias=8)))
     model = model_of(visitor, "pred_new")["metrics"]
     assert model["cost_per_row_shifted"] > model["cost_per_row"]
-    assert "Best shift" not in visitor.page("regression").html
-    assert "Best shift" not in visitor.report().html.partition("Definitions")[0]
+    for page in (visitor.page("regression"), visitor.report()):
+        assert "not fitted here" in page.text
+        assert page.trace("Cost by shift", "Shift in use")["x"] == approx([model["best_shift"]], abs=0.1)
 
 
 def test_what_an_upload_carries_over_is_undone_by_one_click():

@@ -161,7 +161,7 @@ def test_the_errors_are_predicted_minus_actual():
         assert (dots["x"], dots["y"]) == (approx(list(x), abs=0.01), approx(list(y), abs=0.01))
     bars = page.traces("Distribution")[0]
     assert np.average(bars["x"], weights=bars["y"]) == approx(errors.mean(), abs=0.2)
-    assert page.trace("by shift", "Best shift")["x"] == approx([-page.numbers("Subtracting #")[0]], abs=0.01)
+    assert page.trace("by shift", "Shift")["x"] == approx([-page.numbers("Subtracting #")[0]], abs=0.01)
     assert page.trace("by shift", "no shift")["y"] == approx([np.maximum(errors, -2 * errors).mean()], rel=0.01)
 
 

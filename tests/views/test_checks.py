@@ -207,7 +207,7 @@ def test_folds_that_flag_nothing_say_so_in_words():
 
 def test_the_cross_fitted_column_holds_what_the_other_folds_rules_give():
     frame = FRAME.head(300).assign(fold=np.arange(300) % 3)
-    header, *rows = shown("decide", frame, choose="cost", cost_fn=4).table("Cross-fitted")
+    header, *rows = visitor_with(frame, choose="cost", cost_fn=4).report().table("Cross-fitted")
     cost = dict(zip(header, next(row for row in rows if row[0].startswith("Cost")), strict=True))
     totals = []
     for fold, members in frame.groupby("fold"):

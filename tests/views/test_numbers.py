@@ -71,7 +71,7 @@ def test_the_cheaper_model_changes_at_the_stated_cost_ratio(prevalence):
         fpr, tpr, _ = metrics.roc_curve(truth, frame[model])
         return (miss * share * (1 - tpr) + (1 - share) * fpr).min()
 
-    text = fraud_sample(prevalence=100 * prevalence if prevalence else "").page("compare").text
+    text = fraud_sample(prevalence=f"{100 * prevalence}%" if prevalence else "").page("compare").text
     claims = re.findall(rf"“(model_.)” is cheaper when a miss costs (less|more) than {NUMBER} false", text)
     assert len(claims) == 2
     for model, side, ratio in claims:

@@ -97,7 +97,7 @@ def test_a_choice_that_every_sample_makes_is_not_called_flattering():
 
 
 def test_figures_say_which_prevalence_they_are_at():
-    text = fraud_sample(prevalence=0.5, group="channel", unit="€").report().text
+    text = fraud_sample(prevalence="0.5%", group="channel", unit="€").report().text
     assert text.count("€, at 0.5% prevalence") == 2  # the segments, and the table of every metric
     assert "at the file's prevalence" in text
     assert "reweighted to a prevalence of 0.5%" in text

@@ -47,7 +47,7 @@ def coverage_figure(points: Points, t: Translator) -> Figure:
 
 
 def shift_figure(shifts: Floats, costs: Floats, marked: float | None, t: Translator, *, label: str = "") -> Figure:
-    """Cost against the shift, with a ring at the `marked` one. Without a `label`, that is called the best shift."""
+    """Cost against the shift, with a ring at the `marked` one. Without a `label`, that is called the shift."""
     unshifted_cost = float(np.interp(0.0, shifts, costs))
     traces = [
         line(shifts, costs),
