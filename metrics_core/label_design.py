@@ -58,7 +58,7 @@ def draw_to_label(
     if not 0 < rows <= np.count_nonzero(~is_labelled):
         raise ValueError("rows must be from 1 to the number of rows without a label")
     # With the seed alone, a second round would start where the first did.
-    random = np.random.default_rng([seed, np.count_nonzero(is_labelled)])
+    random = np.random.default_rng([seed, int(is_labelled.sum())])
     first_chances, first_weights = _first_round(scores, threshold, earlier_weights)
     chances = _topped_up(importance(scores, threshold), first_chances, is_labelled, rows)
     either_chances = first_chances + (1 - first_chances) * chances

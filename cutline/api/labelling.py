@@ -23,6 +23,7 @@ def sample_to_label(
     score: str | None = None,
     lower_is_positive: str | None = None,
     truth: str | None = None,
+    sampling_weight: str | None = None,
     truth_file: "Data | None" = None,
     join_on: Columns = None,
     sheet: str | None = None,
@@ -40,6 +41,7 @@ def sample_to_label(
         seed: The same seed picks the same rows.
         score, lower_is_positive: The score's column, if it is not to be guessed; or one whose low values are positive.
         truth: The column with the labels so far, if it is not to be guessed.
+        sampling_weight: Their weights, if the column has another name. Without any, they count as picked by the score.
         truth_file, join_on: The last round, filled in, or another table of labels; and the id column.
         sheet, decimal, encoding: How to read a file that leaves them open.
 
@@ -49,7 +51,7 @@ def sample_to_label(
     for name, value in (("rows", rows), ("seed", seed)):
         if not isinstance(value, Integral) or value < 0:
             raise CutlineError("bad_setting", setting=name, value=str(value))
-    roles = {"score": score, "lower_is_positive": lower_is_positive, "truth": truth}
+    roles = {"score": score, "lower_is_positive": lower_is_positive, "truth": truth, "sampling_weight": sampling_weight}
     reading = {"join_on": join_on, "sheet": sheet, "decimal": decimal, "encoding": encoding}
     pool = read_pool(Sources.of(table, truth_file, None, roles | reading))
     picked = pool.picked(int(rows), checked_threshold(threshold), int(seed))
@@ -67,7 +69,7 @@ def read_pool(sources: Sources) -> Pool:
     table = read_files(*sources.files(), sources.options.reading)
     if table.file_column:
         raise CutlineError("sample_of_several_files")
-    return pool_of(table, sources.options.roles)
+    return pool_of(table, sources.options.roles, sources.options.settings.sampling_weight)
 
 
 def checked_threshold(threshold: object) -> float:

@@ -176,6 +176,7 @@ def report(
 @click.option("--score", metavar="COLUMN", help="The score to pick by (guessed if left out).")
 @click.option("--lower-is-positive", metavar="COLUMN", help="A score whose small values mean positive.")
 @click.option("--truth", metavar="COLUMN", help="The labels so far (guessed if left out).")
+@click.option("--sampling-weight", metavar="COLUMN", help="Their weights, if the column has another name.")
 @reading_options
 @language_option
 def sample(
@@ -198,7 +199,8 @@ def sample(
     wrote = t("labelling.wrote", rows=rows, file=str(output), **basis)
     earlier = len(picked) - rows
     kept = t("labelling.kept", count=earlier, column=pool.truths[0].name) if earlier else ""
-    click.echo(printable(t.sentences(wrote, kept, t("labelling.then_evaluate"))))
+    assumed = t("labelling.assumed") if earlier and pool.weights is None else ""
+    click.echo(printable(t.sentences(wrote, kept, assumed, t("labelling.then_evaluate"))))
 
 
 @cutline.command()

@@ -167,3 +167,27 @@ def test_the_app_offers_rows_until_all_have_labels():
     assert pd.read_csv(io.BytesIO(download(workspace, "to_label.csv")))["truth"].notna().sum() == 400
 
     assert label_next(upload(workspace, filled(WHOLE)), ENGLISH) == []
+
+
+def test_labels_that_went_by_another_column_keep_their_correction():
+    """The queue knows more than the score does, so weights by the score alone would count too many positives."""
+    random = np.random.default_rng(1)
+    is_reported = random.random(ROWS) < 0.05 + 0.6 * TRUTH
+    is_labelled = is_reported | (random.random(ROWS) < 0.1)
+    frame = WHOLE.assign(queue=np.where(is_reported, "reported", "other"), truth=TRUTH.where(is_labelled))
+    workspace = upload(newcomer(), frame)
+    ACTIONS["set"](workspace, "labelled_by", "queue")
+    in_app = pd.read_csv(io.BytesIO(download(workspace, "to_label.csv")))
+    in_python = cutline.sample_to_label(frame.assign(w=np.where(is_reported, 1, 10)), sampling_weight="w")
+    for picked in map(filled, (in_app, in_python)):
+        assert np.average(picked["truth"], weights=picked["sampling_weight"]) == approx(TRUTH.mean(), abs=0.015)
+
+    # The next file has its own weights, and the correction of this one must not replace them.
+    assert upload(workspace, filled(in_app), "both.csv").evaluation.parts.measured.cases == approx(ROWS, rel=0.05)
+    assert loading.load_truth(workspace, as_file(filled(in_app), "both.csv")).settings.labelled_by is None
+
+
+def test_new_labels_replace_a_marker_for_none():
+    whole = WHOLE.assign(label=TRUTH.where(WHOLE.index < 200, -1))
+    picked = cutline.sample_to_label(whole, rows=100)
+    assert cutline.evaluate([whole, picked.assign(label=TRUTH)]).to_dict()["rows"] == 300

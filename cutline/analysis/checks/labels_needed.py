@@ -8,6 +8,7 @@ import numpy as np
 from cutline.analysis.checks.requirements import expected, more_rows_for
 from cutline.analysis.rows.unlabelled import unlabelled_rows
 from cutline.analysis.tasks.result import AnyResult
+from cutline.intake.read.returned import is_a_sample
 from cutline.text.messages import CutlineError
 from metrics_core.label_design import labels_for_width
 from metrics_core.sampling import effective_size
@@ -66,10 +67,8 @@ def _labels_and_rows(result: AnyResult) -> tuple[int, int]:
     unlabelled = unlabelled_rows(data)
     labels = data.rows if data.weight is None else round(data.weight.sum())
     rows = labels + round(unlabelled.weights.sum())
-    if result.rows.all_sampling_weights is not None:
-        is_whole_file = len(unlabelled) > labels
-        if not is_whole_file:
-            rows = max(rows, round(result.rows.all_sampling_weights.sum()))
+    if result.rows.all_sampling_weights is not None and is_a_sample(data.table):
+        rows = max(rows, round(result.rows.all_sampling_weights.sum()))
     return labels, rows
 
 

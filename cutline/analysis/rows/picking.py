@@ -29,6 +29,8 @@ class Pool:
     truths: tuple[Column, ...] = ()
     sign: int = 1
     """-1 where low scores are positive."""
+    weights: Column | None = None
+    """Of the labels so far. Without any, those are taken to have gone by the score."""
 
     @property
     def scores(self) -> Floats:
@@ -67,9 +69,9 @@ class Pool:
         return self.table.frame.iloc[scored[draw.positions]].assign(**{SAMPLING_WEIGHT: draw.weights})
 
     def _earlier_weights(self) -> Floats:
-        """0 for a row without a label. Labels that came without weights are taken to have gone by the score."""
+        """0 for a row without a label."""
         is_labelled = self.is_labelled
-        column = self.table.columns.get(SAMPLING_WEIGHT)
+        column = self.weights
         if column is None or column.is_missing()[is_labelled].all():
             return is_labelled.astype(float)
         weights = column.checked_numbers()
@@ -79,18 +81,19 @@ class Pool:
         return np.where(is_labelled, weights, 0.0)
 
 
-def pool_of(table: Table, roles: Roles) -> Pool:
+def pool_of(table: Table, roles: Roles, weight_column: str | None = None) -> Pool:
     """The score and the truth are guessed where `roles` leaves them open."""
     table = with_unmatched(table)
     named_scores = (*roles.score, *roles.lower_is_positive)
     score = table.column(named_scores[0]) if named_scores else _score(table, roles)
-    others = [column for column in table.columns.values() if column is not score and column.name != SAMPLING_WEIGHT]
+    weights = table.column(weight_column) if weight_column else table.columns.get(SAMPLING_WEIGHT)
+    others = [column for column in table.columns.values() if column not in (score, weights)]
     truths = [table.column(name) for name in roles.truth] or _truths(table, score, others)
     if score in truths:
         raise CutlineError("truth_is_prediction", column=score.name)
     is_reversed = score in map(table.column, roles.lower_is_positive)
     unmarked = tuple(without_marker(truth, [score], roles, []) for truth in truths)
-    return Pool(table, score, unmarked, -1 if is_reversed else 1)
+    return Pool(table, score, unmarked, -1 if is_reversed else 1, weights)
 
 
 def with_unmatched(table: Table) -> Table:

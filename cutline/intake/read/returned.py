@@ -52,12 +52,12 @@ def with_labels_of(sample: Table, whole: Table, join_on: Sequence[str]) -> Table
 def _is_filled_in(returned: Column, original: Column, positions: Ints) -> bool:
     if returned.name == SAMPLING_WEIGHT or returned.named == "truth":
         return True
-    return bool((original.is_missing()[positions] & ~returned.is_missing()).any())
+    return bool((original.unmarked.is_missing()[positions] & ~returned.unmarked.is_missing()).any())
 
 
 def _key_columns(whole: Table) -> list[Column]:
     """An id, or else every column that has no gaps: rows that agree in all of them can stand in for each other."""
-    complete = [column for column in whole.columns.values() if not column.is_missing().any()]
+    complete = [column for column in whole.columns.values() if not column.unmarked.is_missing().any()]
     ids = [column for column in complete if column.named == "id" and column.cells.is_unique]
     return ids[:1] or [column for column in complete if column.named not in TRUTHS]
 
@@ -66,7 +66,7 @@ def _positions(sample: Table, whole: Table, keys: Sequence[Column]) -> Ints:
     """Where each row of the sample stands in the whole. Equal rows are matched in their order."""
     codes = pd.DataFrame({key.name: _codes(key, sample.columns[key.name]) for key in keys})
     if keys:
-        groups = codes.groupby(list(codes.columns)).ngroup().to_numpy()
+        groups = codes.groupby(list(codes.columns)).ngroup().to_numpy(np.intp)
         in_whole, in_sample = (_numbered(side) for side in np.split(groups, [len(whole.frame)]))
         positions = in_whole.get_indexer(in_sample)
     else:

@@ -1,7 +1,5 @@
 """The folded box on the Data page: how many more labels it would take, and the rows to give them to."""
 
-import math
-
 from cutline.analysis.checks.labels_needed import LabelsNeeded, half_width_of, labels_needed
 from cutline.intake.read.returned import is_a_sample
 from cutline.text import Translator, numbers
@@ -40,11 +38,7 @@ def _how_many(workspace: Workspace, t: Translator) -> list[Block]:
     """Left out while uneven labels are not corrected, since the interval then says nothing about all rows."""
     evaluation = workspace.evaluation
     half_width = half_width_of(evaluation.leading)
-    if (
-        math.isnan(half_width)
-        or half_width == 0
-        or any(note.code == "uneven_labels" for note in evaluation.parts.notes)
-    ):
+    if not half_width > 0 or labelling.is_uncorrected(workspace):
         return []
     wanted = float(workspace.selected.get(labelling.HALF_WIDTH, f"{0.7 * half_width:.1g}"))
     needed = labels_needed(evaluation.leading, wanted)
@@ -73,8 +67,9 @@ def _download(workspace: Workspace, t: Translator) -> list[Block]:
     how = t("labelling.by_score", column=pool.score.name) if pool.score else t("labelling.at_random")
     earlier = int(pool.is_labelled.sum())
     kept = t("labelling.kept", count=earlier, column=pool.truths[0].name) if earlier else ""
+    assumed = t("labelling.assumed") if earlier and pool.score and pool.weights is None else ""
     return [
         Line(fields, "fields"),
         Line([Button(t("labelling.download"), "download", "to_label.csv")]),
-        Paragraph(t.sentences(how, kept, t("labelling.then")), "caption"),
+        Paragraph(t.sentences(how, kept, assumed, t("labelling.then")), "caption"),
     ]

@@ -2,22 +2,26 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from cutline.analysis.rows.picking import DEFAULT_ROWS, DEFAULT_THRESHOLD, Pool, pool_of, with_unmatched
 from cutline.analysis.rows.unlabelled import unlabelled_rows
+from cutline.intake.column import TRUTHS, Column
 from cutline.intake.predictions import Roles
-from cutline.intake.propose.truth import without_marker
 from cutline.intake.read.returned import is_a_sample
+from cutline.intake.table import Table
+from cutline.intake.vocabulary import SAMPLING_WEIGHT
 from cutline.text.messages import CutlineError, QuestionError
 from cutline.ui.session.workspace import Workspace
+from metrics_core.inputs import Bools
 
 ROWS = "label_rows"
 THRESHOLD = "label_threshold"
 HALF_WIDTH = "label_half_width"
 SCORE = "label_score"
 
-_WITHOUT_TRUTH = ("no_truth", "which_truth_if_any", "empty_column")
+_WITHOUT_TRUTH = ("no_truth", "which_truth_if_any", "empty_column", "one_column")
 
 
 def is_offered(workspace: Workspace) -> bool:
@@ -30,6 +34,10 @@ def is_offered(workspace: Workspace) -> bool:
     if data.roles.weight or data.roles.model_column or data.table.file_column:
         return False  # a row is not one case
     return is_a_sample(data.table) or len(unlabelled_rows(data)) > 0
+
+
+def is_uncorrected(workspace: Workspace) -> bool:
+    return any(note.code == "uneven_labels" for note in workspace.evaluation.parts.notes)
 
 
 def score_choices(workspace: Workspace) -> tuple[str, ...]:
@@ -49,15 +57,30 @@ def pool_and_threshold(workspace: Workspace) -> tuple[Pool, float]:
         return pool, float(workspace.selected.get(THRESHOLD, DEFAULT_THRESHOLD))
     data = workspace.evaluation.data
     table = with_unmatched(data.table)
-    columns = list(table.columns.values())
-    truths = tuple(without_marker(table.column(name), columns, data.roles, []) for name in data.roles.truth)
+    is_used = np.zeros(len(table.frame), dtype=bool)
+    is_used[data.used(np.arange(len(data.table.frame)))] = True
+    # A marker or a stray word is no label.
+    truths = tuple(replace(truth, cells=truth.cells.where(is_used)) for truth in map(table.column, data.roles.truth))
+    weights = _weights_in_use(workspace, table, is_used)
     if data.task == "binary" and data.roles.score_is != "confidence":
         result = workspace.binary
         name = data.column_of(result.model)
         if name is not None:
             threshold = result.ranking.in_file_units(result.rule.value)
-            return Pool(table, table.column(name), truths, result.model.sign), threshold
-    return Pool(table, None, truths), DEFAULT_THRESHOLD
+            return Pool(table, table.column(name), truths, result.model.sign, weights), threshold
+    if is_uncorrected(workspace):
+        raise CutlineError("correct_before_picking")
+    return Pool(table, None, truths, weights=weights), DEFAULT_THRESHOLD
+
+
+def _weights_in_use(workspace: Workspace, table: Table, is_used: Bools) -> Column | None:
+    """Those of the evaluation, whether they were read or worked out."""
+    measured = workspace.evaluation.parts.measured
+    if measured.all_sampling_weights is None:
+        return None
+    weights = np.full(len(table.frame), np.nan)
+    weights[is_used] = measured.all_sampling_weights
+    return Column(SAMPLING_WEIGHT, pd.Series(weights, table.frame.index))
 
 
 def _pending_pool(workspace: Workspace, score: tuple[str, ...]) -> Pool:
@@ -90,8 +113,10 @@ def to_label(workspace: Workspace) -> pd.DataFrame:
     _require_offered(workspace)
     pool, threshold = pool_and_threshold(workspace)
     picked = pool.picked(rows_to_pick(workspace, pool), threshold)
-    assert workspace.proposal is not None
-    if workspace.proposal.roles.truth or pool.table.has("truth"):
+    has_empty_truth = any(
+        column.named in TRUTHS and column.is_missing().all() for column in pool.table.columns.values()
+    )
+    if pool.truths or has_empty_truth or pool.table.has("truth"):
         return picked
     return picked.assign(truth=None)
 

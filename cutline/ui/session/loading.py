@@ -44,6 +44,9 @@ def load_truth(workspace: Workspace, file: File | None) -> Workspace:
         reading = replace(options.reading, truth_sheet=None, join_on=())
         options = replace(options, reading=reading, roles=replace(options.roles, truth=()))
     outcome = attempt(replace(intake, truth=file, options=options))
+    if isinstance(outcome, Dataset) and any(remark.code == "sample_joined" for remark in outcome.rows.data.notes):
+        # Its weights cover the earlier labels too, so the correction that those had no longer applies.
+        outcome = outcome.with_settings(outcome.options.settings.without("labelled_by", "sampling_weight"))
     is_unreadable = file is not None and file.last_table is None
     if is_unreadable and isinstance(outcome, Pending) and not outcome.can_be_answered:
         raise outcome.error
