@@ -66,8 +66,8 @@ def _positions(sample: Table, whole: Table, keys: Sequence[Column]) -> Ints:
     """Where each row of the sample stands in the whole. Equal rows are matched in their order."""
     codes = pd.DataFrame({key.name: _codes(key, sample.columns[key.name]) for key in keys})
     if keys:
-        groups = codes.groupby(list(codes.columns)).ngroup().to_numpy(np.intp)
-        in_whole, in_sample = (_numbered(side) for side in np.split(groups, [len(whole.frame)]))
+        groups = codes.groupby(list(codes.columns)).ngroup().to_numpy()
+        in_whole, in_sample = (_numbered(side.astype(np.intp)) for side in np.split(groups, [len(whole.frame)]))
         positions = in_whole.get_indexer(in_sample)
     else:
         positions = np.full(len(sample.frame), -1)
