@@ -38,7 +38,7 @@ def _loaded(workspace: Workspace, t: Translator) -> list[Block]:
     return [
         Line([Paragraph(workspace.dataset.intake.name, "lead"), navigation.link_to_results(workspace, t)], "offer"),
         Paragraph(reading_sentence(evaluation.data, t)),
-        *notices_with_offers([*workspace.remarks, *evaluation.data.notes, *evaluation.parts.notes], t),
+        *notices_with_offers([*workspace.remarks, *evaluation.reading_notes, *evaluation.parts.notes], t),
     ]
 
 

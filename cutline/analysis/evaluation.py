@@ -162,7 +162,7 @@ class Evaluation:
     def general_notes(self) -> list[Note]:
         """Those that are about no one model's results."""
         settings = self.settings
-        notes = [*(note for note in self.data.notes if not self._is_made_up_for(note)), *self.parts.notes]
+        notes = [*self.reading_notes, *self.parts.notes]
         usable = self.task.usable(settings)
         unused = [name for name in settings.changed if name not in usable]
         if settings.confidence and "confidence" in usable and not self.leading.objective.limits.active:
@@ -182,6 +182,11 @@ class Evaluation:
         ):
             notes.append(note("chosen_again"))
         return notes
+
+    @property
+    def reading_notes(self) -> list[Note]:
+        """Those on how the file was read, as far as they still hold."""
+        return [remark for remark in self.data.notes if not self._is_made_up_for(remark)]
 
     def _is_made_up_for(self, remark: Note) -> bool:
         """Whether it tells of rows that lack only their truth, while the weighted labels stand for those."""

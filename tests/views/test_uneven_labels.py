@@ -66,7 +66,7 @@ def test_every_page_warns_once_until_one_click_corrects_and_another_undoes():
         assert ASSUMPTION in above, name
         assert WARNING not in above, name
     assert (flattered, recall(visitor)) == approx((0.80, 0.41), abs=0.005)
-    assert "left out" not in visitor.page("explore").text
+    assert not visitor.page("explore").styled("warning") + visitor.page("data").styled("warning")
 
     visitor.press(around(visitor).button("Undo"))
     assert recall(visitor) == flattered

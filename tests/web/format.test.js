@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { literal } from "../../cutline/web/static/charts/chart.js";
 import { html } from "../../cutline/web/static/course/markup.js";
-import { amount, apportioned, fill, money, parseTyped, percent, rate, typeable } from "../../cutline/web/static/shared/format.js";
+import {
+  amount,
+  apportioned,
+  fill,
+  money,
+  parseTyped,
+  percent,
+  rate,
+  typeable,
+} from "../../cutline/web/static/shared/format.js";
 
 test("a rate that is not perfect never looks it, and a small one never looks like none", () => {
   assert.deepEqual([0.99996, 1, 0.00042, 0, NaN].map(rate), ["0.99996", "1.000", "0.00042", "0.000", "—"]);
