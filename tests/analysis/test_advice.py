@@ -9,6 +9,7 @@ from scipy import special
 import cutline
 from benchmarks import advice as simulated
 from tests.data import SAMPLES
+from tests.tables import one_model
 
 
 def calibrated(rows=3000, seed=0):
@@ -154,11 +155,17 @@ def test_a_score_with_a_few_levels_is_cut_at_a_level():
     assert recommendation(FRAME.assign(score=np.ceil(5 * FRAME.score)), cost_fn=1.5)["threshold"] == 3
 
 
+@pytest.mark.parametrize("seed", [7, 16, 18])
+def test_rounding_a_band_leaves_scarce_reviews_in_use(seed):
+    band = advised(one_model(1000, seed), cost_fn=4, cost_review=0.1, max_reviewed=0.1)["models"][0]["band"]
+    assert 0.096 <= round(band["reviewed_share"], 6) <= 0.1
+
+
 def test_a_band_is_steady_within_its_capacity():
     costs = {"cost_fn": 10, "cost_fp": 5, "cost_review": 1}
     band = advised(**costs)["models"][0]["band"]
     assert (band["low"], band["high"]) == approx((0.1, 0.8), abs=0.08)
-    assert advised(**costs, max_reviewed=0.2)["models"][0]["band"]["reviewed_share"] == approx(0.19, abs=0.01)
+    assert advised(**costs, max_reviewed=0.2)["models"][0]["band"]["reviewed_share"] == approx(0.196, abs=0.0041)
     assert recommendation(**costs, threshold=0.8, review_from=0.1)["action"] == "keep"
     assert advised(**costs, require="recall>=0.98")["requirements"][0]["verdict"] == "pass"
 

@@ -34,6 +34,9 @@ _NEAR = 2.0
 _MOST_JUDGED = 30
 _MOST_ROUNDINGS = 8
 _TIED_ROWS = 3
+# A band that takes this share of the review capacity is held back by it. Rounding may then leave little more idle.
+_FULL = 0.9
+_MOST_IDLE = 0.02
 
 
 @dataclass(frozen=True)
@@ -186,17 +189,32 @@ class Search:
     def _rounded(self, ends: Ends, demands: Demands) -> Threshold:
         """Each end at the roundest number nearby that is still admissible."""
         rule = self._rule_at(ends)
+        fewest_reviews = self._fewest_reviews(rule)
+
+        def will_do(rounded: Threshold) -> bool:
+            if fewest_reviews and self.result.under(rounded).measured.reviewed_share < fewest_reviews:
+                return False
+            return self.is_admissible(rounded, demands)
+
         for number in self._round_thresholds(ends[0], self.steady.high.spread):
             low = number if rule.low is None or ends[0] == ends[1] else rule.low
-            if not low > number and self.is_admissible(self._rule(number, low, ends), demands):
+            if not low > number and will_do(self._rule(number, low, ends)):
                 rule = self._rule(number, low, ends)
                 break
         if rule.low is None or ends[0] == ends[1]:
             return rule
         for number in self._round_thresholds(ends[1], self.steady.low.spread):
-            if not number > rule.value and self.is_admissible(self._rule(rule.value, number, ends), demands):
+            if not number > rule.value and will_do(self._rule(rule.value, number, ends)):
                 return self._rule(rule.value, number, ends)
         return rule
+
+    def _fewest_reviews(self, rule: Threshold) -> float:
+        """The share of rows that the rule must still review when it is rounded; 0 if reviews are not scarce."""
+        review = self.objective.review
+        if review is None or review.capacity is None:
+            return 0.0
+        share = self.result.under(rule).measured.reviewed_share
+        return share - _MOST_IDLE * review.capacity if share >= _FULL * review.capacity else 0.0
 
     def _round_thresholds(self, index: int, spread: float) -> list[float]:
         """The roundest first. The last flags the very same rows as the point."""
