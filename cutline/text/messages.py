@@ -17,6 +17,7 @@ _WARNINGS = frozenset(
         "few_clusters",
         "limits_binding",
         "limits_contradicted",
+        "limits_unconfirmed",
         "limits_unproven",
         "measured_on_training_rows",
         "repeated_ids",

@@ -133,8 +133,8 @@ def test_with_neither_the_estimate_leads_and_a_set_threshold_is_not_resampled(mo
     estimate, own = (400 * each["metrics"]["cost_per_row"] for each in (model["new_data"], model))
     assert (model["new_data"]["method"], model["outlook"]["cost"]) == ("bootstrap", approx(estimate))
     assert own < estimate < 1.2 * own
-    found = numbers_in(words(review.to_html()), "On new cases .*? costs about #.*? own rows.*? costs #")
-    assert found == approx([round(estimate, -1), own])
+    found = numbers_in(words(review.to_html()), "(?s)On new cases .*? costs about #.*? own rows.*? costs #")
+    assert found == approx([round(estimate), own])
     monkeypatch.setattr("cutline.analysis.tasks.binary.result.bootstrap_choice", pytest.fail)
     found = cutline.evaluate(binary_frame(), threshold=model["metrics"]["threshold"], cost_fn=3).to_dict()
     assert (found["models"][0]["new_data"], codes(found)) == (None, ["threshold_fits_rows"])

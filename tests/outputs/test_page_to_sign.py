@@ -158,3 +158,19 @@ def test_a_total_keeps_two_digits_and_parts_sum_to_their_whole():
         parts = numbers.apportioned(list(sizes), 1000)
         assert sum(parts) == 1000
         assert parts == approx(1000 * sizes, abs=1)
+
+
+@pytest.mark.parametrize("costs", [{"cost_fn": 1.3}, {"cost_fn": 4}, {"cost_fn": 37, "cost_fp": 3}])
+def test_the_cost_and_the_saving_make_up_the_cost_of_doing_nothing(costs):
+    first, second = pages(FRAME, threshold=0.2, volume=51_300, **costs)
+    [cost] = second.numbers("and costs about #")
+    saving, whole = second.stat("flagging nothing")
+    assert cost + saving == whole == approx(costs["cost_fn"] * FRAME.label.mean() * 51_300, rel=0.02)
+    assert first.numbers("saves about #") == second.numbers("about # less than doing nothing") == [saving]
+
+
+def test_the_second_page_leads_from_the_unshifted_saving_to_that_of_the_first():
+    first, second = pages(tables.regression(bias=-8), cost_under=3)
+    [signed] = first.numbers("saves about #")
+    assert second.numbers("With the shift, it saves about #") == [signed]
+    assert second.numbers("Before any shift: .*? That is about # less")[0] < signed

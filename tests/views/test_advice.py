@@ -201,3 +201,25 @@ def test_the_terminal_opens_with_the_advice_and_drops_no_metric(frame, language)
     assert 0 < text.index(t("terminal.main")) < text.index(t("terminal.reading"))
     for key in metric_keys(evaluation):
         assert metric_name(key, t) in text
+
+
+def test_the_nearest_threshold_to_conflicting_limits_is_not_called_a_recommendation():
+    page = shown("decide", FRAME, min_recall=0.99, max_flagged=0.05)
+    assert [offer.label for offer in offers(page)] == ["Use it anyway"]
+    assert "This is a recommendation" not in page.text
+
+
+def test_a_limit_that_no_requirement_repeats_has_its_line_in_the_terminal():
+    evaluation = visitor_with(FRAME, threshold=0.9, min_recall=0.9).workspace.evaluation
+    assert re.search("Recall at least 90%.*✗", evaluation_text(evaluation, ENGLISH))
+
+
+def test_a_promise_that_the_test_rows_just_miss_is_not_stated_beside_their_failure():
+    options = {"choose": "cost", "min_recall": 0.9, "confidence": 0.95}
+    threshold = visitor_with(SPLIT, **options).results()["models"][0]["metrics"]["threshold"]
+    positives = TEST[TEST.label == 1].score.nsmallest(int(0.11 * TEST.label.sum()))
+    frame = SPLIT.assign(score=SPLIT.score.mask(SPLIT.index.isin(positives.index), threshold / 2))
+    text = shown("report", frame, **options).text
+    assert re.search("Recall at least 90% [^✓]*✗", text)
+    assert "the “test” rows fall short" in text
+    assert not re.search("With 95% confidence[^.]*at least 90%", text)

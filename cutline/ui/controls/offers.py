@@ -64,6 +64,9 @@ def threshold_offer(workspace: Workspace, t: Translator) -> list[Block]:
         return [Paragraph(t("advice.in_force"), "caption")]
     if is_followed(in_use, workspace.recommendation):
         return []
+    if workspace.recommendation.conflicts:
+        reminder = t("advice.not_advice", threshold=rule_name(in_use.rule))
+        return [Line([Button(t("advice.use_anyway"), "advice", in_use.ranking.name), Paragraph(reminder)])]
     label = t("advice.follow" if workspace.recommendation.is_as_predicted else "app.use_threshold")
     button = Button(label, "advice", in_use.ranking.name, primary=True)
     if in_use.is_as_predicted:

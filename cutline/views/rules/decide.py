@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cutline.analysis.checks.pairs import Contest
+from cutline.analysis.tasks.binary.projection import Alternative
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, Translator, numbers
 from cutline.views.amounts import about, rounded
@@ -129,6 +130,38 @@ def _about(mistakes: float, result: BinaryResult, t: Translator) -> str:
     return t("phrase.about" if _is_projected(result) else "decide.exactly", amount=_written(mistakes))
 
 
+class Totals(NamedTuple):
+    saving: float
+    rival_cost: float
+
+
+def written_totals(result: BinaryResult, rival: Alternative) -> Totals:
+    """Rounded so that the rule's cost, as it is written, and the saving make up the rival's cost."""
+    projection = result.projection
+    if not result.settings.has_costs and rival == projection.flag_nothing:
+        counts = _counts(result)
+        return Totals(counts.caught - counts.alarms, counts.caught + counts.missed)
+    if not _is_projected(result):
+        return Totals(rival.saving, rival.cost)
+    interval = projection.cost_interval
+    if result.settings.has_costs:
+        cost = rounded(projection.cost, interval)
+    else:
+        cost = _counts(result).missed + _counts(result).alarms
+    saving = rounded(rival.saving, interval)
+    if rival.saving >= projection.cost > 0:
+        # The larger part gives way, and takes the digits of the smaller.
+        saving = numbers.supported(rival.cost, min((interval.high - interval.low) / 2, projection.cost / 10)) - cost
+    return Totals(saving, cost + saving)
+
+
+def total_as_written(total: float, result: BinaryResult, t: Translator) -> str:
+    """One of the `written_totals`, with "about" if it is an estimate."""
+    if not result.settings.has_costs:
+        return _about(total, result, t)
+    return t("phrase.about" if _is_projected(result) else "decide.exactly", amount=money(total, result.settings))
+
+
 def _effect(result: BinaryResult, t: Translator) -> str:
     totals = result.projection.totals
     counts = _counts(result)
@@ -159,12 +192,8 @@ def _effect(result: BinaryResult, t: Translator) -> str:
 def _verdict(result: BinaryResult, t: Translator) -> str:
     """The rule against those that need no model."""
     projection = result.projection
-    saving = projection.flag_nothing.saving
-    amount = _amount(abs(saving), result, t)
-    if not result.settings.has_costs:  # it follows from the counts that were just written
-        counts = _counts(result)
-        saving = counts.caught - counts.alarms
-        amount = _about(abs(saving), result, t)
+    saving = written_totals(result, projection.flag_nothing).saving
+    amount = total_as_written(abs(saving), result, t)
     if saving < 0:
         return t("decide.worse_than_nothing", amount=amount)
     if saving == 0:
@@ -212,14 +241,14 @@ def _promises(result: BinaryResult, t: Translator) -> list[str]:
     confidence = numbers.percent(result.guarantee.confidence or 0)
     return [
         t(f"promise.{name}", confidence=confidence, limit=numbers.percent(limits[name]))
-        for name in result.guarantee.promised
+        for name in result.guarantee.upheld
     ]
 
 
 def _price_of_promise(result: BinaryResult, t: Translator) -> str:
     """The rule against the one that would be chosen without a promise."""
     plain_choice = result.plain_choice
-    if plain_choice is None:
+    if plain_choice is None or not result.guarantee.upheld:
         return ""
     if plain_choice.rule.value == result.rule.value:
         return t("promise.free")
@@ -247,9 +276,9 @@ def saving_stats(result: BinaryResult, t: Translator) -> Stats:
 
     stats = []
     for label, rival in rivals.items():
-        saving = rounded(rival.saving, projection.cost_interval) if _is_projected(result) else rival.saving
-        rival_cost = t("decide.rival_costs", cost=money(rival.cost, result.settings))
-        stats.append(Stat(label, Cell(money(saving, result.settings), rival_cost)))
+        totals = written_totals(result, rival)
+        rival_cost = t("decide.rival_costs", cost=total_as_written(totals.rival_cost, result, t))
+        stats.append(Stat(label, Cell(money(totals.saving, result.settings), rival_cost)))
     return Stats(stats)
 
 

@@ -1,7 +1,6 @@
 """A threshold or a review band on one score."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from cutline.analysis.rows.listing import Outcome, rows_in_cell
 from cutline.analysis.rules.limits import describe
@@ -10,7 +9,6 @@ from cutline.analysis.scores.pricing import ledger_at
 from cutline.analysis.settings import CELLS
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, numbers
-from cutline.views.amounts import about
 from cutline.views.blocks import Block, Chart, Crowd, Details, Mark, Paragraph, charts_among
 from cutline.views.cells import money, price_words, rows_table, scope
 from cutline.views.checks import calibration
@@ -20,7 +18,7 @@ from cutline.views.figures.curves import cost_by_threshold_figure, scores_figure
 from cutline.views.figures.groups import matrix_figure
 from cutline.views.rules import certainty
 from cutline.views.rules.cost_chart import cost_chart
-from cutline.views.rules.decide import recommendation, saving_stats
+from cutline.views.rules.decide import recommendation, saving_stats, total_as_written, written_totals
 from cutline.views.rules.decide_details import decision_details
 from cutline.views.rules.formula import rule_view
 from cutline.views.rules.stakes import stakes_view
@@ -122,11 +120,7 @@ class BinaryPresenter(Presenter[BinaryResult]):
         result = self.result
         projection = result.projection
         saving = projection.flag_nothing.saving
-        write = partial(money, settings=result.settings)
-        if result.estimate or result.settings.volume or result.measured.prevalence:
-            size = about(abs(saving), projection.cost_interval, write, self.t)
-        else:
-            size = write(abs(saving))
+        size = total_as_written(abs(written_totals(result, projection.flag_nothing).saving), result, self.t)
         return Worth(Estimate(saving, projection.saving_interval), Phrase("sign.doing_nothing"), size)
 
     def own_worries(self) -> list[Worry]:

@@ -45,7 +45,18 @@ class RegressionPresenter(Presenter[RegressionResult]):
         baseline = self.result.without_model
         if baseline is None:
             return []
-        return [cost_paragraph(self.result, baseline, self.t), Paragraph(self._shift_sentence())]
+        t = self.t
+        unshifted = cost_paragraph(self.result, baseline, t)
+        worth = self.worth()
+        if not self.result.rule.value or worth is None:
+            return [unshifted, Paragraph(self._shift_sentence())]
+        in_all = t(
+            "shift.saves" if worth.saving.value >= 0 else "shift.loses", amount=worth.size, against=worth.against
+        )
+        return [
+            Paragraph(t("shift.before", figures=unshifted.text)),
+            Paragraph(t.sentences(self._shift_sentence(), in_all)),
+        ]
 
     def _against_mean(self) -> str:
         if math.isnan(self.result.measured.metrics["rae"]):

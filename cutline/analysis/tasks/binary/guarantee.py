@@ -24,6 +24,13 @@ class Guarantee:
     """The choosing rows would promise these, but the held-out rows clearly break them."""
     binding: tuple[str, ...] = ()
     """Met so narrowly that new data is about as likely to miss them."""
+    unconfirmed: tuple[str, ...] = ()
+    """Those of the promised that the held-out rows break, but by no more than chance."""
+
+    @property
+    def upheld(self) -> tuple[str, ...]:
+        """The promises that a reader is told of."""
+        return tuple(name for name in self.promised if name not in self.unconfirmed)
 
 
 def guarantee_of(choosing: BinaryAssessment, measured: BinaryAssessment) -> Guarantee:
@@ -48,7 +55,10 @@ def guarantee_of(choosing: BinaryAssessment, measured: BinaryAssessment) -> Guar
             contradicted.append(name)
         else:
             promised.append(name)
-    return Guarantee(objective.confidence, tuple(promised), tuple(unproven), tuple(contradicted))
+    unconfirmed = tuple(name for name in promised if name in measured.unmet)
+    return Guarantee(
+        objective.confidence, tuple(promised), tuple(unproven), tuple(contradicted), unconfirmed=unconfirmed
+    )
 
 
 def _is_close(assessment: BinaryAssessment, name: str) -> bool:

@@ -32,8 +32,14 @@ def rule_notes(choosing: BinaryAssessment, measured: BinaryAssessment, guarantee
     if _is_given_but_best(measured):
         notes.append(note("threshold_fits_rows", model=name))
     about = {"model": name, "confidence": percent(guarantee.confidence or 0), "part": measured.rows.name}
-    for kind in ("promised", "unproven", "contradicted", "binding"):
-        limits = getattr(guarantee, kind)
+    by_kind = {
+        "promised": guarantee.upheld,
+        "unconfirmed": guarantee.unconfirmed,
+        "unproven": guarantee.unproven,
+        "contradicted": guarantee.contradicted,
+        "binding": guarantee.binding,
+    }
+    for kind, limits in by_kind.items():
         if limits:
             notes.append(note(f"limits_{kind}", limits=describe(measured.objective, limits), **about))
     return notes
