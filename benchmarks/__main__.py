@@ -20,6 +20,7 @@ from benchmarks.curves import compare_curves, time_bootstrap
 from benchmarks.dragging import measure_dragging
 from benchmarks.engine import count_parquet
 from benchmarks.features import measure_features
+from benchmarks.gate import check_gate
 from benchmarks.labels import check_labels
 from benchmarks.pages import measure_pages
 from benchmarks.picking import check_picking
@@ -40,6 +41,7 @@ PARTS = (
     "advice",
     "labels",
     "picking",
+    "gate",
 )
 _PACKAGES = ("numpy", "pandas", "scikit-learn", "rapidstats", "duckdb", "streamlit")
 
@@ -72,6 +74,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "claims": lambda: check_claims(1_000),
             "verdicts": lambda: check_verdicts(400),
             "advice": lambda: check_advice(200),
+            "gate": lambda: check_gate(400),
             "labels": lambda: check_labels(400),
             "picking": lambda: check_picking(400),
             "neighbour": lambda: measure_neighbour(rows, folder, port),

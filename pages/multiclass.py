@@ -7,6 +7,7 @@ from cutline.ui.controls.offers import advice_offer, result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line
+from cutline.views.checks.gate import changes_view
 from cutline.views.checks.pairs import pairs_view
 from cutline.views.checks.parts import parts_view
 from cutline.views.figures.groups import MATRIX_SCALES
@@ -32,6 +33,7 @@ def multiclass(workspace: Workspace, t: Translator) -> list[Block]:
         *advice_offer(result, t),
         *presenter.against_other_models(),
         *result_notices(evaluation, t),
+        *changes_view(evaluation, t),
         *parts_view(result, t),
         *presenter.costs([decide_by]),
         Line(matrix_controls, "inline"),

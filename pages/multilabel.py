@@ -6,6 +6,7 @@ from cutline.ui.controls.offers import advice_offer, result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Line
+from cutline.views.checks.gate import changes_view
 from cutline.views.checks.parts import parts_view
 from cutline.views.rules.formula import rule_view
 from cutline.views.tasks.multilabel import MultilabelPresenter
@@ -19,6 +20,7 @@ def multilabel(workspace: Workspace, t: Translator) -> list[Block]:
         *presenter.answer(),
         *advice_offer(presenter.result, t),
         *result_notices(workspace.evaluation, t),
+        *changes_view(workspace.evaluation, t),
         *parts_view(presenter.result, t),
         *presenter.labels(),
         Line([beta], "inline"),

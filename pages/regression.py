@@ -5,6 +5,7 @@ from cutline.ui.controls.offers import advice_offer, result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Line, Row, Stack
+from cutline.views.checks.gate import changes_view
 from cutline.views.checks.parts import parts_view
 from cutline.views.rules.formula import rule_view
 from cutline.views.tasks.regression import RegressionPresenter
@@ -24,6 +25,7 @@ def regression(workspace: Workspace, t: Translator) -> list[Block]:
         *advice_offer(presenter.result, t),
         *presenter.against_other_models(),
         *result_notices(workspace.evaluation, t),
+        *changes_view(workspace.evaluation, t),
         *parts_view(presenter.result, t),
         Details(t("app.error_costs"), [Row([Stack(sliders), presenter.shift_chart()])], is_open=prices is not None),
         *presenter.errors(with_rows=True),

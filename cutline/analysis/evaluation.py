@@ -6,9 +6,10 @@ from typing import Any, cast
 
 from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.comparison import Comparison
+from cutline.analysis.checks.gate import judge_against
 from cutline.analysis.checks.pairs import Contest, Pair, pairs_in_use
 from cutline.analysis.checks.periods import Timeline, timeline
-from cutline.analysis.checks.requirements import Requirement, judge
+from cutline.analysis.checks.requirements import Requirement
 from cutline.analysis.metrics import GAPS
 from cutline.analysis.rows.calendar import calendar_of
 from cutline.analysis.rows.parts import Parts, partition
@@ -83,8 +84,32 @@ class Evaluation:
         return [self.task(self.parts, model, self.settings) for model in models]
 
     @property
+    def baseline(self) -> AnyResult | None:
+        """It goes by its name in the results or in the file, or by the name of a file that holds it alone."""
+        name = self.settings.baseline
+        if not name:
+            return None
+        in_file = list(zip(self.models[: len(self.data.models)], self.data.file_names, strict=False))
+        for matches in (
+            [result for result in self.models if result.model.name == name],
+            [result for result, file_name in in_file if file_name == name],
+            [result for result, file_name in in_file if file_name.startswith(f"{name}: ")],
+        ):
+            if len(matches) == 1:
+                return matches[0]
+        return None
+
+    @property
+    def candidates(self) -> list[AnyResult]:
+        """Every model but the baseline, and its twin that ranks by the stakes."""
+        if self.baseline is None:
+            return self.models
+        names = (self.baseline.model.name, derived.stakes_name(self.baseline.model.name))
+        return [result for result in self.models if result.model.name not in names] or self.models
+
+    @property
     def named_or_first(self) -> AnyResult:
-        return next((result for result in self.models if result.model.name == self.settings.model), self.models[0])
+        return next((result for result in self.models if result.model.name == self.settings.model), self.candidates[0])
 
     @cached_property
     def leading(self) -> Any:
@@ -97,9 +122,9 @@ class Evaluation:
         has_prices = bool(PRICES & self.task.usable(settings) & settings.changed.keys())
         if is_named or len(self.models) == 1 or not has_prices:
             return self.named_or_first
-        if all(result.cost_in_use is not None for result in self.models):
-            return min(self.models, key=lambda result: result.cost_in_use or 0.0)
-        return min(self.models, key=lambda result: result.least_cost)
+        if all(result.cost_in_use is not None for result in self.candidates):
+            return min(self.candidates, key=lambda result: result.cost_in_use or 0.0)
+        return min(self.candidates, key=lambda result: result.least_cost)
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -123,9 +148,17 @@ class Evaluation:
         calendar = calendar_of(self.parts, self.settings)
         return timeline(result, calendar) if calendar else None
 
-    @cached_property
+    @property
+    def judged(self) -> list[AnyResult]:
+        return self.candidates if self.baseline else [self.leading]
+
+    @property
     def requirements(self) -> list[Requirement]:
-        return [judge(parse(text, self.data), self.leading) for text in self.settings.require]
+        return [requirement for result in self.judged for requirement in self.requirements_of(result)]
+
+    @cached(keep=64)
+    def requirements_of(self, result: AnyResult) -> list[Requirement]:
+        return [judge_against(parse(text, self.data), result, self.baseline) for text in self.settings.require]
 
     @cached_property
     def comparison(self) -> Comparison | None:
@@ -156,7 +189,12 @@ class Evaluation:
 
     @property
     def notes(self) -> list[Note]:
-        return distinct([*self.general_notes, *(remark for result in self.models for remark in result.notes)])
+        notes = [*self.general_notes, *(remark for result in self.models for remark in result.notes)]
+        others = tuple(result.model.name for result in self.models if result is not self.leading)
+        if self.settings.require and others and self.baseline is None:
+            values = {"judged": self.leading.model.name, "names": others, "count": len(others)}
+            notes.append(Note("models_not_judged", values, is_urgent=True))
+        return distinct(notes)
 
     @property
     def general_notes(self) -> list[Note]:
@@ -265,9 +303,16 @@ class Evaluation:
         if settings.group:
             first.rows.by(settings.group, settings.cross, settings.date_order)
         calendar_of(self.parts, settings)
+        if settings.baseline and self.baseline is None:
+            raise CutlineError("unknown_baseline", name=settings.baseline[:80], names=tuple(self._model_names))
+        if settings.baseline and len(self.data.models) == 1:
+            raise CutlineError("baseline_alone", name=settings.baseline[:80])
         for text in settings.require:
-            if parse(text, self.data).metric in GAPS and not settings.group:
+            condition = parse(text, self.data)
+            if condition.metric in GAPS and not settings.group:
                 raise CutlineError("requirement_needs_group", rule=text[:80])
+            if condition.is_relative and not settings.baseline:
+                raise CutlineError("requirement_needs_baseline", rule=text[:80])
 
     def require_recalibrated(self, model_name: str) -> None:
         outcome = self._recalibrated.get(model_name)

@@ -219,6 +219,12 @@ class Settings:
         default="",
         tasks=_BINARY,
     )
+    baseline: str | None = setting(
+        "requirements",
+        "text",
+        "The model, or the file, that every other model is judged against, as in 'auc>=baseline-0.01'.",
+        metavar="MODEL",
+    )
     model: str | None = setting(
         "rule",
         "text",

@@ -85,6 +85,7 @@ def evaluate(
     date_order: DateOrder | None = None,
     require: str | Sequence[str] | None = None,
     model: str | None = None,
+    baseline: Any = None,
     split: Column = None,
     no_split: bool | None = None,
     choose_on: str | None = None,
@@ -142,6 +143,7 @@ def evaluate(
         time, every, date_order: A column of dates to give results by period, their length, and day against month.
         require: What was agreed, such as "recall>=0.9".
         model: The model that a report is about. With costs, it is otherwise the cheapest.
+        baseline: A model's name, or a file or table of its predictions. Every other model is judged against it.
         split, no_split: The column that says train, validation or test; or whether to pool all rows instead.
         choose_on, measure_on: The part of the split that fits the rule, and the part that judges it.
         fold, cluster: The column of cross-validation folds; the column whose equal values mark dependent rows.

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from cutline.analysis.checks.gate import changed_rows
 from cutline.analysis.evaluation import Evaluation
 from cutline.outputs.document import compared
 from cutline.text import Translator
+from cutline.text.messages import CutlineError
 from metrics_core import Interval
 
 _NO_INTERVAL = Interval.undefined("not_estimated")
@@ -76,6 +78,26 @@ def comparisons(evaluation: Evaluation) -> pd.DataFrame:
 
 
 def requirements(evaluation: Evaluation) -> pd.DataFrame:
-    records = [vars(requirement) | vars(requirement.interval) for requirement in evaluation.requirements]
+    records = []
+    for requirement in evaluation.requirements:
+        record = vars(requirement) | vars(requirement.interval)
+        if requirement.difference_interval:
+            record["difference_low"] = requirement.difference_interval.low
+            record["difference_high"] = requirement.difference_interval.high
+        records.append(record)
     columns = ["rule", "model", "metric", "limit", "value", "low", "high", "verdict", "more_rows", "cause", "label"]
+    if evaluation.baseline:
+        columns += ["baseline", "difference", "difference_low", "difference_high"]
     return pd.DataFrame(records, columns=columns)
+
+
+def changes(evaluation: Evaluation) -> pd.DataFrame:
+    baseline = evaluation.baseline
+    if baseline is None:
+        raise CutlineError("no_baseline")
+    tables = {}
+    for candidate in evaluation.candidates:
+        changed = changed_rows(candidate, baseline)
+        for change, positions in (("broken", changed.broken), ("fixed", changed.fixed)):
+            tables[candidate.model.name, change] = candidate.rows.in_file(positions)
+    return pd.concat(tables, names=["model", "change", "row"])

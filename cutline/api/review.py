@@ -84,6 +84,14 @@ class Review:
         return frames.requirements(self._evaluation)
 
     @property
+    def changes(self) -> pd.DataFrame:
+        """The file's rows that each model broke or fixed against the baseline, the worst first.
+
+        They are indexed by the model, the change ("broken" or "fixed") and the row's number in the file.
+        """
+        return frames.changes(self._evaluation)
+
+    @property
     def policy(self) -> Policy:
         """The rule of the model that the review is about. It decides new rows."""
         return Policy.of(self._evaluation.leading)

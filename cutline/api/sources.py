@@ -1,6 +1,7 @@
 """Where the data of a call comes from: paths, tables and arrays, with the options for reading and judging it."""
 
 import json
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from cutline.analysis.rows.selection import Rows
 from cutline.intake import arrays
 from cutline.intake.build import build_predictions
 from cutline.intake.cost_matrix import read_cost_matrix
-from cutline.intake.read import File, read_files
+from cutline.intake.read import File, model_names, read_files
 from cutline.text.messages import CutlineError
 
 _ARRAYS = ("y_true", "y_score", "y_pred", "classes")
@@ -37,15 +38,17 @@ class Sources:
         if given.keys() & _ARRAYS or any(arrays.is_array(given.get(name)) for name in arrays.COLUMN_OPTIONS):
             data, given = _with_arrays(data, given)
         given["cost_matrix"] = _cost_matrix(given.get("cost_matrix"))
+        tables = list(map(_source, data if isinstance(data, list | tuple) and data else [data]))
+        if "baseline" in given:
+            tables, given["baseline"] = _with_baseline(tables, given["baseline"])
         saved = Options() if settings is None else Options.at(Path(settings))
         options = saved.overridden(given)
         if options.settings.by_stakes and getattr(data, "attrs", {}).get(arrays.SUMMED_AMOUNTS):
             raise CutlineError("stakes_need_rows")
-        tables = data if isinstance(data, list | tuple) and data else [data]
         if given.get("join_on") and truth is None and len(tables) == 1:
             raise CutlineError("join_without_file")
         truth_source = None if truth is None else _source(truth)
-        return cls(tuple(map(_source, tables)), truth_source, options, not given.keys() & {"choose", "goals"})
+        return cls(tuple(tables), truth_source, options, not given.keys() & {"choose", "goals", "recommend"})
 
     def files(self) -> tuple[tuple[File, ...], File | None]:
         def opened(source: Path | File) -> File:
@@ -77,6 +80,22 @@ def _with_arrays(data: Any, given: dict[str, Any]) -> tuple[File, dict[str, Any]
         raise CutlineError("arrays_with_file")
     gathered, given = arrays.gathered(table, given)
     return File("arrays" if table is None else "DataFrame", gathered.frame, tuple(gathered.notes)), given
+
+
+def _with_baseline(tables: list[Path | File], baseline: object) -> tuple[list[Path | File], str]:
+    """The tables with the baseline's among them, if it is a file or a table; and its model's name."""
+    if isinstance(baseline, str) and not os.path.exists(baseline):  # noqa: PTH110  (Path refuses a very long name)
+        return tables, baseline
+    source = _source(baseline)
+    if isinstance(source, File):
+        source = replace(source, name="baseline")
+    paths = [table.resolve() if isinstance(table, Path) else None for table in tables]
+    if isinstance(source, Path) and source.resolve() in paths:
+        position = paths.index(source.resolve())
+    else:
+        position = len(tables)
+        tables = [*tables, source]
+    return tables, model_names([table.name for table in tables])[position]
 
 
 def _cost_matrix(given: object) -> object:

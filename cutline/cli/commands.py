@@ -105,8 +105,15 @@ def evaluate(files: tuple[Path, ...], lang: Language, as_json: bool, **given: An
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--strict", is_flag=True, help="Fail also when a requirement is unproven.")
 @click.option("--summary", type=PATH, metavar="FILE", help="Write the verdicts as Markdown, for a pull request.")
+@click.option("--include-rows", is_flag=True, help="Add the worst newly broken rows to the summary, with their text.")
 def check(
-    files: tuple[Path, ...], lang: Language, as_json: bool, strict: bool, summary: Path | None, **given: Any
+    files: tuple[Path, ...],
+    lang: Language,
+    as_json: bool,
+    strict: bool,
+    summary: Path | None,
+    include_rows: bool,
+    **given: Any,
 ) -> None:
     """Judge FILES by each --require. The exit status is 1 if one fails."""
     if summary:
@@ -114,10 +121,12 @@ def check(
     results, _ = _run(files, lang, given)
     if not results.requirements:
         raise CutlineError("nothing_required")
+    if include_rows and not (summary and results.baseline):
+        raise CutlineError("rows_without_summary")
     if summary:
-        from cutline.views.checks.requirements import requirements_markdown
+        from cutline.outputs.pull_request import summary_markdown
 
-        exports.write_whole(summary, requirements_markdown(results, Translator(lang)).encode())
+        exports.write_whole(summary, summary_markdown(results, Translator(lang), include_rows).encode())
     _print(results, Translator(lang), as_json)
     if strict and results.settings.confidence:
         from cutline.views.checks.requirements import promises_not_passed
@@ -221,7 +230,7 @@ def _run(
     click.get_current_context().meta["language"] = language
     save_to = given["save_settings"]
     if save_to:
-        _require_not_input(save_to, [*files, given["truth_file"], given["cost_matrix"]])
+        _require_not_input(save_to, [*files, given["truth_file"], given["baseline"], given["cost_matrix"]])
     sources = replace(_sources(files, given), is_for_report=is_for_report)
     with progress("reading", Translator(language)):
         evaluation = sources.evaluated()
@@ -249,7 +258,7 @@ def _by_name(pairs: Sequence[str], split: Callable[[str, str], tuple[str, str, s
 
 def _other_paths(files: Sequence[Path], given: dict[str, Any]) -> list[Path | str | None]:
     """Every path that the command reads or saves settings to."""
-    return [*files, given["truth_file"], given["settings"], given["save_settings"], given["cost_matrix"]]
+    return [*files, *(given[name] for name in ("truth_file", "baseline", "settings", "save_settings", "cost_matrix"))]
 
 
 def _require_not_input(output: Path, others: Sequence[Path | str | None]) -> None:

@@ -14,10 +14,11 @@ from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.outputs.corrections import Hint, argument_hint, option_hint, sampling_paragraphs
 from cutline.text import Translator, printable
 from cutline.text.messages import Note
-from cutline.views.blocks import Cell, Field, Paragraph, Table, as_cell
+from cutline.views.blocks import Cell, Field, Heading, Paragraph, Table, as_cell
 from cutline.views.cells import cell_line, model_name
 from cutline.views.checks import periods, requirements, segments
 from cutline.views.checks.compare import tests_table
+from cutline.views.checks.gate import changes_view
 from cutline.views.checks.pairs import pairs_table
 from cutline.views.checks.parts import rows_sentence, sides_table, spread_table
 from cutline.views.rules.advice import action_sentence, advice_sentence
@@ -134,6 +135,13 @@ def _print_requirements(console: Console, evaluation: Evaluation, t: Translator)
         console.print()
         console.print(_as_rich(t("require.title"), requirements.requirements_table(evaluation, t), t))
         _say(console, requirements.summary(evaluation, t))
+    for block in changes_view(evaluation, t):
+        if isinstance(block, Table):
+            console.print(_as_rich("", block, t))
+        elif isinstance(block, Heading):
+            _print_heading(console, block.text)
+        elif isinstance(block, Paragraph):
+            _say(console, block.text)
 
 
 def _say(console: Console, text: str, style: str = "") -> None:

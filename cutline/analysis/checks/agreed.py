@@ -6,7 +6,7 @@ from typing import Literal
 
 from cutline.analysis.cache import cached
 from cutline.analysis.checks.requirements import Requirement, judge
-from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.rules.conditions import Condition, parse
 from cutline.analysis.rules.limits import LIMITED_RATES
 from cutline.analysis.rules.promises import why_no_promise
@@ -43,9 +43,9 @@ class AgreedLine:
 def agreed_lines(evaluation: Evaluation) -> list[AgreedLine]:
     """For the leading model: the requirements as they were written, then the limits that none of them repeats."""
     by_meaning: dict[object, AgreedLine] = {}
-    for requirement in evaluation.requirements:
+    for requirement in evaluation.requirements_of(evaluation.leading):
         condition = parse(requirement.rule, evaluation.data)
-        meaning = (as_limit(condition) or (condition.metric, condition.is_least, condition.limit), condition.label)
+        meaning = (as_limit(condition) or replace(condition, text="", is_strict=False), condition.label)
         line = _written_line(condition, requirement, evaluation)
         if meaning in by_meaning:
             earlier = by_meaning[meaning]
@@ -59,8 +59,17 @@ def agreed_lines(evaluation: Evaluation) -> list[AgreedLine]:
     return lines
 
 
+def lines_of(result: AnyResult, evaluation: Evaluation) -> list[AgreedLine]:
+    """For any model. Limits and promises are listed for the leading one alone."""
+    if result is evaluation.leading:
+        return agreed_lines(evaluation)
+    return [AgreedLine(judged, judged.verdict, (judged.rule,)) for judged in evaluation.requirements_of(result)]
+
+
 def as_limit(condition: Condition) -> tuple[str, float] | None:
     """The setting and the value of the limit that says the same: a miss rate of at most 0.1 is a recall of 0.9."""
+    if condition.is_relative:
+        return None
     metric = condition.metric
     is_least = condition.is_least
     share = condition.limit

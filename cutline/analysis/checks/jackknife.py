@@ -40,6 +40,23 @@ def jackknife_interval(key: str, result: AnyResult) -> Interval:
     return interval.spanning(interval.scaled(1, -float(np.clip(bias, -margin, margin))))
 
 
+def paired_jackknife_interval(key: str, first: AnyResult, second: AnyResult) -> Interval | None:
+    """Of the first model's metric minus the second's. Both lose the same folds. None if it cannot be had."""
+    rows = first.rows
+    if not rows.are_counted or len(rows) < _FEWEST_ROWS or first.rarest_class < _FEWEST_OF_A_CLASS:
+        return None
+    if key not in first.measured.metrics:
+        return None
+    value = first.measured.metrics[key] - second.measured.metrics[key]
+    folds = zip(_without_each_fold(rows, first.essential), _without_each_fold(rows, second.essential), strict=True)
+    replicates = np.array([of_first[key] - of_second[key] for of_first, of_second in folds])
+    if len(replicates) < 2 or not np.isfinite([value, *replicates]).all():
+        return None
+    freedom = len(replicates) - 1
+    margin = t_critical_95(freedom) * float(replicates.std()) * math.sqrt(freedom)
+    return Interval(value - margin, value + margin)
+
+
 @cached(keep=two_per_model)
 def _without_each_fold(rows: Rows, result: AnyResult) -> list[dict[str, float]]:
     folds = random_folds(len(rows), rows.clusters, 40 if len(rows) < 100_000 else 16)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from cutline.analysis.checks.jackknife import jackknife_interval
 from cutline.analysis.metrics import GAPS, METRICS
+from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.conditions import Condition
 from cutline.analysis.tasks.result import AnyResult
 from metrics_core import Interval
@@ -44,25 +45,20 @@ class Requirement:
     """Why it is unproven."""
     rests_on: tuple[str, float] | None = None
     """Where the cause is too few rows: the kind of rows that the figure is a share of, and their number."""
+    baseline: float | None = None
+    """The baseline's value."""
+    margin: float | None = None
+    """What is added to the baseline's value to give the limit. None for a limit that is a plain number."""
+    difference: float | None = None
+    difference_interval: Interval | None = None
 
 
 def judge(condition: Condition, result: AnyResult) -> Requirement:
-    """It fails if the estimate is on the wrong side, and passes if its whole interval is on the right one."""
-    subject = result if condition.label is None else result.for_class(condition.label, condition.metric)
+    subject = subject_of(condition, result)
     estimate = expected(condition.metric, subject)
-    worse_end = estimate.interval.low if condition.is_least else estimate.interval.high
-    verdict: Verdict = "unproven"
-    more_rows = None
-    if condition.is_broken_by(estimate.value):
-        verdict = "fail"
-    elif not result.rows.is_training:  # rows that the model learnt from prove nothing about others
-        if math.isnan(estimate.value) or not condition.is_shown_by(estimate.interval):
-            more_rows = more_rows_for(
-                result.rows.observations, condition.margin(estimate.value), abs(estimate.value - worse_end)
-            )
-        else:
-            verdict = "pass"
-    cause = _cause(condition, subject, estimate, more_rows) if verdict == "unproven" else None
+    verdict, more_rows, cause = verdict_on(condition, estimate, result.rows)
+    if cause in ("too_close", "few_rows") and _would_pass_if_given(condition, subject):
+        cause = "searched"
     return Requirement(
         rule=condition.text,
         model=result.model.name,
@@ -80,21 +76,39 @@ def judge(condition: Condition, result: AnyResult) -> Requirement:
     )
 
 
-def _cause(condition: Condition, result: AnyResult, estimate: Estimate, more_rows: int | None) -> Cause:
+def subject_of(condition: Condition, result: AnyResult) -> AnyResult:
+    return result if condition.label is None else result.for_class(condition.label, condition.metric)
+
+
+def verdict_on(condition: Condition, estimate: Estimate, rows: Rows) -> tuple[Verdict, int | None, Cause | None]:
+    """It fails if the estimate is on the wrong side, and passes if its whole interval is on the right one.
+
+    An unproven one comes with the rows that would settle it, and its cause.
+    """
+    if condition.is_broken_by(estimate.value):
+        return "fail", None, None
     if math.isnan(estimate.value):
-        return "undefined"
-    if result.rows.is_training:
-        return "training_rows"
-    if math.isnan(estimate.interval.low):
-        return "no_interval"
-    if result.estimate or result.search_widening(condition.metric) > 1:
-        key = condition.metric
-        as_if_given = _estimate(key, result).interval if key in GAPS else result.interval(key)
-        if as_if_given and condition.is_shown_by(as_if_given):
-            return "searched"
-    if more_rows is None or more_rows > _MOST_GROWTH * result.rows.observations:
-        return "too_close"
-    return "few_rows"
+        return "unproven", None, "undefined"
+    if rows.is_training:  # rows that the model learnt from prove nothing about others
+        return "unproven", None, "training_rows"
+    if condition.is_shown_by(estimate.interval):
+        return "pass", None, None
+    worse_end = estimate.interval.low if condition.is_least else estimate.interval.high
+    if math.isnan(worse_end):
+        return "unproven", None, "no_interval"
+    more_rows = more_rows_for(rows.observations, condition.margin(estimate.value), abs(estimate.value - worse_end))
+    if more_rows is None or more_rows > _MOST_GROWTH * rows.observations:
+        return "unproven", more_rows, "too_close"
+    return "unproven", more_rows, "few_rows"
+
+
+def _would_pass_if_given(condition: Condition, result: AnyResult) -> bool:
+    """Whether it is unproven only because the same rows chose the rule."""
+    key = condition.metric
+    if not (result.estimate or result.search_widening(key) > 1):
+        return False
+    as_if_given = _estimate(key, result).interval if key in GAPS else result.interval(key)
+    return as_if_given is not None and condition.is_shown_by(as_if_given)
 
 
 def _rests_on(key: str, result: AnyResult) -> tuple[str, float] | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from cutline.analysis.cache import cached, cached_property
@@ -92,6 +93,11 @@ class Rows:
     def among_all(self, positions: Ints) -> Ints:
         """Positions among these rows as positions among the predictions."""
         return positions if self.index is None else self.index[positions]
+
+    def in_file(self, positions: Ints) -> pd.DataFrame:
+        """Some of these rows with all their columns, indexed by their numbers in the file."""
+        among_all = self.among_all(positions)
+        return self.data.table.frame.iloc[among_all if self.data.positions is None else self.data.positions[among_all]]
 
     def select(self, positions: Ints, name: GroupName, is_training: bool = False) -> "Rows":
         return replace(self, index=self.among_all(positions), name=name, is_training=is_training, rest_of=None)

@@ -26,6 +26,9 @@ _SIGN_OF = {word: sign for sign, words in _SIGNS.items() for word in words}
 _RULE = re.compile(
     rf"(?P<metric>[^\[]+?)\s*(?:\[(?P<label>.+)\])?\s*(?P<sign>{'|'.join(_SIGN_OF)})\s*(?P<limit>.+)", re.IGNORECASE
 )
+_RELATIVE = re.compile(
+    r"(?:the\s+)?(?:baseline|基线|基准)\s*(?:(?P<sign>[-+−])\s*(?P<margin>[^-+−].*))?", re.IGNORECASE
+)
 _AUC_ENDS = ("auc_ci_low", "auc_ci_high")
 # A class that was picked among several has decisions and a ranking, but no threshold or cost of its own.
 _OF_A_CLASS = ("recall", "precision", "specificity", "npv", "f1", "f_beta", "fpr", "fnr", "flagged_share", "mcc")
@@ -44,6 +47,8 @@ class Condition:
     """Whether a value right on the limit breaks it."""
     label: str | None = None
     """The one class or label that it is about."""
+    is_relative: bool = False
+    """Whether the limit is on the model's figure minus the baseline's."""
 
     def margin(self, value: float) -> float:
         """How far a value lies on the right side."""
@@ -62,7 +67,10 @@ class Condition:
 def parse(text: str, data: Predictions, as_of_one_class: bool = False) -> Condition:
     """A metric may go by its key, or by any name that the glossary has for it in either language."""
     match = _RULE.fullmatch(unicodedata.normalize("NFKC", text).strip()) if len(text) <= _LONGEST else None
-    limit = float(parse_numbers([match["limit"]], ".").values[0]) if match else math.nan
+    relative = _RELATIVE.fullmatch(match["limit"]) if match else None
+    limit = _number(match["limit"]) if match else math.nan
+    if relative:
+        limit = _number(relative["margin"] or "0")
     if match is None or math.isnan(limit):
         raise CutlineError("bad_requirement", rule=text[:80])
     label = None if match["label"] is None else _class_called(match["label"], data)
@@ -71,8 +79,17 @@ def parse(text: str, data: Predictions, as_of_one_class: bool = False) -> Condit
         limit = float(f"{100 * limit:.14g}")
     if key in METRICS and METRICS[key].bounds == SHARE and not 0 <= limit <= 1:
         raise CutlineError("requirement_range", rule=text[:80], name=key)
+    if relative and not (key in GAPS or (key in METRICS and METRICS[key].has_interval)):
+        raise CutlineError("baseline_without_interval", rule=text[:80], name=key)
+    if relative and relative["sign"] in ("-", "−"):
+        limit = -limit
     sign = _SIGN_OF[match["sign"].lower()]
-    return Condition(text, key, sign.startswith(">"), limit, "=" not in sign, None if data.task == "binary" else label)
+    label = None if data.task == "binary" else label
+    return Condition(text, key, sign.startswith(">"), limit, "=" not in sign, label, relative is not None)
+
+
+def _number(text: str) -> float:
+    return float(parse_numbers([text], ".").values[0])
 
 
 def _class_called(name: str, data: Predictions) -> str:

@@ -13,14 +13,35 @@ def build_multilabel(checked: CheckedColumns) -> Predictions:
     truths = checked.truths
     scores = checked.columns(checked.roles.score)
     decisions = checked.columns(checked.roles.predicted)
-    for outputs in (scores, decisions):
-        if len(outputs) > len(truths):  # a set of them for each model
-            raise CutlineError("one_multilabel_model")
-        if outputs:
-            _remark_if_paired_by_position(checked, outputs)
     classes = [_yes_and_no(truth) for truth in truths]
     has_label = side_by_side([checked.flags(truth, keys[0], keys) for truth, keys in zip(truths, classes, strict=True)])
+    models = []
+    for model_scores, model_decisions in _by_model(checked, scores, decisions):
+        models.append(_model(checked, model_scores, model_decisions, classes))
 
+    stems = [vocabulary.stem(truth.name) for truth in truths]
+    names = stems if all(stems) and len(set(stems)) == len(stems) else checked.roles.truth
+    return checked.finish("multilabel", has_label, models, names)
+
+
+def _by_model(
+    checked: CheckedColumns, scores: list[Column], decisions: list[Column]
+) -> list[tuple[list[Column], list[Column]]]:
+    """Each model's scores and decisions. Several models come from a file each, or from rows that name them."""
+    labels = len(checked.truths)
+    if max(len(scores), len(decisions)) <= labels:
+        for outputs in filter(None, (scores, decisions)):
+            _remark_if_paired_by_position(checked, outputs)
+        return [(scores, decisions)]
+    is_whole = {len(scores) % labels, len(decisions) % labels} == {0}
+    if not (checked.roles.model_column and is_whole) or (scores and decisions and len(scores) != len(decisions)):
+        raise CutlineError("one_multilabel_model")
+    starts = range(0, max(len(scores), len(decisions)), labels)
+    return [(scores[start : start + labels], decisions[start : start + labels]) for start in starts]
+
+
+def _model(checked: CheckedColumns, scores: list[Column], decisions: list[Column], classes: list[list[str]]) -> Model:
+    truths = checked.truths
     score_table = None
     if scores:
         score_table = side_by_side([checked.numbers(column) for column in scores])
@@ -29,11 +50,9 @@ def build_multilabel(checked: CheckedColumns) -> Predictions:
         labels = zip(decisions, truths, classes, strict=True)
         decision_table = side_by_side([decided(checked, column, truth, keys) for column, truth, keys in labels])
     sources = tuple(column_source(column.name) for column in scores or decisions)
-    model = Model(_model_name((decisions or scores)[0]), score_table, decision_table, sources)
-
-    stems = [vocabulary.stem(truth.name) for truth in truths]
-    names = stems if all(stems) and len(set(stems)) == len(stems) else checked.roles.truth
-    return checked.finish("multilabel", has_label, [model], names)
+    first = (decisions or scores)[0]
+    name = first.name.partition(": ")[0] if checked.roles.model_column else _model_name(first)
+    return Model(name, score_table, decision_table, sources)
 
 
 def _remark_if_paired_by_position(checked: CheckedColumns, outputs: list[Column]) -> None:

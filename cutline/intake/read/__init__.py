@@ -149,10 +149,15 @@ def read_files(files: Sequence[File], truth: File | None = None, reading: Readin
     return join(table, truths, reading.join_on)
 
 
+def model_names(file_names: Sequence[str]) -> list[str]:
+    """What each file's model is called, where each file has one."""
+    return distinct_names([PurePath(name.removesuffix(".gz")).stem for name in file_names])
+
+
 def _stacked(tables: Sequence[Table], join_on: tuple[str, ...]) -> Table:
     """The tables one under the other, with a column that names each row's file."""
     sources = tuple(table.sources[0] for table in tables)
-    stems = distinct_names([PurePath(source.name.removesuffix(".gz")).stem for source in sources])
+    stems = model_names([source.name for source in sources])
     taken_names = {name for table in tables for name in table.columns}
     file_column = distinct_names([*taken_names, "file"])[-1]
     frames = [table.frame.assign(**{file_column: stem}) for table, stem in zip(tables, stems, strict=True)]

@@ -41,5 +41,5 @@ def _facts(evaluation: Evaluation, t: Translator) -> list[tuple[str, str]]:
 
 def contents(evaluation: Evaluation, include_rows: bool, t: Translator) -> str:
     """What the file holds of the user's data."""
-    has_rows = include_rows and not evaluation.task.has_classes
+    has_rows = include_rows and (evaluation.baseline is not None or not evaluation.task.has_classes)
     return t.sentences(t(f"contents.{evaluation.data.task}"), t("contents.rows" if has_rows else "contents.no_rows"))

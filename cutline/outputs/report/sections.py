@@ -12,6 +12,7 @@ from cutline.outputs.explorer.payload import explorer_payload
 from cutline.outputs.report.opening import opening
 from cutline.text import Translator
 from cutline.views.blocks import Block, Details, Paragraph, Row, Stack, Table
+from cutline.views.checks.gate import changes_view
 from cutline.views.checks.parts import parts_view
 from cutline.views.checks.periods import periods_view
 from cutline.views.checks.segments import segments_view
@@ -33,6 +34,9 @@ def findings(evaluation: Evaluation, with_rows: bool, t: Translator) -> list[Sec
     presenter = presenter_for(evaluation, t)
     result = evaluation.leading
     sections = [Section("", opening(evaluation, t))]
+    changes = changes_view(evaluation, t, with_rows)
+    if changes:
+        sections.append(Section(t("gate.section"), changes))
     parts = parts_view(result, t)
     if parts:
         sections.append(Section(t("report.parts"), parts, is_folded=True))

@@ -18,7 +18,15 @@ def agreed_menu(evaluation: Evaluation, t: Translator) -> Menu:
     blocks: list[Block] = [Field("require", t("agreed.add"), "", placeholder=example, action="agree")]
     blocks += [_line(line, t) for line in lines]
     blocks += _limit_boxes(evaluation, lines, t)
+    if len(evaluation.data.models) > 1:
+        blocks.append(_baseline_box(evaluation, t))
     return Menu("agreed", t("require.title"), _summary(lines, t), blocks)
+
+
+def _baseline_box(evaluation: Evaluation, t: Translator) -> Field:
+    names = {"": t("gate.no_baseline")} | {model.name: model.name for model in evaluation.data.models}
+    chosen = evaluation.baseline.model.name if evaluation.baseline else ""
+    return Field("baseline", t("gate.baseline"), chosen, "select", names, tip=t("gate.baseline_tip"))
 
 
 def _summary(lines: list[AgreedLine], t: Translator) -> str:

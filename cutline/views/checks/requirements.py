@@ -1,21 +1,20 @@
 """What was agreed, each with its verdict."""
 
 import math
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from cutline.analysis.checks.agreed import WORST_FIRST, AgreedLine, agreed_lines
+from cutline.analysis.checks.agreed import WORST_FIRST, AgreedLine, agreed_lines, lines_of
 from cutline.analysis.checks.requirements import Requirement
-from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.metrics import METRICS
-from cutline.text import Translator, numbers, printable
+from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
-from cutline.views.blocks import Block, Cell, Field, Heading, Paragraph, Table, as_cell
-from cutline.views.cells import cell_line, model_name, no_interval, reason, span
+from cutline.views.blocks import Block, Cell, Heading, Paragraph, Table
+from cutline.views.cells import model_name, no_interval, reason, span
+from cutline.views.checks.gate import signed
 from cutline.views.checks.parts import measured_on
-from cutline.views.sampling import is_about_sampling
 
 _MARKS = {"promised": "✓", "pass": "✓", "unproven": "?", "fail": "✗"}
 # Shares of cases, which people say in percent.
@@ -39,22 +38,37 @@ def agreed_block(evaluation: Evaluation, t: Translator) -> list[Block]:
 
 
 def summary(evaluation: Evaluation, t: Translator) -> str:
-    """The worst verdict, and how many lines have it. A promised line counts as passed."""
-    result = evaluation.leading
-    counts = Counter[str]("pass" if line.verdict == "promised" else line.verdict for line in agreed_lines(evaluation))
-    worst = next(verdict for verdict in WORST_FIRST if counts[verdict])
+    """For each model that is judged, the worst first: its worst verdict, and how many lines have it."""
+    verdicts = []
+    for result, lines in _lines_by_model(evaluation):
+        counts = Counter[str]("pass" if line.verdict == "promised" else line.verdict for line in lines)
+        worst = next(verdict for verdict in WORST_FIRST if counts[verdict])
+        words = t(f"require.all_{worst}", model=model_name(result.model, t), count=counts[worst], total=counts.total())
+        verdicts.append((WORST_FIRST.index(worst), words))
+    verdicts.sort(key=lambda verdict: verdict[0])
     return t.sentences(
-        t(f"require.all_{worst}", model=model_name(result.model, t), count=counts[worst], total=counts.total()),
-        measured_on(result, t),
-        t("require.estimated") if result.estimate else "",
+        *(words for _, words in verdicts),
+        measured_on(evaluation.leading, t),
+        t("require.estimated") if evaluation.leading.estimate else "",
     )
 
 
+def _lines_by_model(evaluation: Evaluation) -> list[tuple[AnyResult, list[AgreedLine]]]:
+    judged = evaluation.judged if evaluation.settings.require else [evaluation.leading]
+    return [(result, lines_of(result, evaluation)) for result in judged]
+
+
 def requirements_table(evaluation: Evaluation, t: Translator) -> Table:
+    by_model = _lines_by_model(evaluation)
+    header = [t("gate.model"), t("require.rule"), t("require.value"), t("require.verdict")]
     rows: list[list[Cell | str]] = []
-    for line in agreed_lines(evaluation):
-        rows.append([wording(line, t), found(line, t), Cell(verdict_words(line, t), why(line, t), strong=True)])
-    return Table([t("require.rule"), t("require.value"), t("require.verdict")], rows, (0, 2))
+    for result, lines in by_model:
+        for line in lines:
+            verdict = Cell(verdict_words(line, t), why(line, t), strong=True)
+            rows.append([model_name(result.model, t), wording(line, t), found(line, t), verdict])
+    if len(by_model) > 1:
+        return Table(header, rows, (0, 1, 3))
+    return Table(header[1:], [row[1:] for row in rows], (0, 2))
 
 
 def wording(line: AgreedLine, t: Translator) -> str:
@@ -64,6 +78,8 @@ def wording(line: AgreedLine, t: Translator) -> str:
     limit = numbers.typeable(requirement.limit)
     if requirement.metric in _IN_PERCENT:
         limit = f"{numbers.typeable(100 * requirement.limit)}%"
+    if requirement.margin is not None:
+        limit = _relative_limit(requirement.metric, requirement.margin, t)
     if line.cases is not None:
         limit = t("require.in_cases", share=numbers.percent(requirement.limit), count=line.cases)
     if line.is_for_every_label:
@@ -73,6 +89,15 @@ def wording(line: AgreedLine, t: Translator) -> str:
     if requirement.is_strict:
         return t("require.above" if requirement.is_least else "require.below", metric=name, limit=limit)
     return t("require.at_least" if requirement.is_least else "require.at_most", metric=name, limit=limit)
+
+
+def _relative_limit(key: str, margin: float, t: Translator) -> str:
+    if margin == 0:
+        return t("gate.limit")
+    size = numbers.typeable(abs(margin))
+    if key in _IN_PERCENT:
+        size = t("gate.points", size=numbers.typeable(100 * abs(margin)))
+    return t("gate.limit_plus" if margin > 0 else "gate.limit_minus", margin=size)
 
 
 def verdict_words(line: AgreedLine, t: Translator) -> str:
@@ -85,6 +110,13 @@ def found(line: AgreedLine, t: Translator) -> Cell:
     requirement = line.requirement
     write: Callable[[float], str] = partial(_beside_limit, requirement)
     value = write(requirement.value)
+    if requirement.difference_interval is not None and requirement.baseline is not None:
+        is_share = requirement.metric in _IN_PERCENT
+        change = span(requirement.difference_interval.scaled(100 if is_share else 1), signed, t)
+        if change and is_share:
+            change = t("gate.points", size=change)
+        both = t("gate.found", value=value, baseline=write(requirement.baseline))
+        return Cell(both, t("gate.difference", range=change) if change else "")
     if line.is_for_every_label:
         value = t("require.weakest_label", value=value, name=requirement.label)
     return Cell(value, "" if line.verdict == "promised" else span(requirement.interval, write, t))
@@ -108,7 +140,7 @@ def why(line: AgreedLine, t: Translator) -> str:
     if requirement.cause == "undefined":
         return t("require.undefined", reason=reason(requirement.value, t) or t("reason.not_estimated"))
     if requirement.cause == "no_interval":
-        return no_interval(requirement.interval, t)
+        return no_interval(requirement.difference_interval or requirement.interval, t)
     if requirement.cause is None or (line.confidence and requirement.cause != "training_rows"):
         return t("require.no_promise", confidence=numbers.percent(line.confidence or 0))
     if requirement.cause != "few_rows":
@@ -124,29 +156,3 @@ def promises_not_passed(evaluation: Evaluation, t: Translator) -> list[str]:
     """Why `--strict` fails on each line that is promised, but whose two-sided interval reaches over the limit."""
     lines = [line for line in agreed_lines(evaluation) if line.texts and line.verdict == "promised"]
     return [t("require.strict", rule=wording(line, t)) for line in lines if line.requirement.verdict != "pass"]
-
-
-def requirements_markdown(evaluation: Evaluation, t: Translator) -> str:
-    """The verdicts and the warnings, for a pull request's comment."""
-    t = t.for_costs(evaluation.settings.has_costs)
-    table = requirements_table(evaluation, t)
-    title = t("require.markdown_title", file=evaluation.data.table.name)
-    lines = [f"### {_escaped(title)}", "", _escaped(summary(evaluation, t)), ""]
-    lines += [_markdown_row(table.header, t), "|---|---|---|"]
-    lines += [_markdown_row(row, t) for row in table.rows]
-    notes = [note for note in evaluation.notes if note.is_warning or is_about_sampling(note)]
-    warnings = [f"- {_escaped(note.text(t))}" for note in notes]
-    if warnings:
-        lines += ["", *warnings]
-    return "\n".join(lines) + "\n"
-
-
-def _markdown_row(cells: Sequence[Cell | Field | str], t: Translator) -> str:
-    texts = [_escaped(cell_line(as_cell(cell), t)) for cell in cells]
-    return f"| {' | '.join(texts)} |"
-
-
-def _escaped(text: str) -> str:
-    # An entity is never markup, and a zero-width space keeps "@name" and "#1" from becoming links.
-    unlinked = re.sub(r"([@#]|://|www(?=\.))", "\\1\u200b", printable(text))
-    return re.sub(r"[\\`*_\[\]<>|&~!$]", lambda match: f"&#{ord(match[0])};", unlinked)

@@ -75,9 +75,9 @@ class _Adviser:
             return []  # they are about the class that is picked, and no threshold picks it
         label = None if result.class_index is None else result.ranking.positive
         conditions = [parse(text, result.rows.data) for text in dict.fromkeys(result.settings.require)]
-        return [
-            replace(one, label=None) for one in conditions if one.label == label and screening.is_movable(one.metric)
-        ]
+        # A limit that follows the baseline would move with the baseline's own rule, so it is only reported.
+        fixed = [condition for condition in conditions if condition.label == label and not condition.is_relative]
+        return [replace(condition, label=None) for condition in fixed if screening.is_movable(condition.metric)]
 
     @cached_property
     def exact(self) -> Choice:

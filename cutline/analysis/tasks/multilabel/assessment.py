@@ -6,15 +6,18 @@ import numpy as np
 
 from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.metrics import measure
+from cutline.analysis.objective import Objective
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.classes import LabelRules
 from cutline.analysis.rules.threshold import AsPredicted
 from cutline.analysis.scores.ranking import Ranking
+from cutline.analysis.tasks.binary.assessment import BinaryAssessment
 from cutline.analysis.tasks.classes import ClassAssessment, share_interval
 from cutline.intake.predictions import Model
 from metrics_core import Interval, label_matrices
 from metrics_core.averages import Averages, mean_of_defined
-from metrics_core.inputs import Bools
+from metrics_core.inputs import Bools, Floats
+from metrics_core.means import Sample
 from metrics_core.multilabel import Bits, LabelMatrices, right_decisions, subset_accuracy_of
 
 
@@ -23,6 +26,7 @@ class MultilabelAssessment:
     rule: LabelRules
     rows: Rows
     model: Model
+    objective: Objective
 
     @cached_property
     def matrices(self) -> LabelMatrices:
@@ -51,6 +55,18 @@ class MultilabelAssessment:
     @property
     def decided(self) -> Bools:
         return self.rule.decide(self.rows)
+
+    @property
+    def sample(self) -> Sample:
+        return self.rows.sample
+
+    @property
+    def row_costs(self) -> Floats:
+        """Summed over the labels."""
+        costs = np.zeros(len(self.rows))
+        for index, rule in enumerate(self.rule.labels):
+            costs += BinaryAssessment(rule, Ranking.of(self.rows, self.model, index), self.objective).row_costs
+        return costs
 
     @property
     def right(self) -> Bools:

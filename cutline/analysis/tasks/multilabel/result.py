@@ -1,7 +1,7 @@
 """The multilabel task: a binary task for each label."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -74,11 +74,22 @@ class MultilabelResult(ModelResult[LabelRules, MultilabelAssessment]):
         return self.every_label[self.rows.data.classes.index(name)]
 
     def assess(self, rule: LabelRules, rows: Rows) -> MultilabelAssessment:
-        return MultilabelAssessment(rule, rows, self.model)
+        return MultilabelAssessment(rule, rows, self.model, self.objective)
 
     def segments_of(self, column: str, groups: list[Rows]) -> Segments:
         by_group = [self.assess(self.rule, rows) for rows in groups]
         return class_segments(column, "subset_accuracy", self.measured, by_group)
+
+    @cached_property
+    def least_cost(self) -> float:
+        return self.rows.sample.mean(self.measured.row_costs)
+
+    @property
+    def right_rows(self) -> Bools:
+        return self.measured.right
+
+    def against(self, other: Self) -> dict[str, float]:
+        return self.paired_decisions(other)
 
     @property
     def rarest_class(self) -> float:
