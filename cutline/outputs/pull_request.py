@@ -16,7 +16,7 @@ def summary_markdown(evaluation: Evaluation, t: Translator, with_rows: bool = Fa
     """The verdict, the requirements, what changed from the baseline, and the warnings."""
     t = t.for_costs(evaluation.settings.has_costs)
     title = t("require.markdown_title", file=evaluation.data.table.name)
-    blocks = [Paragraph(summary(evaluation, t)), requirements_table(evaluation, t)]
+    blocks: list[Block] = [Paragraph(summary(evaluation, t)), requirements_table(evaluation, t)]
     parts = [f"### {_escaped(title)}"]
     parts += [_markdown(block, t) for block in [*blocks, *changes_view(evaluation, t, with_rows)]]
     notes = [note for note in evaluation.notes if note.is_warning or is_about_sampling(note)]

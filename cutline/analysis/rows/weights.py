@@ -68,7 +68,7 @@ def _strata(unlabelled: Unlabelled, column: Column, in_part: Bools) -> Ints:
     if column.is_numeric and is_score:
         return _strata_of_score(data, column, column.numbers[in_part], is_labelled)
     if column.has_labels:
-        codes = column.labels.codes[in_part]
+        codes = column.labels.codes[in_part].astype(np.intp)
         names: list[str | Phrase] = [column.labels.names[key] for key in column.labels.keys]
     else:
         codes, values = pd.factorize(column.cells[in_part])

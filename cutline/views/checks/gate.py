@@ -100,5 +100,5 @@ def _telling_columns(frame: pd.DataFrame, candidate: AnyResult, baseline: AnyRes
 
 
 def _cell_text(cell: object) -> str:
-    text = "" if pd.isna(cell) is True else " ".join(str(cell).split())  # type: ignore[call-overload]
+    text = "" if pd.isna(cell) is True else " ".join(str(cell).split())
     return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
