@@ -6,9 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from cutline.outputs.course.handout import course_html
+from tests.browser.touch import PHONE, swipe
 from tests.course.reading import numbers_in
-
-PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")
@@ -43,19 +42,10 @@ def exercise(page, name):
 
 
 def check_that_a_finger_scrolls_past_a_chart_and_drags_only_sideways(page):
-    touch = page.context.new_cdp_session(page)
-
-    def swipe(across, down):
-        box = page.locator("canvas").bounding_box()
-        x, y = box["x"] + 100, box["y"] + 60
-        for kind, share in (("touchStart", 0), *(("touchMove", step / 6) for step in range(1, 7))):
-            point = {"x": x + share * across, "y": y + share * down}
-            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    swipe(250, 4)
+    chart = page.locator("canvas")
+    swipe(chart, 0.3, 250, 4)
     expect(page.get_by_test_id("tp")).to_have_text("0")
-    swipe(4, -120)
+    swipe(chart, 0.3, 4, -120)
     page.wait_for_function("() => scrollY > 50")
     expect(page.get_by_test_id("tp")).to_have_text("0")
 
@@ -125,7 +115,7 @@ def test_an_edited_table_plays_to_its_auc_and_reaches_the_next_lesson(page, cour
     expect(page.get_by_text("at least one positive and one negative")).to_be_visible()
     page.get_by_role("button", name="Add a case").click()
     page.get_by_label("Actual class").last.select_option("n")
-    page.get_by_label("Score", exact=True).last.fill("0.5")
+    page.get_by_label("Score", exact=True).last.fill("0,5")
     page.get_by_role("button", name="Use these cases").click()
     expect(page.locator(".cl-ranking li")).to_have_count(3)
     page.get_by_role("button", name="Play").click()
@@ -191,9 +181,9 @@ def test_a_student_works_by_keyboard_and_is_told_their_slips(page, course_file):
 
 def test_the_same_seed_prints_as_a_worksheet_and_as_a_separate_key(page, course_file):
     page.goto(f"{course_file}#lesson=costs")
-    page.get_by_label("Set", exact=True).fill("week3")
+    page.get_by_label("Set", exact=True).fill(" Week  3")
     page.keyboard.press("Enter")
-    expect(page).to_have_url(re.compile("seed=week3"))
+    expect(page).to_have_url(re.compile(r"seed=Week\+3"))
     statements = page.locator(".cl-exercise :is(h3, h3 + p, table)")
     on_screen = statements.all_inner_texts()
     page.get_by_role("button", name="Worksheet").click()
@@ -236,3 +226,43 @@ def test_the_glossary_finds_the_standard_names_in_both_languages(page, course_fi
         assert names.first.inner_text() == name
     page.get_by_role("link", name="Lesson: Threshold").first.press("Enter")
     expect(page.get_by_role("heading", name="A threshold turns scores")).to_be_focused()
+
+
+def test_a_finger_scrolls_past_a_pinned_slider_and_still_drags_and_taps_it(visitor, course_file):
+    page = visitor(**PHONE)
+    page.goto(course_file)
+    slider = page.get_by_test_id("threshold")
+    swipe(slider, 0.85, 3, -120)
+    page.wait_for_function("() => scrollY > 50")
+    expect(slider).to_have_value("50")
+    expect(page.get_by_test_id("tp")).to_have_text("6")
+    page.reload()
+    swipe(slider, 0.5, 180, 3)
+    expect(page.get_by_test_id("tp")).to_have_text("0")
+    slider.tap(position={"x": 3, "y": 12})
+    expect(page.get_by_test_id("tp")).to_have_text("8")
+    expect(page).to_have_url(re.compile("threshold=0$"))
+
+
+def test_a_sheet_is_never_of_another_set_than_the_box_names(page, course_file):
+    page.goto(f"{course_file}#lesson=crossing")
+    box = page.get_by_label("Set", exact=True)
+    box.fill("The third week of the spring term")
+    page.get_by_role("button", name="Worksheet").click()
+    expect(page.get_by_text("1 to 24 characters")).to_be_visible()
+    expect(box).to_be_focused()
+    box.fill("Week 3")
+    page.get_by_role("button", name="Worksheet").click()
+    expect(page.get_by_role("heading", name="Worksheet")).to_have_text("Worksheet · set Week 3")
+
+
+def test_feedback_waits_for_the_click_that_left_the_box(page, course_file):
+    page.goto(f"{course_file}#lesson=labels&seed=press")
+    card = exercise(page, "one_weight")
+    card.get_by_role("textbox").last.fill("0,5x")
+    card.get_by_text("Show the working").hover()
+    page.mouse.down()
+    assert card.get_by_role("status").last.inner_text() == ""
+    page.mouse.up()
+    expect(card.get_by_role("status").last).to_contain_text("Type a number")
+    expect(card.locator(".cl-worked")).to_be_visible()

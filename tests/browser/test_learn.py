@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from cutline.outputs.course.handout import course_html
 from tests.browser.actions import downloaded, go
+from tests.browser.touch import PHONE, swipe
 
 
 def sentence(page):
@@ -49,3 +50,30 @@ def test_a_page_leads_to_its_lesson_and_what_was_typed_outlasts_other_pages(serv
     page.get_by_role("button", name="4 AUC is ranking").click()
     expect(page).to_have_url(re.compile("lesson=ranking&cases=p0.05,p0.8"))
     assert downloaded(page, page.get_by_role("link", name="Download the course")).decode() == course_html("en")
+
+
+def test_the_theme_menu_is_on_the_screen_and_covers_no_link(server, page):
+    page.goto(f"{server}/learn")
+    expect(sentence(page)).to_be_visible()
+    expect(page.get_by_role("button", name="Main menu")).to_be_in_viewport(ratio=1)
+    left = sentence(page).bounding_box()["x"]
+    page.get_by_role("button", name="Main menu").focus()
+    assert sentence(page).bounding_box()["x"] == left
+    page.get_by_role("link", name="中文").click(trial=True)
+    page.get_by_role("button", name="Main menu").click()
+    expect(page.get_by_role("menu")).to_be_in_viewport(ratio=1)
+
+
+def test_a_scroll_that_starts_on_one_of_the_apps_sliders_leaves_it_alone(server, visitor):
+    page = visitor(**PHONE)
+    page.goto(server)
+    slider = page.get_by_test_id("threshold")
+    box = page.get_by_test_id("threshold-value")
+    expect(box).not_to_have_value("")
+    slider.scroll_into_view_if_needed()
+    before = box.input_value()
+    swipe(slider, 0.2, 3, -120)
+    assert box.input_value() == before
+    slider.scroll_into_view_if_needed()
+    swipe(slider, 0.2, 60, 3)
+    expect(box).not_to_have_value(before)

@@ -409,7 +409,7 @@ def test_a_seed_keeps_its_numbers_in_both_languages_and_every_slip_has_words(run
             "wrong": ["0.7", "0.66", "667", "-0.667"],
             "unreadable": ["", "two", "1/0", "2/3/1", "2/", "<b>"],
         }),
-        ("number", 3.55, {"right": ["3,550"]}),
+        ("number", 3.55, {"right": ["3,55", "3.550"], "comma": ["3,550"], "wrong": ["3,6", "1.000,5"]}),
         ("count", 1200, {"right": ["1200", "1,200"], "wrong": ["1199", "1200.001"]}),
         ("score", 0.45, {"right": [".45"], "wrong": ["0.449"]}),
         ("percent", 18.625, {"right": ["18.625", "18.63%"], "close": ["18.6"], "wrong": ["19"]}),

@@ -13,13 +13,15 @@ def test_what_a_link_gets_wrong_is_said(run):
         f"cases={'p1,' * 20}n0": "There are 21 cases",
         "step=10": "“10” for “step”",
         "step=inf": "“inf” for “step”",
-        "seed=a b": "“a b” for “seed”",
+        f"seed={'a' * 25}": "aaa” for “seed”",
         "view=answers": "“answers” for “view”",
         "lessons=roc,rock": "“roc,rock” for “lessons”",
     }
     warnings = "(m, t, queries) => queries.map((query) => new m.Place(new URLSearchParams(query), t).warnings)"
     good, unknown, *found = run(
-        "course/place", warnings, ["lesson=roc&cases=n0.25,p-3,p1e1", "lesson=x", *map("lesson=roc&".__add__, faults)]
+        "course/place",
+        warnings,
+        ["lesson=roc&cases=n0.25,p-3,p1e1&seed=Week 3.1", "lesson=x", *map("lesson=roc&".__add__, faults)],
     )
     assert (good, len(unknown)) == ([], 1)
     assert [words for words, [warning] in zip(faults.values(), found, strict=True) if words not in warning] == []

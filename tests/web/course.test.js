@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
+import { readCases } from "../../cutline/web/static/course/cases.js";
 import { chanceOfFallingShort, placements, positivesNeeded } from "../../cutline/web/static/course/chance.js";
 import { byClass, Counts, Curve, envelope, hull } from "../../cutline/web/static/course/curve.js";
-import { formula, fraction, result } from "../../cutline/web/static/course/numbers.js";
+import { brief, formula, fraction, percent, rate, result } from "../../cutline/web/static/course/numbers.js";
 import { assertClose } from "./example.js";
 
 const CURVE = Curve.of([9, 8, 5], [7, 5, 1]);
@@ -45,4 +46,21 @@ test("29 positives with no miss promise a recall of 0.9 at 95%, and 28 do not", 
 test("an equals sign stands only between equals", () => {
   assert.deepEqual(formula("", fraction(2, 8), result(1 / 4)).steps, ["1/4", "= 0.250"]);
   assert.deepEqual(formula("", fraction(2, 6), result(1 / 3)).steps, ["1/3", "≈ 0.333"]);
+});
+
+test("a half rounds up, as a student rounds it", () => {
+  assert.deepEqual([0.65625, -0.65625, 0.12345, 0.656249, 0.6562].map(brief), [
+    "0.6563",
+    "-0.6563",
+    "0.1235",
+    "0.6562",
+    "0.6562",
+  ]);
+  assert.deepEqual([0.8125, 0.1235, 1, 0].map(rate), ["0.813", "0.124", "1.000", "0.000"]);
+  assert.deepEqual([0.0625, 1].map(percent), ["6.3%", "100%"]);
+});
+
+test("the cases' scores are read like any typed number", () => {
+  const { curve, fault } = readCases("p90%,n０．４", String);
+  assert.deepEqual([fault, curve.positives, curve.negatives], ["", [0.9], [0.4]]);
 });

@@ -1,5 +1,7 @@
 """The explorer repeats some of Python's arithmetic and number formats in JavaScript. They must agree."""
 
+import math
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -7,6 +9,7 @@ from pytest import approx
 import cutline
 from cutline.outputs.explorer.payload import explorer_payload
 from cutline.text import Translator, numbers
+from cutline.text.messages import CutlineError
 from cutline.ui.session.actions import typed_number
 from metrics_core import Costs, sweep
 from tests.analysis.test_costs import ROLES, priced_rows, random_terms
@@ -76,25 +79,26 @@ def test_numbers_are_written_alike(call, name):
     assert found == [getattr(numbers, name)(each) for each in values]
 
 
-def test_typed_numbers_are_read_alike(call):
-    typed = [
-        "0,5",
-        "0,125",
-        "$10",
-        "10 €",
-        "¥1,200.50",
-        "1,000,000",
-        "1 000",
-        "5%",
-        "１２．５",
-        "0。5",
-        "-2",
-        "1e-3",
-        ".5",
-    ]
-    assert call("shared/format.js", "(module, text) => module.parseTyped(text)", typed) == list(
-        map(typed_number, typed)
+def read_in_python(text):
+    try:
+        return typed_number(text)
+    except CutlineError:
+        return math.nan
+
+
+def test_typed_numbers_are_read_and_refused_alike(call):
+    usual = (
+        "0,5|0,9|0,125|1,200|1.200|1.000,50|1.000.000|1,000,000|1 000 000,5|1'000|$10|10 €|¥1,200.50|5%|5 %"
+        "|１２．５|0。5|-2|−2|(5)|5-|+3|1e-3|1E+16|.5|,5|5.|∞|-inf|Infinity|[0.5]|| |nan|0x1|1,2,3|1.2.3|5 kg|1_000|1/2"
     )
+    random = np.random.default_rng(0)
+    pieces = ["1", "25", "000", "0", "345", ".", ",", ".", ",", " ", "-", "+", "%", "$", "e", "'", "(", ")"]
+    typed = usual.split("|") + ["".join(random.choice(pieces, random.integers(1, 6))) for _ in range(500)]
+    # As text, since JSON has no NaN or infinity.
+    read = call("shared/format.js", "(module, text) => String(module.parseTyped(text))", typed)
+    in_python = {text: read_in_python(text) for text in typed}
+    assert dict(zip(typed, map(float, read), strict=True)) == approx(in_python, rel=0, abs=0, nan_ok=True)
+    assert in_python["1.000,50"] == 1000.5
 
 
 def test_row_costs_and_the_cheapest_band(call):

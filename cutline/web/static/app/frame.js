@@ -1,11 +1,13 @@
 // The navigation and the bar. They are on every page, so this panel also links the pages to the server.
 
 import { connect, SENDING } from "../shared/server.js";
+import { letFingersScrollPastSliders } from "../shared/touch.js";
 import { Panel as Blocks } from "./blocks.js";
 import { closeMenusWhenLeft } from "./controls.js";
 import { markRefusalsSeen, withdrawSeenRefusals } from "./refusals.js";
 
 closeMenusWhenLeft();
+letFingersScrollPastSliders();
 for (const name of ["pointerdown", "keydown", "input", "change"]) addEventListener(name, markRefusalsSeen, true);
 addEventListener(SENDING, withdrawSeenRefusals);
 // A file that is dropped beside its target would replace the page.

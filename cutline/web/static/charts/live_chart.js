@@ -1,6 +1,7 @@
 // A chart whose moving marks are drawn on a canvas over Plotly's: calling Plotly at every frame is too slow.
 
 import { amount } from "../shared/format.js";
+import { TAP_PIXELS } from "../shared/touch.js";
 import { Chart, faded, literal } from "./chart.js";
 
 /**
@@ -21,7 +22,6 @@ import { Chart, faded, literal } from "./chart.js";
 
 const DASHES = { dot: [2, 4], dash: [7, 5] };
 const TEXT_GAP = 5;
-const TAP_PIXELS = 8;
 
 /** @param {number[]} range @returns {number[]} */
 function roundTicks([low, high]) {

@@ -1,5 +1,6 @@
 // The table of cases that a teacher edits, and the way it is written in an address: "p0.9,n0.4".
 
+import { parseTyped } from "../shared/format.js";
 import { Curve } from "./curve.js";
 import { html } from "./markup.js";
 
@@ -17,16 +18,11 @@ function rowsOf(text) {
   return text.split(",").map((entry) => entry.match(/^\s*([pn]?)(.*)$/s).slice(1));
 }
 
-/** @param {string} text @returns {number} NaN unless it is a plain number. */
-export function plainNumber(text) {
-  return /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(text) ? Number(text) : Number.NaN;
-}
-
 /** @param {string[][]} rows @param {Translate} t @returns {string} Why they cannot be used, or nothing. */
 function faultOf(rows, t) {
   if (rows.length > LIMITS.most) return t("lesson.table.too_many", { ...LIMITS, count: rows.length });
   for (const [index, [kind, text]] of rows.entries()) {
-    const score = plainNumber(text);
+    const score = parseTyped(text);
     const values = { ...LIMITS, row: index + 1, text };
     if (!kind) return t("lesson.table.no_class", values);
     if (Number.isNaN(score)) return t(text.trim() ? "lesson.table.not_a_number" : "lesson.table.no_score", values);
@@ -41,7 +37,7 @@ export function readCases(text, t) {
   const fault = faultOf(rowsOf(text), t);
   const cases = rowsOf(fault ? WORKED_EXAMPLE : text).map(([kind, score]) => ({
     isPositive: kind === "p",
-    score: Number(score),
+    score: parseTyped(score),
   }));
   return { curve: new Curve(cases), fault };
 }
@@ -80,7 +76,9 @@ export function caseTable(text, isOpen, t) {
  * @param {HTMLFormElement} form @param {string} text @param {Translate} t @param {(cases: string) => void} apply
  */
 export function mountCaseTable(form, text, t, apply) {
-  const [list, warning, add] = ["ol", '[role="alert"]', '[data-edit="add"]'].map((each) => form.querySelector(each));
+  const [list, warning, add] = ["ol", '[role="alert"]', '[data-edit="add"]'].map((selector) =>
+    form.querySelector(selector),
+  );
   const rows = () =>
     [...list.children].map((row) => [row.querySelector("select").value, row.querySelector("input").value]);
   const limitRows = () => add.setAttribute("aria-disabled", String(list.children.length >= LIMITS.most));
@@ -118,7 +116,7 @@ export function mountCaseTable(form, text, t, apply) {
     if (warning.hidden)
       use(
         rows()
-          .map(([kind, score]) => kind + Number(score))
+          .map(([kind, score]) => kind + parseTyped(score))
           .join(),
       );
   });

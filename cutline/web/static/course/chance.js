@@ -111,13 +111,13 @@ export function placements({ positives, negatives }) {
       }
       return wins / others.length;
     });
-  return { positives: beaten(positives, negatives), negatives: beaten(negatives, positives).map((each) => 1 - each) };
+  return { positives: beaten(positives, negatives), negatives: beaten(negatives, positives).map((share) => 1 - share) };
 }
 
 /** @param {number[]} values @returns {number} The sample variance. */
 export function variance(values) {
   const centre = mean(values);
-  return sum(values.map((each) => (each - centre) ** 2)) / (values.length - 1);
+  return sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1);
 }
 
 /** @typedef {{value: number, error: number}} Estimate With its standard error. */

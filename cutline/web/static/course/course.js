@@ -8,6 +8,7 @@ import { LiveLesson, lessonMarkup } from "./lessons/lesson.js";
 import { LESSON_KEYS } from "./lessons/list.js";
 import { html, put, translator } from "./markup.js";
 import { Place, SEED } from "./place.js";
+import { onChangeAfterPress } from "./press.js";
 
 /**
  * @typedef {Record<string, string>} Query
@@ -40,7 +41,7 @@ export class Course {
     this.content = content;
     this.t = translator(content.words);
     const place = new Place(new URLSearchParams(query), this.t);
-    const summary = (/** @type {Place} */ each) => JSON.stringify([each.query(), each.warnings]);
+    const summary = (/** @type {Place} */ shown) => JSON.stringify([shown.query(), shown.warnings]);
     if (!isTranslated && summary(place) === summary(this.place)) return this.live?.refresh();
     this.show(place);
     if (place.view === "exercises") this.showExercises();
@@ -117,7 +118,7 @@ export class Course {
       );
     mountExercises(this.part("exercises"), pose(place.key, place.seed, t), t);
     const seed = /** @type {HTMLInputElement} */ (this.part("seed"));
-    seed.addEventListener("change", () => this.reseed(seed.value.trim()));
+    onChangeAfterPress(seed, () => this.reseed(seed.value.trim().replace(/\s+/g, " ")));
     const list = root.querySelector("nav");
     const current = root.querySelector('[aria-current="page"]');
     list.scrollLeft = current.offsetLeft - (list.clientWidth - current.clientWidth) / 2;
@@ -125,8 +126,8 @@ export class Course {
 
   mountSheet() {
     this.part("chosen").addEventListener("change", ({ target }) => {
-      const ticked = [...this.part("chosen").querySelectorAll("input")].filter((each) => each.checked);
-      if (ticked.length) this.go({ ...this.place.query(), lessons: ticked.map((each) => each.value).join() }, false);
+      const ticked = [...this.part("chosen").querySelectorAll("input")].filter((box) => box.checked);
+      if (ticked.length) this.go({ ...this.place.query(), lessons: ticked.map((box) => box.value).join() }, false);
       else Object.assign(target, { checked: true });
     });
   }
@@ -144,6 +145,11 @@ export class Course {
   /** @param {HTMLButtonElement | null} button */
   click(button) {
     const { open, next, view, reseed, print } = button?.dataset ?? {};
+    // A sheet would come from another set than the one that the box names.
+    if ((view === "worksheet" || view === "key") && this.part("bad-seed")?.hidden === false) {
+      this.part("seed").focus();
+      return;
+    }
     if (open || next) this.go({ lesson: open ?? next, ...this.place.carried() }, true);
     if (view === "exercises") {
       this.place.view = view;

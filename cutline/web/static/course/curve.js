@@ -42,8 +42,8 @@ export class Curve {
   constructor(cases) {
     /** Highest score first. */
     this.cases = [...cases].sort((a, b) => b.score - a.score);
-    this.positives = this.cases.filter((each) => each.isPositive).map((each) => each.score);
-    this.negatives = this.cases.filter((each) => !each.isPositive).map((each) => each.score);
+    this.positives = this.cases.filter((scored) => scored.isPositive).map((scored) => scored.score);
+    this.negatives = this.cases.filter((scored) => !scored.isPositive).map((scored) => scored.score);
     const walk = [[0, 0, Infinity]];
     for (const { isPositive, score, weight = 1 } of this.cases) {
       const [tp, fp, last] = walk.at(-1);
@@ -141,10 +141,11 @@ export function byClass(matrix) {
   const total = sum(matrix.flat());
   const classes = matrix.map((row, index) => {
     const tp = row[index];
-    const called = sum(matrix.map((each) => each[index]));
+    const called = sum(matrix.map((row) => row[index]));
     return new Counts(tp, sum(row) - tp, called - tp, total - sum(row) - called + tp);
   });
-  const added = (/** @type {Exclude<keyof Counts, "fBeta" | "cost">} */ key) => sum(classes.map((each) => each[key]));
+  const added = (/** @type {Exclude<keyof Counts, "fBeta" | "cost">} */ key) =>
+    sum(classes.map((counts) => counts[key]));
   const [precision, recall, f1] = [added("precision"), added("recall"), added("f1")].map((all) => all / matrix.length);
   const pooled = new Counts(added("tp"), added("fn"), added("fp"), added("tn"));
   return { classes, pooled, precision, recall, f1, f1OfMeans: (2 * precision * recall) / (precision + recall) };

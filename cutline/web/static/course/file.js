@@ -1,5 +1,6 @@
 // The course as one file. Its place is the fragment of the address, which a browser sends to no server.
 
+import { letFingersScrollPastSliders } from "../shared/touch.js";
 import { Course } from "./course.js";
 import { mountGlossary } from "./glossary.js";
 import { html, put, translator } from "./markup.js";
@@ -7,7 +8,9 @@ import { queryText } from "./place.js";
 
 /** @type {Record<string, import("./course.js").Content & import("./glossary.js").Content>} By language. */
 const contents = JSON.parse(document.querySelector("#contents").textContent);
-const [header, lessons, glossary] = ["header", "#lessons", "#glossary"].map((each) => document.querySelector(each));
+const [header, lessons, glossary] = ["header", "#lessons", "#glossary"].map((selector) =>
+  document.querySelector(selector),
+);
 const ownLanguage = document.documentElement.dataset.language;
 const course = new Course(window.Plotly, lessons, write);
 let language = ownLanguage;
@@ -29,7 +32,7 @@ function showHeader() {
   const t = translator(contents[language].words);
   const here = course.place.query();
   const view = { view: "glossary" };
-  const other = Object.keys(contents).find((each) => each !== language);
+  const other = Object.keys(contents).find((code) => code !== language);
   const link = (/** @type {string} */ page, /** @type {string} */ href, /** @type {boolean} */ isCurrent) =>
     html`<li><a href="${href}" data-focus="${page}" ${isCurrent && html`aria-current="page"`}>${t(`page.${page}`)}</a></li>`;
   document.title = t("course.title");
@@ -71,6 +74,7 @@ glossary.addEventListener("click", ({ target }) => {
   const link = /** @type {Element} */ (target).closest("a");
   if (link) link.href = address({ lesson: link.dataset.lesson, ...course.place.carried() });
 });
+letFingersScrollPastSliders();
 addEventListener("popstate", follow);
 addEventListener("beforeprint", () => print(true));
 addEventListener("afterprint", () => print(false));

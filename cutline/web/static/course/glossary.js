@@ -17,7 +17,10 @@ import { html, put, translator } from "./markup.js";
  * @typedef {{words: Record<string, string>, entries: Entry[]}} Content
  */
 
-/** Lower case, with one space for any run of punctuation. @param {string} text @returns {string} */
+// What people add to a term's name, as in "AUC值" and "AUC score".
+const PADDING = /(?<=.) ?(值|指标|分数|得分|系数|是什么|\b(?:score|value|metric))$/;
+
+/** Lower case and singular, with one space for any run of punctuation. Searches and entries alike are put so. @param {string} text @returns {string} */
 function plain(text) {
   return text
     .normalize("NFKC")
@@ -25,12 +28,29 @@ function plain(text) {
     .replace("−", "-")
     .replace(/['’]/g, "")
     .replace(/[^\p{L}\p{N}+]+/gu, " ")
+    .replace(/\btype ?(i|one|1)\b/g, "type 1")
+    .replace(/\btype ?(ii|two|2)\b/g, "type 2")
+    .replace(/\bmatrices\b/g, "matrix")
+    .replace(/(?<=[a-z]{2})ies\b/g, "y")
+    .replace(/(?<=ss)es\b|(?<=[a-z][a-rt-z])s\b/g, "")
     .trim();
 }
 
-/** Exact names first, then names that hold the search, then meanings. @param {Entry[]} entries @param {string} search */
+/** The entries that match, best first. @param {Entry[]} entries @param {string} search @returns {Entry[]} */
 export function matching(entries, search) {
   const wanted = plain(search);
+  const matches = ranked(entries, wanted);
+  if (matches.some((entry) => isNamed(entry, wanted))) return matches;
+  return [...new Set([...ranked(entries, wanted.replace(PADDING, "")), ...matches])];
+}
+
+/** @param {Entry} entry @param {string} wanted @returns {boolean} */
+function isNamed(entry, wanted) {
+  return entry.names.some((name) => plain(name).replaceAll(" ", "") === wanted.replaceAll(" ", ""));
+}
+
+/** Exact names first, then names that hold the search, then meanings. @param {Entry[]} entries @param {string} wanted */
+function ranked(entries, wanted) {
   // "AP" is not in "gap": a word in letters must start a word. Chinese has no spaces to go by.
   const holds = (/** @type {string} */ text) =>
     wanted
@@ -40,8 +60,8 @@ export function matching(entries, search) {
       );
   const rank = (/** @type {Entry} */ entry) => {
     const names = entry.names.map(plain);
-    const isNamed = names.some((name) => name.replaceAll(" ", "") === wanted.replaceAll(" ", ""));
-    return [isNamed, names.some(holds), [entry.meaning, entry.otherMeaning].map(plain).some(holds)].indexOf(true);
+    const meanings = [entry.meaning, entry.otherMeaning].map(plain);
+    return [isNamed(entry, wanted), names.some(holds), meanings.some(holds)].indexOf(true);
   };
   const ranks = new Map(entries.map((entry) => [entry, wanted ? rank(entry) : -1]));
   return entries.filter((entry) => ranks.get(entry) >= 0).sort((a, b) => ranks.get(a) - ranks.get(b));
@@ -62,7 +82,7 @@ export function mountGlossary(root, { words, entries }, addressOf) {
         <td class="cl-text" data-name="${t("glossary.misleads")}">${metric.misleads}</td>`
     }</tr>`;
   const section = (/** @type {Entry[]} */ group) => {
-    const columns = ["name", "meaning", ...(group.some((each) => each.metric) ? ["range", "helps", "misleads"] : [])];
+    const columns = ["name", "meaning", ...(group.some((entry) => entry.metric) ? ["range", "helps", "misleads"] : [])];
     const heads = columns.map(
       (key) =>
         html`<th scope="col" class="cl-text" colspan="${columns.length === 2 && key === "meaning" ? 4 : 1}">${t(`glossary.${key}`)}</th>`,
@@ -85,11 +105,14 @@ export function mountGlossary(root, { words, entries }, addressOf) {
   );
   const input = root.querySelector("input");
   const show = () => {
-    const found = input.value.trim() ? matching(entries, input.value) : undefined;
-    root.querySelector('[role="status"]').textContent = found
-      ? t(found.length ? "glossary.found" : "glossary.none", { count: found.length })
+    const matches = input.value.trim() ? matching(entries, input.value) : undefined;
+    root.querySelector('[role="status"]').textContent = matches
+      ? t(matches.length ? "glossary.found" : "glossary.none", { count: matches.length })
       : "";
-    put(root.querySelector('[data-part="entries"]'), html`${found ? found.length > 0 && section(found) : groups}`);
+    put(
+      root.querySelector('[data-part="entries"]'),
+      html`${matches ? matches.length > 0 && section(matches) : groups}`,
+    );
   };
   input.addEventListener("input", show);
   show();

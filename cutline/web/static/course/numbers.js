@@ -1,6 +1,6 @@
 // Arithmetic as a student reads it: "=" stands only between things that are equal, and "≈" wherever one is rounded.
 
-import { amount, rate } from "../shared/format.js";
+import * as format from "../shared/format.js";
 
 /** @typedef {string | {text: string, isRounded: boolean}} Step A plain string is exact. */
 /** @typedef {{name: string, steps: string[]}} Formula Each step after the first begins with its sign. */
@@ -10,9 +10,29 @@ export function tidy(value) {
   return Number(value.toFixed(10));
 }
 
+/** A hair further from 0, so that a half rounds up as in school, and not to even. @param {number} value */
+function pastHalf(value) {
+  return value * (1 + 1e-12);
+}
+
+/** @param {number} value @param {number} [digits] @returns {string} */
+export function amount(value, digits) {
+  return format.amount(pastHalf(value), digits);
+}
+
+/** @param {number} value @returns {string} */
+export function rate(value) {
+  return format.rate(pastHalf(value));
+}
+
+/** @param {number} value @returns {string} */
+export function percent(value) {
+  return format.percent(pastHalf(value));
+}
+
 /** @param {number[]} values @returns {number} */
 export function sum(values) {
-  return values.reduce((total, each) => total + each, 0);
+  return values.reduce((total, value) => total + value, 0);
 }
 
 /** @param {number[]} values @returns {number} */
@@ -27,7 +47,7 @@ export function range(first, last, step = 1) {
 
 /** The first among equals. @template T @param {T[]} items @param {(item: T) => number} size @returns {T} */
 export function least(items, size) {
-  return items.reduce((best, each) => (size(each) < size(best) - 1e-12 ? each : best));
+  return items.reduce((best, item) => (size(item) < size(best) - 1e-12 ? item : best));
 }
 
 /** Where `isPast` turns true. @param {(x: number) => boolean} isPast @param {number} low @param {number} high */

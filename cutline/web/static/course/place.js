@@ -1,12 +1,14 @@
 // A place in the course, and its address. What an address gets wrong is said, and then takes its default.
 
-import { plainNumber, readCases, WORKED_EXAMPLE } from "./cases.js";
+import { parseTyped } from "../shared/format.js";
+import { readCases, WORKED_EXAMPLE } from "./cases.js";
 import { LESSON_KEYS, LESSONS } from "./lessons/list.js";
 import { least } from "./numbers.js";
 
 /** @typedef {import("./markup.js").Translate} Translate */
 
-export const SEED = /^[\p{L}\p{N}_-]{1,24}$/u;
+/** Up to 24 characters, with single spaces between words. */
+export const SEED = /^(?=.{1,24}$)\S+( \S+)*$/u;
 const FIRST_SEED = "1";
 const VIEWS = ["lesson", "exercises", "worksheet", "key"];
 
@@ -43,8 +45,8 @@ export class Place {
     this.position = {};
     for (const [name, { stops, start }] of Object.entries(this.sliders)) {
       const isInRange = (/** @type {string} */ text) =>
-        plainNumber(text) >= stops[0] && plainNumber(text) <= stops.at(-1);
-      const wanted = Number(read(name, isInRange, String(start)));
+        parseTyped(text) >= stops[0] && parseTyped(text) <= stops.at(-1);
+      const wanted = parseTyped(read(name, isInRange, String(start)));
       this.position[name] = least(stops, (stop) => Math.abs(stop - wanted));
     }
   }

@@ -116,19 +116,31 @@ export function fill(template, values) {
   return CHINESE.test(template) ? spaced(parts) : parts.join("");
 }
 
+/** @type {[RegExp, string][]} */
+const RESPELLINGS = [
+  [/。/g, "."],
+  [/[−–]/g, "-"],
+  [/^[*']|[$€£¥]\s*|\s*[$€£¥]|^\+/g, ""],
+  [/^\[\s*([^,\s]+)\s*\]$/, "$1"],
+  [/^\((.*)\)$|^(.*\d)-$/, "-$1$2"], // an accountant's negative: (5) or 5-
+  [/(?<=\d)[ '](?=\d{3})/g, ""],
+  [/∞|infinity/, "inf"],
+  [/\s*%$/, "e-2"], // an exponent, because dividing by 100 would round
+];
+const WITH_POINT = /^-?(([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/;
+const WITH_COMMA = /^-?(([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d*)?|,\d+)(e[+-]?\d+)?$/;
+
 /**
- * A typed number, with any currency sign or percent sign. A comma is a decimal mark unless it groups thousands, as the page itself writes them.
+ * A typed number, read as `typed_number` reads it in Python. Either mark may be the decimal one; where both readings
+ * are possible, as in 1,200, it is the point, as the page itself writes numbers.
  * @param {string} text @returns {number} NaN if it is not a number.
  */
 export function parseTyped(text) {
-  const bare = text.normalize("NFKC").toLowerCase().replace("−", "-").replace("。", ".");
-  const plain = bare
-    .replace(/[$€£¥]|(?<=\d)[ '](?=\d{3})/g, "")
-    .replace(/\s*%\s*$/, "e-2")
-    .replace(/^\s*(-?)\s*/, "$1")
-    .trim();
-  if (/^[+-]?(inf|∞)$/.test(plain)) return plain.startsWith("-") ? -Infinity : Infinity;
-  const isGrouped = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(plain);
-  const number = isGrouped ? plain.replaceAll(",", "") : plain.replace(",", ".");
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/.test(number) ? Number(number) : Number.NaN;
+  let plain = text.normalize("NFKC").trim().toLowerCase();
+  for (const [pattern, replacement] of RESPELLINGS) plain = plain.replace(pattern, replacement);
+  if (plain === "inf") return Infinity;
+  if (plain === "-inf") return -Infinity;
+  if (WITH_POINT.test(plain)) return Number(plain.replaceAll(",", ""));
+  if (WITH_COMMA.test(plain)) return Number(plain.replaceAll(".", "").replace(",", "."));
+  return Number.NaN;
 }

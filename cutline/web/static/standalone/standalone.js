@@ -2,6 +2,7 @@
 
 import { Chart } from "../charts/chart.js";
 import { Panel } from "../explorer/explorer.js";
+import { letFingersScrollPastSliders } from "../shared/touch.js";
 
 /** @param {any} plotly @returns {{explorers: Panel[], refresh: () => void}} */
 export function bringToLife(plotly) {
@@ -14,6 +15,7 @@ export function bringToLife(plotly) {
   const refresh = () => {
     for (const chart of [...charts, ...explorers.flatMap((each) => Object.values(each.charts))]) chart.refresh();
   };
+  letFingersScrollPastSliders();
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refresh);
   return { explorers, refresh };
 }

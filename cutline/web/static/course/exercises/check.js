@@ -4,7 +4,7 @@ import { parseTyped } from "../../shared/format.js";
 
 /**
  * @typedef {import("./parts.js").Field} Field
- * @typedef {{verdict: "right" | "close" | "wrong" | "unreadable"} | {verdict: "slip", slip: string}} Judgement
+ * @typedef {{verdict: "right" | "close" | "wrong" | "unreadable" | "comma"} | {verdict: "slip", slip: string}} Judgement
  */
 
 // Three decimals are right whether rounded or cut off. Two are neither right nor a mistake.
@@ -28,8 +28,7 @@ export function isFair(field) {
 export function readAnswer(text, field) {
   const plain = text.normalize("NFKC").replace("⁄", "/");
   const parts = (field.kind === "percent" ? plain.replace(/%\s*$/, "") : plain).split("/");
-  // In a count, the comma of 1,200 groups thousands. Anywhere else, as in 3,550, it can only be a decimal mark.
-  const [above, below = 1] = parts.map((part) => parseTyped(field.kind === "count" ? part : part.replace(",", ".")));
+  const [above, below = 1] = parts.map(parseTyped);
   return parts.length > 2 ? Number.NaN : above / below;
 }
 
@@ -41,6 +40,9 @@ export function judge(field, text) {
     Math.abs(typed - value) <= within * scale(field) + 1e-9;
   if (isNear(field.answer, RIGHT)) return { verdict: "right" };
   if (isNear(field.answer, CLOSE)) return { verdict: "close" };
+  // 3,550 reads as thousands, but a student who was asked for three decimals is unlikely to mean that.
+  const isCommaInDoubt = field.kind !== "count" && typed !== readAnswer(text.replaceAll(",", "."), field);
+  if (isCommaInDoubt && !text.includes(".")) return { verdict: "comma" };
   const slip = Object.keys(field.slips).find((name) => isNear(field.slips[name], CLOSE));
   return slip ? { verdict: "slip", slip } : { verdict: "wrong" };
 }

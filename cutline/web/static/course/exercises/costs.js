@@ -20,7 +20,7 @@ const named = (/** @type {Costs} */ costs) => ({ c01: costs.fn, c10: costs.fp })
 /** @template T @param {T[]} items @param {(item: T) => number} size @returns {number} NaN if the least two tie. */
 function indexOfLeast(items, size) {
   const best = least(items, size);
-  return items.filter((each) => size(each) < size(best) + 0.002).length > 1 ? Number.NaN : items.indexOf(best);
+  return items.filter((item) => size(item) < size(best) + 0.002).length > 1 ? Number.NaN : items.indexOf(best);
 }
 
 /** ROC points above chance, each higher and further right than the last. @param {Random} random @param {number} count */
@@ -58,7 +58,9 @@ function askCost(name, counts, costs) {
 
 /** Two matrices of which swapping the costs would pick the wrong one. @param {Counts[]} pair @param {Costs} costs */
 function askCheaper(pair, costs) {
-  const [cheaper, mistaken] = [costs, swapped(costs)].map((matrix) => indexOfLeast(pair, (each) => each.cost(matrix)));
+  const [cheaper, mistaken] = [costs, swapped(costs)].map((matrix) =>
+    indexOfLeast(pair, (counts) => counts.cost(matrix)),
+  );
   const choice = choose("cheaper", NAMES.slice(0, 2), cheaper, { costs_swapped: mistaken });
   return [askCost("cost_a", pair[0], costs), askCost("cost_b", pair[1], costs), choice];
 }
@@ -131,7 +133,7 @@ export const costCurve = {
   envelope(random) {
     const points = drawPoints(random, 3);
     const x = random.one([0.2, 0.3, 0.4, 0.6, 0.7, 0.8]);
-    const [lowest, highest] = [1, -1].map((sign) => indexOfLeast(points, (each) => sign * normalizedCost(each, x)));
+    const [lowest, highest] = [1, -1].map((sign) => indexOfLeast(points, (point) => sign * normalizedCost(point, x)));
     const heights = points.map((point, index) => askHeight(`height_${NAMES[index].toLowerCase()}`, point, x));
     return {
       values: { x },
@@ -231,8 +233,8 @@ export const calibration = {
     const shares = random.some(range(1, 19), 5).sort((a, b) => a - b);
     const bins = [0.1, 0.3, 0.5, 0.7, 0.9].map((score, index) => ({ score, cases: 20, positives: shares[index] }));
     const rule = prices.fp / (prices.fn + prices.fp);
-    const worth = bins.find((each) => each.positives / 20 > rule);
-    const trusted = bins.find((each) => each.score >= rule);
+    const worth = bins.find((bin) => bin.positives / 20 > rule);
+    const trusted = bins.find((bin) => bin.score >= rule);
     if (!worth || !trusted || shares.includes(tidy(20 * rule))) return;
     const fields = [
       ask("worth", rule, ["c10 / (c01 + c10)", filled`${prices.fp} / (${prices.fn} + ${prices.fp})`], {

@@ -31,7 +31,7 @@ export const roc = {
     const y = [0, ...random.some(range(0.4, 0.9, 0.1), 2).sort(), 1];
     const strips = [1, 2, 3].map((end) => ({ width: tidy(x[end] - x[end - 1]), left: y[end - 1], right: y[end] }));
     const [under, over] = /** @type {const} */ (["left", "right"]).map((side) =>
-      sum(strips.map((each) => each.width * each[side])),
+      sum(strips.map((strip) => strip.width * strip[side])),
     );
     const terms = strips.map(({ width, left, right }) => `½ × ${width} × (${left} + ${right})`).join(" + ");
     const fields = [ask("auc", (under + over) / 2, [terms], { rectangles_under: under, rectangles_over: over })];
@@ -112,7 +112,7 @@ export const precisionRecall = {
     const tops = curve.rises.map(({ to }) => to);
     const terms = tops.map(({ tp, fp }) => `${tp}/${tp + fp}`).join(" + ");
     const straight =
-      sum(tops.map((each, index) => (each.precision + (tops[index - 1]?.precision ?? 1)) / 2)) / tops.length;
+      sum(tops.map((top, index) => (top.precision + (tops[index - 1]?.precision ?? 1)) / 2)) / tops.length;
     const steps = ["Σᵢ (Rᵢ − Rᵢ₋₁) Pᵢ", `(${terms}) / ${tops.length}`];
     const fields = [
       ask("average_precision", curve.averagePrecision, steps, { straight_line: straight, auc_for_ap: curve.auc }),

@@ -20,7 +20,7 @@ export const regression = {
     const fields = [
       ask("mae", mae.value, [mae.steps[0], filled`(${errors.map(Math.abs)}) / 5`], { signs_kept: mbe.value }),
       ask("mbe", mbe.value, [mbe.steps[0], filled`(${errors}) / 5`], { sign_reversed: -mbe.value }),
-      ask("rmse", rmse.value, [rmse.steps[0], filled`√((${errors.map((each) => each ** 2)}) / 5)`], {
+      ask("rmse", rmse.value, [rmse.steps[0], filled`√((${errors.map((error) => error ** 2)}) / 5)`], {
         no_root: mse.value,
         root_first: rmse.value / Math.sqrt(5),
       }),
@@ -47,9 +47,9 @@ export const regression = {
   baseline(random, t) {
     const values = drawValues(random);
     const { rae, rse } = regressionMetrics(values);
-    const gaps = [errorsOf(values), values.truth.map((each) => each - mean(values.truth))];
+    const gaps = [errorsOf(values), values.truth.map((value) => value - mean(values.truth))];
     const sizes = gaps.map((all) => all.map(Math.abs));
-    const squares = gaps.map((all) => all.map((each) => each ** 2));
+    const squares = gaps.map((all) => all.map((gap) => gap ** 2));
     const r2Steps = ["1 − Σ e² / Σ (y − ȳ)²", filled`1 − (${squares[0]}) / (${squares[1]})`];
     const fields = [
       ask("rae", rae.value, [rae.steps[0], filled`(${sizes[0]}) / (${sizes[1]})`], { squares_for_sizes: rse.value }),

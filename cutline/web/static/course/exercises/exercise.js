@@ -2,6 +2,7 @@
 
 import { describeStep } from "../lessons/roc.js";
 import { html, put } from "../markup.js";
+import { onChangeAfterPress } from "../press.js";
 import { judge, judgeStep, readAnswer } from "./check.js";
 import { costGrid, rocGrid } from "./grid.js";
 import { statement, working } from "./sheet.js";
@@ -31,7 +32,7 @@ function card(problem, t) {
     const label = t(`exercise.ask.${name}`);
     const id = `cl-${problem.name}-${name}`;
     const choices = options?.map(
-      (each, index) => html`<label><input type="radio" name="${name}" value="${index}"> ${each}</label>`,
+      (option, index) => html`<label><input type="radio" name="${name}" value="${index}"> ${option}</label>`,
     );
     const control = choices
       ? html`<span id="${id}-label">${label}</span><span role="radiogroup" aria-labelledby="${id}-label">${choices}</span>`
@@ -77,7 +78,7 @@ function mountFields(form, { id, fields, drawsLine }, t) {
       put(
         form.querySelector('[data-part="grid"]'),
         costGrid(
-          fields.map((each) => readAnswer(control(each.name).value, each)),
+          fields.map((field) => readAnswer(control(field.name).value, field)),
           t,
         ),
       );
@@ -89,7 +90,7 @@ function mountFields(form, { id, fields, drawsLine }, t) {
     entered.set(`${id}/${input.name}`, input.value);
     tell(input.closest(".cl-answer"), "", "");
   });
-  form.addEventListener("change", () => check());
+  onChangeAfterPress(form, () => check());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     check(!(document.activeElement instanceof HTMLInputElement));

@@ -1,7 +1,6 @@
 // Exercises on files in which only some cases have labels.
 
-import { percent } from "../../shared/format.js";
-import { filled } from "../numbers.js";
+import { filled, percent } from "../numbers.js";
 import { ask, given } from "./parts.js";
 
 /** @typedef {{cases: number, labelled: number, positives: number}} Stratum Its positives are among the labelled. */

@@ -1,10 +1,9 @@
 // Exercises on the confusion matrix, of two classes and of three.
 
-import { percent } from "../../shared/format.js";
 import { byClass, Counts } from "../curve.js";
 import { animalTable, averageSteps } from "../lessons/averages.js";
 import { rateSteps } from "../lessons/parts.js";
-import { filled, range } from "../numbers.js";
+import { filled, percent, range } from "../numbers.js";
 import { ask, casesTable, countsTable, drawCases, drawCounts } from "./parts.js";
 
 /** @typedef {Record<string, import("./parts.js").Exercise>} Exercises */
@@ -48,7 +47,7 @@ export const threshold = {
   limit(random, t) {
     const curve = drawCases(random, 6, 6);
     const goal = random.one([0.6, 0.75, 0.8]);
-    const point = curve.points.find((each) => each.recall >= goal);
+    const point = curve.points.find((candidate) => candidate.recall >= goal);
     const slips = { just_short: curve.positives[point.tp - 2] };
     const fields = [ask("threshold", point.threshold, [], slips, "score"), askRates(point).precision];
     return { values: { goal }, tables: [casesTable(curve, t)], fields, ranked: curve.cases };
@@ -138,7 +137,7 @@ export const averages = {
     const matrix = drawAnimals(random);
     const all = byClass(matrix);
     const terms = (/** @type {"fp" | "fn"} */ error) =>
-      `(${all.classes.map((each) => `${each.tp}/${each.tp + each[error]}`).join(" + ")}) / 3`;
+      `(${all.classes.map((counts) => `${counts.tp}/${counts.tp + counts[error]}`).join(" + ")}) / 3`;
     const fields = [
       ask("macro_precision", all.precision, ["Σ Pₖ / K", terms("fp")], {
         recall_for_precision: all.recall,

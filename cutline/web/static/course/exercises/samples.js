@@ -1,8 +1,7 @@
 // Exercises on what one sample says about the next.
 
-import { percent } from "../../shared/format.js";
 import { chanceOfFallingShort, delong, placements, positivesNeeded, variance } from "../chance.js";
-import { filled, range, tidy } from "../numbers.js";
+import { filled, percent, range, tidy } from "../numbers.js";
 import { ask, casesTable, choose, drawCases, drawScores, listsTable } from "./parts.js";
 
 /** @typedef {import("./matrix.js").Exercises} Exercises */
@@ -64,8 +63,8 @@ export const uncertainty = {
     const error = random.one(range(0.02, 0.05, 0.005));
     const alike = random.one([0.6, 0.7, 0.8, 0.9]);
     const lead = random.whole(2, 8) / 100;
-    const [together, apart] = [alike, 0].map((each) => error * Math.sqrt(2 * (1 - each)));
-    const [verdict, unpaired] = [together, apart].map((each) => (lead > 1.96 * each ? 0 : 1));
+    const [together, apart] = [alike, 0].map((correlation) => error * Math.sqrt(2 * (1 - correlation)));
+    const [verdict, unpaired] = [together, apart].map((leadError) => (lead > 1.96 * leadError ? 0 : 1));
     const steps = ["√(SE² + SE² − 2r·SE·SE)", `√(2 × ${error}² × (1 − ${alike}))`];
     const fields = [
       ask("lead_error", together, steps, { unpaired: apart, errors_added: 2 * error }),
@@ -81,7 +80,7 @@ export const uncertainty = {
     const { value, error } = delong(placed);
     const spreads = [placed.positives, placed.negatives].map(variance);
     const squares = (/** @type {number[]} */ shares) =>
-      `(${shares.map((each) => `(${each} − ${value})²`).join(" + ")}) / 3`;
+      `(${shares.map((share) => `(${share} − ${value})²`).join(" + ")}) / 3`;
     const fields = [
       ask("auc", value, [filled`(${placed.positives}) / 4`], { loss_for_auc: 1 - value }),
       ask("positive_variance", spreads[0], [squares(placed.positives)], { by_count: 0.75 * spreads[0] }),

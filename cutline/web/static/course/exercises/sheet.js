@@ -31,7 +31,7 @@ export function working({ name, fields, ranked, curve }, t) {
 /** @param {Posed} problem @param {Translate} t */
 function blanks({ fields }, t) {
   const blank = (/** @type {Posed["fields"][number]} */ { name, options }) =>
-    html`<p>${t(`exercise.ask.${name}`)} ${options?.map((each) => html`<span>☐ ${each}</span>`) ?? html`<i></i>`}</p>`;
+    html`<p>${t(`exercise.ask.${name}`)} ${options?.map((option) => html`<span>☐ ${option}</span>`) ?? html`<i></i>`}</p>`;
   return html`<div class="cl-blanks">${fields.map(blank)}</div>`;
 }
 
@@ -41,7 +41,7 @@ function onPaper(problem, isKey, t) {
   return html`<article class="cl-exercise" data-exercise="${problem.name}">
     <div class="cl-stack">${statement(problem)}${isKey ? working(problem, t) : blanks(problem, t)}</div>
     ${curve && rocGrid(curve, isKey ? curve.steps.length : 0, t)}
-    ${drawsLine && costGrid(isKey ? fields.map((each) => each.answer) : [], t)}
+    ${drawsLine && costGrid(isKey ? fields.map((field) => field.answer) : [], t)}
   </article>`;
 }
 

@@ -1,9 +1,8 @@
 // Lesson 2: as positives get rare, accuracy misleads, ROC stands still and P-R falls.
 
-import { percent, rate } from "../../shared/format.js";
 import { bell } from "../chance.js";
 import { Curve } from "../curve.js";
-import { filled, formula, result, stated } from "../numbers.js";
+import { filled, formula, percent, rate, result, stated } from "../numbers.js";
 import {
   DIAGONAL,
   guide,

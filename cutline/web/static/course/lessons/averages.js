@@ -1,8 +1,7 @@
 // Lesson 8: micro F1 hardly notices a rare class, and macro F1 does.
 
-import { rate } from "../../shared/format.js";
 import { byClass } from "../curve.js";
-import { filled, formula, range, result } from "../numbers.js";
+import { filled, formula, range, rate, result } from "../numbers.js";
 import { box, guide, label, rateSteps } from "./parts.js";
 
 const CLASSES = ["cat", "dog", "fox"];
@@ -12,12 +11,12 @@ const FEWEST_FOUND = 2;
 const RIGHT_EDGE = 1.2;
 const BAR_COLORS = ["muted", "muted", "second", "accent", "accent"];
 
-/** The foxes that are not found are taken for dogs. @param {number} found @returns {number[][]} */
-function matrixWith(found) {
+/** The foxes that are not found are taken for dogs. @param {number} foxesFound @returns {number[][]} */
+function matrixWith(foxesFound) {
   return [
     [475, 24, 1],
     [23, 456, 1],
-    [0, FOXES - found, found],
+    [0, FOXES - foxesFound, foxesFound],
   ];
 }
 
@@ -33,10 +32,10 @@ export function animalTable(matrix, t) {
 
 /** The symbols of each average, then its numbers. @param {ReturnType<typeof byClass>} averages */
 export function averageSteps({ classes, pooled, precision, recall }) {
-  const each = classes.map(({ tp, fn, fp }) => `${2 * tp}/${2 * tp + fn + fp}`);
+  const fractions = classes.map(({ tp, fn, fp }) => `${2 * tp}/${2 * tp + fn + fp}`);
   return {
     micro: ["2ΣTPₖ / (2ΣTPₖ + ΣFNₖ + ΣFPₖ)", rateSteps(pooled).f1[1]],
-    macro: ["Σ F1ₖ / K", `(${each.join(" + ")}) / ${each.length}`],
+    macro: ["Σ F1ₖ / K", `(${fractions.join(" + ")}) / ${fractions.length}`],
     ofMeans: ["2P̄R̄ / (P̄ + R̄)", filled`2 × ${precision} × ${recall} / (${precision} + ${recall})`],
   };
 }
@@ -44,7 +43,12 @@ export function averageSteps({ classes, pooled, precision, recall }) {
 /** @type {import("./parts.js").Lesson} */
 export const averages = {
   sliders: ({ say }) => ({
-    found: { label: say("found"), stops: range(0, FOXES), start: MOST_FOUND, write: (found) => `${found} / ${FOXES}` },
+    found: {
+      label: say("found"),
+      stops: range(0, FOXES),
+      start: MOST_FOUND,
+      write: (foxesFound) => `${foxesFound} / ${FOXES}`,
+    },
   }),
 
   plots({ t, say }) {
@@ -55,22 +59,22 @@ export const averages = {
   },
 
   drags: () => ({
-    bars: { slider: "found", x: range(0, FOXES).map((found) => byClass(matrixWith(found)).classes[2].f1) },
+    bars: { slider: "found", x: range(0, FOXES).map((foxesFound) => byClass(matrixWith(foxesFound)).classes[2].f1) },
   }),
 
-  frame({ found }, { t, say }) {
-    const all = byClass(matrixWith(found));
+  frame({ found: foxesFound }, { t, say }) {
+    const all = byClass(matrixWith(foxesFound));
     const micro = all.pooled.f1;
     const macro = all.f1;
     const steps = averageSteps(all);
-    const bars = [...all.classes.map((each) => each.f1), micro, macro].flatMap((value, row) => [
+    const bars = [...all.classes.map((counts) => counts.f1), micro, macro].flatMap((value, row) => [
       box([0, value], [row - 0.3, row + 0.3], BAR_COLORS[row], 0.85),
       label(value, row, rate(value), 1),
     ]);
     return {
       marks: { bars: [guide([0, RIGHT_EDGE], [2.5, 2.5]), ...bars] },
-      sentence: say("sentence", { found, foxes: FOXES, micro: rate(micro), macro: rate(macro) }),
-      tables: [animalTable(matrixWith(found), t)],
+      sentence: say("sentence", { found: foxesFound, foxes: FOXES, micro: rate(micro), macro: rate(macro) }),
+      tables: [animalTable(matrixWith(foxesFound), t)],
       formulas: [
         formula(t("metric.f1_micro.name"), ...steps.micro, result(micro)),
         formula(t("metric.f1_macro.name"), ...steps.macro, result(macro)),

@@ -1,9 +1,8 @@
 // Lesson 11: bending the scores leaves the ranking alone, and moves the best threshold away from c10 / (c01 + c10).
 
-import { amount, percent, rate } from "../../shared/format.js";
 import { bell, logit, sigmoid } from "../chance.js";
 import { Curve } from "../curve.js";
-import { filled, formula, range, result, stated } from "../numbers.js";
+import { amount, filled, formula, percent, range, rate, result, stated } from "../numbers.js";
 import { DIAGONAL, label, missCostSlider, remembered, ring, spots, stroke, unitAxis } from "./parts.js";
 
 const START = { shift: -2, stretch: 1, c01: 4 };

@@ -1,8 +1,7 @@
 // Lesson 6: each ROC point is a line in cost space, and the cost curve is their lower envelope.
 
-import { percent, rate } from "../../shared/format.js";
 import { envelope, normalizedCost, probabilityCost } from "../curve.js";
-import { formula, fraction, range, result } from "../numbers.js";
+import { formula, fraction, percent, range, rate, result } from "../numbers.js";
 import {
   area,
   costPlot,

@@ -1,8 +1,7 @@
 // Lesson 5: the cost matrix sets a slope, and the line of that slope touches the hull at the cheapest point.
 
-import { amount, percent } from "../../shared/format.js";
 import { hull } from "../curve.js";
-import { brief, formula, range, result } from "../numbers.js";
+import { amount, brief, formula, percent, range, result } from "../numbers.js";
 import { costSteps, DIAGONAL, inRocSpace, ring, rocPlot, spots, stroke, TWENTY_CASES } from "./parts.js";
 
 /** Of the lines of equal cost. @param {import("../curve.js").Counts} counts @param {import("../curve.js").Costs} costs */

@@ -1,9 +1,8 @@
 // Lesson 7: when two ROC curves cross, the costs decide which model is better.
 
-import { amount, rate } from "../../shared/format.js";
 import { bell } from "../chance.js";
 import { Curve, envelope, normalizedCost, probabilityCost } from "../curve.js";
-import { formula, result, turningPoint } from "../numbers.js";
+import { amount, formula, rate, result, turningPoint } from "../numbers.js";
 import {
   costPlot,
   costSteps,

@@ -1,9 +1,8 @@
 // Lesson 14: labelling only the alarms hides the misses, and weighting a few random labels brings them back.
 
-import { rate } from "../../shared/format.js";
 import { Random } from "../chance.js";
 import { Counts } from "../curve.js";
-import { filled, formula, range, result } from "../numbers.js";
+import { filled, formula, range, rate, result } from "../numbers.js";
 import { box, guide, label, rateSteps, remembered, ring, spots, stroke, unitAxis } from "./parts.js";
 
 const TRUTH = new Counts(60, 90, 40, 810);

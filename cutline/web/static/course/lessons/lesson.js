@@ -9,7 +9,7 @@ import { least } from "../numbers.js";
  * @typedef {import("../place.js").Place} Place
  * @typedef {import("./parts.js").Frame} Frame
  * @typedef {import("../markup.js").Translate} Translate
- * @typedef {{colors: Record<string, string>, backdrop: import("../../charts/chart.js").Figure}} Look From `learn/payload.py`.
+ * @typedef {{colors: Record<string, string>, backdrop: import("../../charts/chart.js").Figure}} Look From `course/payload.py`.
  */
 
 const WHOLE_PLAY_MS = 9000;

@@ -4,7 +4,7 @@ import { Curve, probabilityCost } from "../curve.js";
 import { filled, formula, result, stated } from "../numbers.js";
 
 /**
- * @typedef {import("../../charts/live_chart.js").Mark} Mark Here its colour is a name from `learn/payload.py`.
+ * @typedef {import("../../charts/live_chart.js").Mark} Mark Here its colour is a name from `course/payload.py`.
  * @typedef {import("../markup.js").Translate} Translate
  * @typedef {import("../curve.js").Counts} Counts
  * @typedef {import("../curve.js").Costs} Costs
@@ -93,7 +93,7 @@ export function label(x, y, text, across = 0, up = 0) {
 
 /** @param {Counts[]} points @returns {[number[], number[]]} */
 export function inRocSpace(points) {
-  return [points.map((each) => each.fpr), points.map((each) => each.recall)];
+  return [points.map((point) => point.fpr), points.map((point) => point.recall)];
 }
 
 /** Each precision holds from the recall before. @param {Curve} curve @returns {[number[], number[]]} */

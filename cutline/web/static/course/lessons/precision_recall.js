@@ -1,8 +1,7 @@
 // Lesson 12: when one P-R curve encloses another, the break-even point and F1, and why the curve is drawn in steps.
 
-import { rate } from "../../shared/format.js";
 import { Counts, Curve } from "../curve.js";
-import { formula, range, result } from "../numbers.js";
+import { formula, range, rate, result } from "../numbers.js";
 import { DIAGONAL, precisionPlot, precisionSteps, rateSteps, ring, spots, stroke } from "./parts.js";
 
 const B_RANKS = [2, 4, 6, 8, 10, 13, 15, 20];
@@ -76,8 +75,8 @@ export const precisionRecall = {
         stroke(recalls, precisions, "fn", { size: 2, dash: "dash" }),
         stroke([0, start.recall, ...recalls], [start.precision, ...precisions, end.precision], "accent"),
         stroke(
-          path.map((each) => each.recall),
-          path.map((each) => each.precision),
+          path.map((point) => point.recall),
+          path.map((point) => point.precision),
           "ink",
           { size: 2, dash: "dot" },
         ),

@@ -1,8 +1,7 @@
 // Lesson 10: a threshold that just meets its goal on a sample falls short on new cases, and a promise does not.
 
-import { percent, rate } from "../../shared/format.js";
 import { chanceOfFallingShort, logit, positivesNeeded, Random, sigmoid } from "../chance.js";
-import { range, tidy } from "../numbers.js";
+import { percent, range, rate, tidy } from "../numbers.js";
 import { label, remembered, ring, spots, stroke } from "./parts.js";
 
 const GOAL = 0.9;
@@ -113,12 +112,12 @@ export const promise = {
       ...[0, 1].map((index) => (made[index] ? write(made[index]) : "—")),
     ];
     const rows = [
-      row(t("metric.threshold.name"), (each) => rate(each.threshold)),
-      row(say("sample_recall"), (each) => `${positives - each.misses}/${positives}`),
-      row(say("new_recall"), (each) => rate(each.recalls.at(-1))),
-      row(say("new_alarms"), (each) => rate(flagged(NEGATIVE_CENTRE, each.threshold))),
-      row(say("short"), (each) => `${each.short}/${samples}`),
-      row(say("long_run"), (each) => percent(each.chance)),
+      row(t("metric.threshold.name"), (rule) => rate(rule.threshold)),
+      row(say("sample_recall"), (rule) => `${positives - rule.misses}/${positives}`),
+      row(say("new_recall"), (rule) => rate(rule.recalls.at(-1))),
+      row(say("new_alarms"), (rule) => rate(flagged(NEGATIVE_CENTRE, rule.threshold))),
+      row(say("short"), (rule) => `${rule.short}/${samples}`),
+      row(say("long_run"), (rule) => percent(rule.chance)),
     ];
     const values = { samples, goal: GOAL, plain: made[0].short };
     const sentence = made[1]

@@ -58,7 +58,7 @@ export const ranking = {
 
   plots({ t, say, cases }) {
     const ticktext = cases.negatives.map(String);
-    const longest = Math.max(...ticktext.map((each) => each.length));
+    const longest = Math.max(...ticktext.map((tick) => tick.length));
     const isCrowded = ticktext.length * longest > CHARACTERS_ACROSS;
     const ticks = { ticktext, tickvals: ticktext.map((_, index) => (index + 0.5) / ticktext.length) };
     const x = {

@@ -1,7 +1,6 @@
 // Lesson 9: which regression errors react to an outlier, a bias, a change of unit and a true value near 0.
 
-import { amount } from "../../shared/format.js";
-import { brief, filled, formula, mean, range, result, sum, tidy } from "../numbers.js";
+import { amount, brief, filled, formula, mean, range, result, sum, tidy } from "../numbers.js";
 import { guide, spots, stroke } from "./parts.js";
 
 /** @typedef {{truth: number[], predicted: number[]}} Values */
@@ -23,7 +22,7 @@ const Y_RANGE = [-16, 120];
 function valuesAt({ outlier, bias, scale, smallest }) {
   const truth = [smallest, ...range(20, 80, 10)];
   const predicted = truth.map((value, index) => value + ERRORS[index] + bias + (index === OUTLIER_INDEX ? outlier : 0));
-  return { truth: truth.map((each) => tidy(each * scale)), predicted: predicted.map((each) => tidy(each * scale)) };
+  return { truth: truth.map((value) => tidy(value * scale)), predicted: predicted.map((value) => tidy(value * scale)) };
 }
 
 /** @param {Values} values @returns {number[]} */
@@ -36,9 +35,9 @@ export function regressionMetrics(values) {
   const { truth, predicted } = values;
   const errors = errorsOf(values);
   const n = truth.length;
-  const deviations = (/** @type {number[]} */ all) => all.map((each) => each - mean(all));
+  const deviations = (/** @type {number[]} */ all) => all.map((value) => value - mean(all));
   const sizes = (/** @type {number[]} */ all) => sum(all.map(Math.abs));
-  const squares = (/** @type {number[]} */ all) => sum(all.map((each) => each ** 2));
+  const squares = (/** @type {number[]} */ all) => sum(all.map((value) => value ** 2));
   const signed = tidy(sum(errors));
   const absolute = sizes(errors);
   const squared = squares(errors);

@@ -1,7 +1,6 @@
 // Lesson 3: walk down the ranking to build the ROC curve, and add up its trapezoids.
 
-import { rate } from "../../shared/format.js";
-import { formula, fraction, range, result, sum } from "../numbers.js";
+import { formula, fraction, range, rate, result, sum } from "../numbers.js";
 import { area, DIAGONAL, inRocSpace, ring, rocPlot, spots, stroke } from "./parts.js";
 
 /** @typedef {import("../curve.js").Curve["steps"][number]} Step */
@@ -66,7 +65,7 @@ export const roc = {
     const [x, y] = inRocSpace(cases.points.slice(0, step + 1));
     const marks = [
       DIAGONAL,
-      ...taken.filter(halfPairs).flatMap((each) => trapezoid(each, each === latest)),
+      ...taken.filter(halfPairs).flatMap((step) => trapezoid(step, step === latest)),
       stroke(x, y, "accent"),
       stroke(x.slice(-2), y.slice(-2), "second", { size: 6 }),
       spots(x, y, "accent", 9),
@@ -86,14 +85,14 @@ export const roc = {
       formula(
         isLast ? t("metric.auc.name") : say("area_so_far"),
         "½ Σᵢ (FPRᵢ₊₁ − FPRᵢ)(TPRᵢ + TPRᵢ₊₁)",
-        ...(added.length > 1 ? [added.map((each) => fraction(each, halves)).join(" + ")] : []),
+        ...(added.length > 1 ? [added.map((halfPairsAdded) => fraction(halfPairsAdded, halves)).join(" + ")] : []),
         fraction(sum(added), halves),
         result(sum(added) / halves),
       ),
     ];
-    const ranking = cases.cases.map((each) => ({
-      ...each,
-      state: progress(each.score, here.threshold),
+    const ranking = cases.cases.map((scored) => ({
+      ...scored,
+      state: progress(scored.score, here.threshold),
     }));
     const ending = isLast ? t("format.sentence_gap") + say("done", { auc: rate(cases.auc) }) : "";
     return {

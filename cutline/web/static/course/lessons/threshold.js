@@ -1,7 +1,6 @@
 // Lesson 1: a threshold sorts the cases into the four cells of the matrix.
 
-import { rate } from "../../shared/format.js";
-import { formula, range, result } from "../numbers.js";
+import { formula, range, rate, result } from "../numbers.js";
 import { box, guide, label, rateSteps, spots, stroke, TWENTY_CASES, UNIT } from "./parts.js";
 
 const THRESHOLDS = range(0, 1, 0.01);

@@ -1,8 +1,7 @@
 // Lesson 13: an AUC moves from sample to sample, and two models on the same rows move together.
 
-import { rate } from "../../shared/format.js";
 import { delong, interval, normalQuantile, placements, Random } from "../chance.js";
-import { range } from "../numbers.js";
+import { range, rate } from "../numbers.js";
 import { remembered, spots, stroke } from "./parts.js";
 
 /** @typedef {import("../chance.js").Estimate} Estimate */
@@ -23,18 +22,18 @@ export function sample(number, rows, alike) {
   const noise = () => range(1, rows).map(() => random.normal());
   const scored = (/** @type {number[]} */ values, /** @type {number} */ auc) => {
     const lead = Math.SQRT2 * normalQuantile(auc);
-    return { positives: values.slice(0, rows / 2).map((each) => each + lead), negatives: values.slice(rows / 2) };
+    return { positives: values.slice(0, rows / 2).map((score) => score + lead), negatives: values.slice(rows / 2) };
   };
   const ofA = noise();
   const independent = noise();
-  const ofB = ofA.map((each, row) => alike * each + Math.sqrt(1 - alike ** 2) * independent[row]);
+  const ofB = ofA.map((score, row) => alike * score + Math.sqrt(1 - alike ** 2) * independent[row]);
   return { a: scored(ofA, AUC_A), b: scored(ofB, AUC_B), elsewhere: scored(noise(), AUC_B) };
 }
 
 /** A's AUC, and its lead over B on the same rows and on other rows. */
 export const measured = remembered((number, rows, alike) => {
   const [a, b, elsewhere] = Object.values(sample(number, rows, alike)).map(placements);
-  const gaps = (/** @type {"positives" | "negatives"} */ kind) => a[kind].map((each, row) => each - b[kind][row]);
+  const gaps = (/** @type {"positives" | "negatives"} */ kind) => a[kind].map((share, row) => share - b[kind][row]);
   const auc = delong(a);
   const other = delong(elsewhere);
   const paired = delong({ positives: gaps("positives"), negatives: gaps("negatives") });
@@ -48,9 +47,9 @@ const showsLead = (/** @type {Estimate} */ lead) => interval(lead)[0] > 0;
 function drawn({ samples, rows, alike }) {
   const all = range(1, samples).map((number) => measured(number, rows, alike));
   const counts = {
-    covered: all.filter((each) => covers(each.auc)).length,
-    paired: all.filter((each) => showsLead(each.paired)).length,
-    apart: all.filter((each) => showsLead(each.apart)).length,
+    covered: all.filter((result) => covers(result.auc)).length,
+    paired: all.filter((result) => showsLead(result.paired)).length,
+    apart: all.filter((result) => showsLead(result.apart)).length,
   };
   return { all, counts };
 }
@@ -119,7 +118,7 @@ export const uncertainty = {
 
   quiz() {
     const { all, counts } = drawn({ ...START, samples: SAMPLES });
-    const aucs = all.map((each) => each.auc.value);
+    const aucs = all.map((result) => result.auc.value);
     const lowest = rate(Math.min(...aucs));
     const highest = rate(Math.max(...aucs));
     return { a: AUC_A, b: AUC_B, rows: START.rows, samples: SAMPLES, lowest, highest, ...counts };
