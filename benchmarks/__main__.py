@@ -24,6 +24,7 @@ from benchmarks.gate import check_gate
 from benchmarks.labels import check_labels
 from benchmarks.pages import measure_pages
 from benchmarks.picking import check_picking
+from benchmarks.periods import measure_periods
 from benchmarks.verdicts import check_verdicts
 
 PARTS = (
@@ -33,6 +34,7 @@ PARTS = (
     "dragging",
     "pages",
     "features",
+    "periods",
     "engine",
     "classroom",
     "neighbour",
@@ -70,6 +72,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "dragging": lambda: asyncio.run(measure_dragging(sizes[1:2], folder, port)),
             "pages": lambda: measure_pages(rows, folder),
             "features": lambda: measure_features(rows),
+            "periods": lambda: measure_periods(rows // 10),
             "engine": lambda: count_parquet(10 * rows, folder),
             "claims": lambda: check_claims(1_000),
             "verdicts": lambda: check_verdicts(400),

@@ -1,4 +1,4 @@
-"""Whether groups of rows fare differently: one against the rest, all against each other, and one period's scores."""
+"""Whether groups of rows fare differently: one against the rest, and all against each other."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,14 +7,10 @@ from itertools import permutations
 from statistics import NormalDist
 from typing import Literal
 
-import numpy as np
-
 from metrics_core.clusters import critical_value_of_share
 from metrics_core.distributions import clopper_pearson_lower
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Z_95, Estimate, Interval, score_interval
-from metrics_core.regression import quantiles
-from metrics_core.undefined import Undefined
 
 Verdict = Literal["good", "poor", "unproven"]
 RISK = 0.05
@@ -121,34 +117,3 @@ def _largest(shares: Sequence[Share], scale: Callable[[float], float]) -> Estima
         lows.append(gap - math.hypot(first.value - first.interval.low, second.interval.high - second.value))
         highs.append(gap + math.hypot(first.interval.high - first.value, second.value - second.interval.low))
     return Estimate(max(values) - min(values), Interval(max(max(lows), 0.0), max(highs)))
-
-
-def decile_edges(scores: Floats, weights: Floats | None) -> Floats:
-    """The nine deciles of the scores. Infinite scores are clipped, so that interpolation stays finite."""
-    largest = np.finfo(float).max / 4
-    return quantiles(np.clip(scores, -largest, largest), np.arange(1, 10) / 10, weights)
-
-
-def decile_counts(scores: Floats, edges: Floats, weights: Floats | None) -> Floats:
-    """The rows in each bin between the edges. A score on an edge goes to the upper bin."""
-    return np.bincount(np.searchsorted(edges, scores, "right"), weights, len(edges) + 1).astype(float)
-
-
-def stability_index(first: Floats, later: Floats) -> float:
-    """The population stability index of two periods' counts. An empty bin counts as half a row."""
-    if not (first.any() and later.any()):
-        return Undefined("no_rows")
-    before = np.where(first > 0, first, 0.5) / first.sum()
-    after = np.where(later > 0, later, 0.5) / later.sum()
-    return float(((after - before) * np.log(after / before)).sum())
-
-
-def stability_critical_value(first: float, later: float, tests: int) -> float:
-    """The critical value of the stability index for periods of these sizes, with Bonferroni's correction.
-
-    With no change, the index is (1 / first + 1 / later) times a chi-square with 9 degrees of freedom (Yurdakul, 2018).
-    """
-    chi_square = (
-        9 * (1 - 2 / 81 + one_sided_z(RISK / tests) * math.sqrt(2 / 81)) ** 3
-    )  # Wilson and Hilferty's approximation
-    return chi_square * (1 / first + 1 / later)

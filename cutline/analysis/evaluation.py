@@ -8,10 +8,10 @@ from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.comparison import Comparison
 from cutline.analysis.checks.gate import judge_against
 from cutline.analysis.checks.pairs import Contest, Pair, pairs_in_use
-from cutline.analysis.checks.periods import Timeline, timeline
+from cutline.analysis.checks.periods import Period, Timeline
 from cutline.analysis.checks.requirements import Requirement
 from cutline.analysis.metrics import GAPS
-from cutline.analysis.rows.calendar import calendar_of
+from cutline.analysis.rows.calendar import calendar_of, measured_calendar
 from cutline.analysis.rows.parts import Parts, partition
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.conditions import parse
@@ -146,7 +146,15 @@ class Evaluation:
     @cached(keep=64)
     def timeline_of(self, result: AnyResult) -> Timeline | None:
         calendar = calendar_of(self.parts, self.settings)
-        return timeline(result, calendar) if calendar else None
+        return Timeline(result, calendar) if calendar else None
+
+    def measured_periods(self, result: AnyResult) -> list[Period]:
+        """Of the measured rows alone, whereas a timeline has every row that did not train the model."""
+        timeline = self.timeline_of(result)
+        calendar = measured_calendar(self.parts, self.settings)
+        if timeline is None or calendar is None:
+            return []
+        return timeline.periods if timeline.calendar is calendar else Timeline(result, calendar).periods
 
     @property
     def judged(self) -> list[AnyResult]:

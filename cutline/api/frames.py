@@ -54,10 +54,7 @@ def segments(evaluation: Evaluation) -> pd.DataFrame:
 def periods(evaluation: Evaluation) -> pd.DataFrame:
     groups = []
     for result in evaluation.models:
-        timeline = evaluation.timeline_of(result)
-        if not timeline:
-            continue
-        for period in timeline.periods:
+        for period in evaluation.measured_periods(result):
             metrics = period.metrics | {"psi": period.psi}
             groups.append(_Group(result.model.name, period.name, period.rows, metrics, period.intervals))
     return _by_metric("period", groups)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.checks.comparison import PairedTest
+from cutline.analysis.checks.periods import Timeline
 from cutline.analysis.checks.segments import Segment, Segments
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.rows.parts import Parts
@@ -97,8 +98,23 @@ def _model(result: AnyResult, evaluation: Evaluation) -> dict[str, Any]:
         "segments": list(map(_segment, segments.groups)) if segments else [],
         "segments_verdict": segments.verdict if segments else None,
         "gaps": _gaps(segments),
-        "periods": timeline.periods if timeline else [],
+        "periods": evaluation.measured_periods(result),
+        "over_time": _over_time(timeline) if timeline else None,
         "rule": {"sql": formula.sql, "python": formula.python} if formula else None,
+    }
+
+
+def _over_time(timeline: Timeline) -> dict[str, Any]:
+    """Its `periods` are null where they are the model's own `periods`, which are of the measured rows."""
+    is_of_measured_rows = timeline.calendar.is_of_measured_rows
+    history = timeline.history
+    return {
+        "verdict": history.verdict,
+        "metric": history.leading.metric if history.leading else None,
+        "trends": history.trends,
+        "covers": "measured" if is_of_measured_rows else "all_but_training",
+        "training_gap": timeline.training_gap,
+        "periods": None if is_of_measured_rows else timeline.periods,
     }
 
 

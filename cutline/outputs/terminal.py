@@ -44,7 +44,8 @@ def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
         if evaluation.leading.segments:
             _say(console, segments.verdict(evaluation.leading.segments, t))
         if evaluation.timeline:
-            _say(console, periods.drift(evaluation.timeline, t))
+            _say(console, periods.headline(evaluation.timeline, t))
+            _say(console, periods.coverage(evaluation.timeline, t))
         notes = other_notes(evaluation.notes)
         if notes:
             _print_heading(console, t("terminal.notes"))

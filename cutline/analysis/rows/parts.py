@@ -88,7 +88,7 @@ def _parts(
 ) -> Parts:
     table = rows.data.table
     if cluster:
-        rows = replace(rows, all_clusters=_clusters(rows, table.column(cluster)))
+        rows = replace(rows, all_clusters=cluster_codes(rows.data.used(pd.factorize(table.column(cluster).ids)[0])))
     if sampling:
         rows = weighted(rows, sampling, split)
     parts = _split(rows, table.column(split), choose_on, measure_on) if split else Parts(rows, rows)
@@ -156,9 +156,9 @@ def _with_folds(parts: Parts, column: Column) -> Parts:
     return replace(parts, folds=tuple(folds), fold_column=column.name, notes=notes)
 
 
-def _clusters(rows: Rows, column: Column) -> Ints:
-    """A row without a value is a cluster of its own."""
-    codes = rows.data.used(pd.factorize(column.ids)[0])
+def cluster_codes(ids: Ints) -> Ints:
+    """The codes of a column's ids, where a row without a value (-1) is a cluster of its own."""
+    codes = ids.copy()
     alone = np.flatnonzero(codes < 0)
     codes[alone] = codes.max() + 1 + np.arange(len(alone))
     return codes

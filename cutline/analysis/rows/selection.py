@@ -34,6 +34,8 @@ class Rows:
     """Set when these are the first rows without the second, so that their order follows from those two."""
     all_sampling_weights: Floats | None = None
     """How many cases each of the predictions stands for, though it is a single observation."""
+    stands_alone: bool = False
+    """Whether its `clusters` are numbered anew. Totals by cluster are then short, but match no other rows'."""
 
     def __len__(self) -> int:
         return self.data.rows if self.index is None else len(self.index)
@@ -45,7 +47,8 @@ class Rows:
 
     def take_column(self, values: NDArray[Any]) -> NDArray[Any]:
         """One value for each row of the table, cut to these rows."""
-        return self.take(self.data.used(values))
+        positions = self.data.positions
+        return self.take(values) if positions is None else values[self.take(positions)]
 
     @property
     def truth(self) -> NDArray[Any]:
@@ -62,7 +65,19 @@ class Rows:
 
     @property
     def clusters(self) -> Ints | None:
-        return None if self.all_clusters is None else self.take(self.all_clusters)
+        if self.all_clusters is None:
+            return None
+        return self._own_clusters if self.stands_alone else self.take(self.all_clusters)
+
+    @cached_property
+    def _own_clusters(self) -> Ints:
+        return np.unique(self.take(self.all_clusters), return_inverse=True)[1]
+
+    @cached_property
+    def cluster_count(self) -> int:
+        """The length of an array of totals by cluster."""
+        clusters = self._own_clusters if self.stands_alone else np.asarray(self.all_clusters)
+        return 1 + int(clusters.max(initial=0))
 
     @cached_property
     def cases(self) -> float:
@@ -126,11 +141,16 @@ class Rows:
 
     def split(self, names: Sequence[GroupName], codes: NDArray[Any], keeps_empty: bool = True) -> list["Rows"]:
         """By each row's index among the names, or -1 for none."""
-        # Small whole numbers are sorted by counting.
-        order = np.argsort((codes + 1).astype(np.uint16), kind="stable")
-        ends = np.bincount(codes + 1, minlength=len(names) + 1).cumsum()
-        spans = zip(names, ends[:-1], ends[1:], strict=True)
-        return [self.select(order[start:end], name) for name, start, end in spans if keeps_empty or end > start]
+        groups = zip(names, positions_by_code(codes, len(names)), strict=True)
+        return [self.select(positions, name) for name, positions in groups if keeps_empty or len(positions)]
+
+
+def positions_by_code(codes: NDArray[Any], count: int) -> list[Ints]:
+    """Where each code from 0 to `count - 1` stands. A code of -1 belongs to none."""
+    # Small whole numbers are sorted by counting.
+    order = np.argsort((codes + 1).astype(np.uint16), kind="stable")
+    ends = np.bincount(codes + 1, minlength=count + 1).cumsum()
+    return np.split(order, ends[:-1])[1:]
 
 
 def one_per_model(rows: Rows) -> int:

@@ -133,7 +133,7 @@ class Ranking:
         clusters = self.rows.clusters
         if clusters is None:
             return None
-        count = 1 + int(np.max(np.asarray(self.rows.all_clusters)))
+        count = self.rows.cluster_count
         return ClusteredRows(self.truth, np.asarray(self.values, float), self.rows.weight, clusters, count)
 
     @cached()

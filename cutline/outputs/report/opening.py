@@ -45,11 +45,10 @@ def _groups_and_periods(evaluation: Evaluation, t: Translator) -> list[Paragraph
         verdicts.append(Paragraph(segments.verdict(groups, t), "warning" if groups.verdict == "poor" else "body"))
     timeline = evaluation.timeline
     if timeline:
-        text = t.sentences(periods.drift(timeline, t), periods.performance(timeline, t))
+        text = t.sentences(periods.headline(timeline, t), periods.coverage(timeline, t))
         verdicts += paragraphs(text, "warning" if _has_changed(timeline) else "body")
     return verdicts
 
 
 def _has_changed(timeline: Timeline) -> bool:
-    does_worse = timeline.segments is not None and timeline.segments.verdict == "poor"
-    return does_worse or any(period.drifted for period in timeline.periods)
+    return timeline.has_got_worse or any(period.drifted for period in timeline.periods)

@@ -3,22 +3,25 @@
 import math
 
 from cutline.analysis.checks.periods import DRIFT, Timeline
+from cutline.analysis.checks.trends import Trend, WeakPeriod
 from cutline.analysis.evaluation import AnyResult
+from cutline.analysis.metrics import METRICS
+from cutline.analysis.rows.unlabelled import unlabelled_rows
 from cutline.text import Phrase, Translator, numbers
 from cutline.text.glossary import metric_name
-from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
+from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table, paragraphs
 from cutline.views.cells import label_in_use, metric_cell
-from cutline.views.checks.segments import verdict
 from cutline.views.figures.groups import period_figure
 from metrics_core import Interval
 from metrics_core.intervals import Estimate
 
 _NO_INTERVAL = Interval(math.nan, math.nan)
 _MOST_METRICS = 3
+_MOST_NAMED = 4
 
 
 def periods_view(timeline: Timeline, result: AnyResult, t: Translator) -> list[Block]:
-    blocks: list[Block] = [Paragraph(t.sentences(drift(timeline, t), performance(timeline, t)), "lead")]
+    blocks: list[Block] = [Paragraph(headline(timeline, t), "lead"), *paragraphs(coverage(timeline, t))]
     waiting = sum(period.rows - period.labelled for period in timeline.periods)
     if waiting:
         key = "sampling.periods" if timeline.calendar.stand_for_waiting else "periods.waiting"
@@ -48,26 +51,131 @@ def _charts(timeline: Timeline, result: AnyResult, t: Translator) -> list[Chart]
     return charts
 
 
-def drift(timeline: Timeline, t: Translator) -> str:
+def headline(timeline: Timeline, t: Translator) -> str:
+    """Better, worse or cannot tell; then any weak periods; then the scores."""
+    if len(timeline.periods) == 1:
+        only_one = t("periods.only_one", every=Phrase(f"every.{timeline.calendar.every}"))
+        return t.sentences(only_one, _training_gap(timeline, t))
+    performance = [*_trends(timeline, t), _weak_periods(timeline, t), _training_gap(timeline, t)]
+    return t.sentences(*performance, _drift(timeline, t))
+
+
+def _trends(timeline: Timeline, t: Translator) -> list[str]:
+    """The verdict with its metric, and any metric that clearly moves the other way."""
+    history = timeline.history
+    leading = history.leading
+    if leading is None:
+        return [t("periods.too_little_truth")]
+    if leading.verdict == "unproven":
+        if math.isnan(leading.p_value):
+            return [t("periods.unproven")]
+        return [t("periods.unproven"), t("periods.no_trend", trend=_trend_words(leading, t))]
+    size = "" if leading.matters else "slightly_"
+    sentences = [t(f"periods.{size}{leading.verdict}", trend=_trend_words(leading, t))]
+    for trend in history.trends:
+        if trend.matters and trend.verdict != leading.verdict:
+            sentences.append(t(f"periods.but_{trend.verdict}", trend=_trend_words(trend, t)))
+    return sentences
+
+
+def _figure(metric: str, value: float) -> str:
+    return METRICS[metric].write(value) if metric in ("auc", "mae") else numbers.percent(value)
+
+
+def _subject(metric: str) -> Phrase:
+    return Phrase(f"periods.of_{metric.removeprefix('subset_')}")
+
+
+def _trend_words(trend: Trend, t: Translator) -> str:
+    return t(
+        "periods.trend",
+        metric=_subject(trend.metric),
+        start=_figure(trend.metric, trend.start),
+        end=_figure(trend.metric, trend.end),
+        first=trend.first,
+        last=trend.last,
+    )
+
+
+def _weak_periods(timeline: Timeline, t: Translator) -> str:
+    """The periods in time order, or the latest few of them, with the figures of the last."""
+    weak = timeline.history.weak_periods
+    if not weak:
+        return ""
+    latest = _weak_period(weak[-1], timeline, t)
+    if len(weak) == 1:
+        return latest
+    names = tuple(Phrase("phrase.number", {"number": timeline.calendar.names[period.index]}) for period in weak)
+    key = "periods.weak" if len(weak) <= _MOST_NAMED else "periods.weak_many"
+    return t.sentences(t(key, count=len(weak), periods=names[-_MOST_NAMED:]), latest)
+
+
+def _weak_period(period: WeakPeriod, timeline: Timeline, t: Translator) -> str:
+    return t(
+        "periods.weak_figures",
+        period=timeline.calendar.names[period.index],
+        metric=_subject(period.metric),
+        value=_figure(period.metric, period.value),
+        rest=_figure(period.metric, period.of_the_rest),
+    )
+
+
+def _training_gap(timeline: Timeline, t: Translator) -> str:
+    gap = timeline.training_gap
+    if gap is None:
+        return ""
+    return t(
+        "periods.training_gap",
+        metric=_subject(gap.metric),
+        part=gap.part,
+        before=_figure(gap.metric, gap.on_training_rows),
+        measured=timeline.result.rows.name,
+        after=_figure(gap.metric, gap.on_measured_rows),
+    )
+
+
+def worry(timeline: Timeline, t: Translator) -> str:
+    """One line for whoever signs. Empty unless something has got worse by enough to matter."""
+    history = timeline.history
+    for trend in history.trends:
+        if trend.verdict == "worse" and trend.matters:
+            return t("periods.worry", trend=_trend_words(trend, t))
+    return _weak_period(history.weak_periods[-1], timeline, t) if history.weak_periods else ""
+
+
+def coverage(timeline: Timeline, t: Translator) -> str:
+    """Which rows the periods hold. Empty where they hold all."""
+    calendar = timeline.calendar
+    parts = calendar.parts
+    sentences = []
+    if not calendar.is_of_measured_rows:
+        has_training = any(side.is_training for side in parts.sides)
+        sentences.append(t("periods.covers_untrained" if has_training else "periods.covers_all"))
+    elif parts.split_column:
+        sentences.append(t("periods.covers_measured", part=parts.measured.name))
+    choosing = [period.name for period in timeline.periods if period.choosing_rows]
+    if choosing:
+        key = "periods.choosing_in" if len(choosing) == 1 else "periods.choosing_between"
+        sentences.append(t(key, part=parts.choosing.name, first=choosing[0], last=choosing[-1]))
+    unlabelled = len(unlabelled_rows(calendar.rows.data))
+    if calendar.is_sampled and unlabelled:
+        sentences.append(t("periods.stood_for", count=unlabelled))
+    return t.sentences(*sentences)
+
+
+def _drift(timeline: Timeline, t: Translator) -> str:
     """Whether the scores have moved since the first period. Empty where there are no scores."""
     first = timeline.periods[0]
     latest = timeline.periods[-1]
-    if first is latest:
-        return t("periods.only_one", every=Phrase(f"every.{timeline.calendar.every}"))
     if math.isnan(latest.psi):
         return ""
     drifted = [period for period in timeline.periods if period.drifted]
     if drifted:
         return t("periods.drifted", first=first.name, period=drifted[-1].name, psi=numbers.amount(drifted[-1].psi, 2))
-    key = "periods.steady" if latest.psi <= DRIFT else "periods.open"
+    key = "periods.steady"
+    if latest.psi > DRIFT:
+        key = "periods.open_clusters" if timeline.calendar.parts.cluster_column else "periods.open"
     return t(key, first=first.name, period=latest.name, psi=numbers.amount(latest.psi, 2))
-
-
-def performance(timeline: Timeline, t: Translator) -> str:
-    """Whether the model does worse in some period. Empty with fewer than two."""
-    if timeline.segments is None or len(timeline.segments.groups) < 2:
-        return ""
-    return verdict(timeline.segments, t)
 
 
 def periods_table(timeline: Timeline, result: AnyResult, t: Translator) -> Table:
@@ -76,7 +184,9 @@ def periods_table(timeline: Timeline, result: AnyResult, t: Translator) -> Table
         labelled = t("periods.labelled", count=period.labelled) if period.labelled < period.rows else ""
         size = Cell(numbers.count(period.rows), labelled)
         metrics = [metric_cell(key, period.metrics[key], t, period.intervals.get(key)) for key in result.key_metrics]
-        rows.append([period.name, size, *metrics, metric_cell("psi", period.psi, t)])
+        choosing = t("periods.choosing", count=period.choosing_rows, part=result.parts.choosing.name)
+        name = Cell(period.name, choosing if period.choosing_rows else "")
+        rows.append([name, size, *metrics, metric_cell("psi", period.psi, t)])
     labels = [label_in_use(key, result.settings, t) for key in (*result.key_metrics, "psi")]
     has_only_labelled_rows = result.rows.is_sampled and not timeline.calendar.stand_for_waiting
     size_heading = t("sampling.labelled_rows" if has_only_labelled_rows else "column.rows")

@@ -9,6 +9,7 @@ from cutline.text import Translator, numbers
 from cutline.text.messages import Note
 from cutline.views.amounts import about
 from cutline.views.cells import model_name, money
+from cutline.views.checks import periods
 from cutline.views.rules.advice import is_followed
 from cutline.views.sampling import UNCORRECTED, other_notes, sampling_notes
 from cutline.views.tasks.signing import Gravity, Worry, has_agreement, period_words
@@ -109,8 +110,9 @@ def time_worries(evaluation: Evaluation, t: Translator) -> list[Worry]:
     if timeline is None:
         return []
     worries = []
-    if timeline.segments is not None and timeline.segments.verdict == "poor":
-        worries += group_worries(timeline.segments, t)
+    worsening = periods.worry(timeline, t)
+    if worsening:
+        worries.append(Worry(Gravity.CARE, worsening))
     drifted = [period for period in timeline.periods if period.drifted]
     if drifted:
         worries.append(Worry(Gravity.CARE, t("worry.drift", first=timeline.periods[0].name, period=drifted[-1].name)))
