@@ -1,7 +1,7 @@
 """The logistic regression of the truth on a score: recalibration, the calibration slope, and the offset alone."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ _BLOCK = 32_768
 _RUN = 256
 _NARROW = 2e-3
 _MOST_STEPS = 200
+_CENTRING_ROWS = 1_000
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,12 @@ class Logistic:
         for upper, lower in ((self.truth, ~self.truth), (~self.truth, self.truth)):
             if self.x.min(where=upper, initial=np.inf) >= self.x.max(where=lower, initial=-np.inf):
                 return Undefined("no_overlap")
-        return self._fit(Line(0.0, 0.0), has_slope=True)
+        standard, centre, spread = self._standardised()
+        line = standard._fit(Line(0.0, 0.0), has_slope=True)
+        if not isinstance(line, Line):
+            return line
+        slope = line.slope / spread
+        return Line(line.intercept - slope * centre, slope)
 
     def offset(self) -> float:
         """Calibration-in-the-large: the fitted intercept with the slope held at 1."""
@@ -102,6 +108,21 @@ class Logistic:
 
     def interval(self, line: Line, has_slope: bool, clusters: Ints | None = None) -> Interval:
         """The 95% Wald interval of the slope, or else the offset, by the larger of the model and sandwich variances."""
+        if not has_slope:
+            return self._wald_interval(line, has_slope, clusters)
+        standard, centre, spread = self._standardised()
+        standard_line = Line(line.intercept + line.slope * centre, line.slope * spread)
+        return standard._wald_interval(standard_line, has_slope, clusters).scaled(1 / spread)
+
+    def _standardised(self) -> tuple["Logistic", float, float]:
+        """The same rows at (x - centre) / spread, with those two. Far from 0, the sums would lose every digit."""
+        sample = self.x[:: 1 + len(self.x) // _CENTRING_ROWS]
+        centre = float(np.quantile(sample, 0.5, method="lower"))
+        distances = np.abs(sample[sample != centre] - centre)
+        spread = float(np.median(distances) if len(distances) else np.ptp(self.x))
+        return replace(self, x=(self.x - centre) / spread), centre, spread
+
+    def _wald_interval(self, line: Line, has_slope: bool, clusters: Ints | None) -> Interval:
         _, _, information = self._sums(line)
         # The estimate's row of the inverse information, which is the covariance matrix.
         if has_slope:

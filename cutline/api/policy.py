@@ -61,22 +61,32 @@ class Policy:
 
         `rows` is a table with the columns that the rule reads, or scores as `y_score` had them.
         """
-        arrays = Arrays()
-        table = as_frame(rows)
-        if table is None:
-            added = arrays.add("rows", rows)
-            frame = arrays.frame.set_axis(self._columns_for(len(added)), axis=1)
-        else:
-            frame = arrays.with_columns(table).frame
-        decided = self._formula.decide(tidy(numbered(frame), has_stray_rows=False)).reindex(range(1, len(frame) + 1))
-        decided.index = frame.index if arrays.index is None else arrays.index
+        decided = self._apply(self._formula, rows)
         if not self._labels:
             return decided.squeeze(axis=1)  # type: ignore[return-value]
         return decided.iloc[:, 0].map(lambda name: self._labels.get(name, name))
 
-    def _columns_for(self, count: int) -> list[str]:
+    def probabilities(self, rows: Any) -> "pd.Series[float]":
+        """The recalibrated probability for each of the `rows`, which are as for `decide`."""
+        if self._formula.probability is None:
+            raise CutlineError("not_recalibrated_yet", model=self.model)
+        return self._apply(self._formula.probability, rows).iloc[:, 0]
+
+    def _apply(self, formula: Formula, rows: Any) -> pd.DataFrame:
+        arrays = Arrays()
+        table = as_frame(rows)
+        if table is None:
+            added = arrays.add("rows", rows)
+            frame = arrays.frame.set_axis(self._columns_for(formula, len(added)), axis=1)
+        else:
+            frame = arrays.with_columns(table).frame
+        decided = formula.decide(tidy(numbered(frame), has_stray_rows=False)).reindex(range(1, len(frame) + 1))
+        decided.index = frame.index if arrays.index is None else arrays.index
+        return decided
+
+    def _columns_for(self, formula: Formula, count: int) -> list[str]:
         """The names for this many unnamed columns of scores."""
-        read = self._formula.columns
+        read = formula.columns
         if not read:
             return [str(index) for index in range(count)]
         # The scores of one class came beside those of the others.

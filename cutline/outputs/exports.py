@@ -72,12 +72,13 @@ def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
 
 
 def decisions_frame(result: AnyResult) -> pd.DataFrame:
-    """Every row of the file, also those without a truth, with what the rule decides for it."""
+    """Every row of the file, also those without a truth, with any recalibrated probability and the decision."""
     table = result.rows.data.table
     formula = result.formula
     if formula is None:
         return table.frame
-    return pd.concat([table.frame, formula.decide(table)], axis=1)
+    added = [part.decide(table) for part in (formula.probability, formula) if part]
+    return pd.concat([table.frame, *added], axis=1)
 
 
 def write_whole(path: Path, content: bytes) -> None:

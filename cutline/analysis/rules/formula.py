@@ -14,6 +14,8 @@ from cutline.intake.terms import Term, identifier
 class Formula:
     outputs: dict[str, Term]
     """By the name of the column that each gives."""
+    probability: "Formula | None" = None
+    """The recalibrated probability, which is given beside the decision."""
 
     @classmethod
     def of_decision(cls, term: Term, table: Table) -> "Formula":
@@ -21,13 +23,17 @@ class Formula:
 
     @property
     def sql(self) -> str:
-        columns = ", ".join(f"{term.sql} AS {identifier(name)}" for name, term in self.outputs.items())
+        outputs = self.probability.outputs | self.outputs if self.probability else self.outputs
+        columns = ", ".join(f"{term.sql} AS {identifier(name)}" for name, term in outputs.items())
         return f"SELECT *, {columns} FROM predictions"
 
     @property
     def python(self) -> str:
         if len(self.outputs) == 1:
             [term] = self.outputs.values()
+            if self.probability:
+                [probability] = self.probability.outputs.values()
+                return f"probability = {probability.python}\ndecision = {term.python}"
             return f"decision = {term.python}"
         entries = ", ".join(f"{name!r}: {term.python}" for name, term in self.outputs.items())
         return f"decision = {{{entries}}}"

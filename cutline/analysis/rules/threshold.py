@@ -126,7 +126,16 @@ class Threshold:
     def formula(self) -> Formula:
         ranking = self.ranking
         term = self.term(constant(ranking.positive), constant(ranking.negative or f"not {ranking.positive}"))
-        return Formula.of_decision(term, ranking.rows.data.table)
+        return replace(Formula.of_decision(term, ranking.rows.data.table), probability=self._probability)
+
+    @property
+    def _probability(self) -> Formula | None:
+        """None unless the scores are recalibrated."""
+        model = self.ranking.model.plain or self.ranking.model
+        if model.raw is None:
+            return None
+        name = unused("recalibrated_probability", self.ranking.rows.data.table.columns)
+        return Formula({name: model.source(0).term})
 
     def term(self, positive: Term, negative: Term) -> Term:
         branches = [(self.reaches(self.value), positive)]
