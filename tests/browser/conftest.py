@@ -43,11 +43,15 @@ FLAGS = [
 expect.set_options(timeout=WAIT_MS)
 
 
-@contextlib.contextmanager
-def serving(command, port_option="--port", env=None, cwd=ROOT, health="_stcore/health"):
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serving(command, port_option="--port", env=None, cwd=ROOT, health="_stcore/health", port=None):
+    port = port or free_port()
     url = f"http://127.0.0.1:{port}"
     process = subprocess.Popen([*command, port_option, str(port)], cwd=cwd, env=os.environ | (env or {}))
     try:
@@ -62,15 +66,22 @@ def serving(command, port_option="--port", env=None, cwd=ROOT, health="_stcore/h
 
 
 @pytest.fixture(scope="session")
-def browser():
+def chromium():
+    """Playwright's launcher, and the arguments for it."""
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH; set CHROMIUM to its path")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
-        yield chromium
-        chromium.close()
+        yield playwright.chromium, {"executable_path": path, "args": FLAGS}
+
+
+@pytest.fixture(scope="session")
+def browser(chromium):
+    launcher, arguments = chromium
+    launched = launcher.launch(**arguments)
+    yield launched
+    launched.close()
 
 
 @pytest.fixture(scope="session")
@@ -83,17 +94,19 @@ def server(browser):
 
 def open_watched_page(browser, faults, **options):
     """A page in a new browser profile, whose outside requests and script errors are added to `faults`."""
+    return watched(browser.new_context(**DESKTOP | options), faults).new_page()
 
+
+def watched(context, faults):
     def note_if_outside(request):
         address = urlsplit(request.url)
         if address.scheme in ("http", "https") and address.hostname != "127.0.0.1":
             faults.append(f"outside request: {request.url}")
 
-    context = browser.new_context(**DESKTOP | options)
     context.set_default_timeout(WAIT_MS)
     context.on("request", note_if_outside)
     context.on("weberror", lambda event: faults.append(f"script error: {event.error}"))
-    return context.new_page()
+    return context
 
 
 @pytest.fixture

@@ -29,11 +29,15 @@ _LONGEST_NAME = 40
 
 def address(page: str, workspace: Workspace | None, language: str | None, lesson: str | None = None) -> str:
     """Relative to the app. Without a workspace, the page is told which to open by the control that leads there."""
+    return address_by_id(page, workspace.id if workspace else None, language, lesson)
+
+
+def address_by_id(page: str, workspace_id: str | None, language: str | None, lesson: str | None = None) -> str:
     query = {}
     if lesson:
         query["lesson"] = lesson
-    if workspace and page not in WITHOUT_DATA:
-        query["data"] = workspace.id
+    if workspace_id and page not in WITHOUT_DATA:
+        query["data"] = workspace_id
     if language:
         query["lang"] = language
     path = "./" if page == "explore" else f"./{page}"

@@ -1,26 +1,37 @@
 """The ways to bring data in: files, pasted cells, a truth file, saved settings, recent data and the samples."""
 
+from typing import Any
+
 from cutline.analysis.evaluation import TASKS
 from cutline.text import Translator
 from cutline.ui.controls import navigation
+from cutline.ui.session import keeping
 from cutline.ui.session.samples import SAMPLES
+from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import NEXT_SETTINGS, Workspace
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph, Stack, Upload
+
+# The browser fills it with the switch and the recent data, since only it knows what it has kept.
+KEEPING = Stack([], "cl-keeping")
 
 
 def sources(workspace: Workspace, t: Translator) -> list[Block]:
     settings_upload = Upload("settings", t("data.settings_upload"), t("data.settings_file_label"))
     # The two stacks stand even when empty, so that what follows them keeps its place in the page.
     return [
-        Upload("predictions", t("data.upload"), t("data.formats"), is_multiple=True),
+        predictions_upload(t),
         _paste(t),
         _truth_file(workspace, t),
         Details(t("data.settings_file"), [settings_upload]),
         Stack(_waiting_settings(workspace, t)),
-        Stack(_recent(workspace, t)),
+        KEEPING,
         Heading(t("data.samples")),
         *_samples(t),
     ]
+
+
+def predictions_upload(t: Translator) -> Upload:
+    return Upload("predictions", t("data.upload"), t("data.formats"), is_multiple=True)
 
 
 def _paste(t: Translator) -> Details:
@@ -45,9 +56,12 @@ def _waiting_settings(workspace: Workspace, t: Translator) -> list[Block]:
     return [Paragraph(t("data.settings_loaded"), "info"), Line([Button(t("data.remove_settings"), "remove_settings")])]
 
 
-def _recent(workspace: Workspace, t: Translator) -> list[Block]:
-    links = navigation.recent_links(workspace, t, "data")
-    return [Heading(t("data.recent")), *links] if links else []
+def keeping_facts(owner: str, t: Translator) -> dict[str, Any]:
+    """What the browser needs for that: its words, and the data that the server holds for this visitor."""
+    held = [
+        keeping.summary(workspace) | {"canBeKept": keeping.can_be_kept(workspace)} for workspace in STORE.recent(owner)
+    ]
+    return {"held": held, "words": t.section("keeping")}
 
 
 def _samples(t: Translator) -> list[Block]:

@@ -4,6 +4,7 @@ Streamlit's own inputs would lose them: it stops a run, callbacks and all, as so
 """
 
 import json
+import time
 from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
@@ -14,8 +15,9 @@ from cutline.intake.limits import MEGABYTE
 from cutline.intake.read import File
 from cutline.text import Translator, language_for
 from cutline.text.messages import CutlineError
+from cutline.ui.controls.gone import why_gone
 from cutline.ui.http.downloads import DOWNLOADS, download
-from cutline.ui.session import loading
+from cutline.ui.session import keeping, loading
 from cutline.ui.session.actions import ACTIONS, load_cost_matrix
 from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import Workspace
@@ -36,10 +38,17 @@ async def answer(request: Request, upload_limit: int) -> Response:
     if HEADER not in request.headers:
         return Response(status_code=403)
     owner = request.headers[HEADER] or request.cookies.get(COOKIE, "")
-    workspace = STORE.get(owner, request.path_params["workspace"])
-    if workspace is None:
-        return JSONResponse({"error": t("error.expired")}, 410)
+    workspace_id = request.path_params["workspace"]
+    action = request.path_params["action"]
     try:
+        if action == "restore" and owner:
+            return await run_in_threadpool(_restore, owner, workspace_id, await _body(request, upload_limit))
+        is_about_keeping = action in ("record", "content", "forget")
+        workspace = STORE.peek(owner, workspace_id) if is_about_keeping else STORE.get(owner, workspace_id)
+        if workspace is None:
+            return JSONResponse({"error": why_gone(owner, workspace_id, t)}, 410)
+        if is_about_keeping:
+            return await run_in_threadpool(_respond_about_keeping, workspace, request)
         body = await _body(request, upload_limit)
         return await run_in_threadpool(_respond, workspace, request, body, t)
     except CutlineError as refusal:
@@ -77,7 +86,31 @@ def _respond(workspace: Workspace, request: Request, body: bytes, t: Translator)
             opened = _take_files(workspace, name, _files(request, body), body)
         changed = opened or workspace
         changed.version += 1
+        changed.changed_at = time.time()
         return JSONResponse({"data": changed.id, "version": changed.version})
+
+
+def _restore(owner: str, workspace_id: str, body: bytes) -> Response:
+    """The body is the record on one line, and then the content."""
+    record, _, content = body.partition(b"\n")
+    workspace = STORE.get(owner, workspace_id) or STORE.restore(keeping.restored(owner, workspace_id, record, content))
+    return JSONResponse({"data": workspace.id, "version": workspace.version})
+
+
+def _respond_about_keeping(workspace: Workspace, request: Request) -> Response:
+    """The content is asked for by its digest, since another tab may have changed the files after the record."""
+    action = request.path_params["action"]
+    if not keeping.can_be_kept(workspace):
+        raise _NotOursError
+    with workspace.lock:
+        if action == "forget":
+            STORE.forget(workspace)
+            return JSONResponse({})
+        if action == "record":
+            return JSONResponse(keeping.record(workspace))
+        if request.query_params.get("name") != keeping.digest(workspace.dataset):
+            return Response(status_code=409)
+        return _attachment("content", keeping.content(workspace.dataset))
 
 
 def _files(request: Request, body: bytes) -> list[File]:
@@ -97,7 +130,7 @@ def _files(request: Request, body: bytes) -> list[File]:
 
 def _take_files(workspace: Workspace, kind: str, files: list[File], body: bytes) -> Workspace:
     if kind == "predictions":
-        return loading.load_predictions(workspace, files)
+        return loading.load_dropped(workspace, files)
     if kind == "truth":
         return loading.load_truth(workspace, files[0])
     if kind == "cost_matrix":

@@ -21,9 +21,8 @@ def _report(workspace: Workspace, t: Translator) -> str:
 
 def _settings(workspace: Workspace, _t: Translator) -> str:
     """With the roles and the ids that were guessed, so that the next file is read in the same way."""
-    data = workspace.dataset.rows.data
-    reading = replace(workspace.options.reading, join_on=data.table.join_on)
-    return replace(workspace.options, reading=reading, roles=data.roles, settings=workspace.settings_to_save).to_json()
+    options = workspace.dataset.with_guesses(workspace.options)
+    return replace(options, settings=workspace.settings_to_save).to_json()
 
 
 def _metrics_csv(workspace: Workspace, _t: Translator) -> bytes:

@@ -8,7 +8,7 @@ from cutline.analysis.options import Options
 from cutline.analysis.rules import changes
 from cutline.intake.read import File
 from cutline.text import Phrase
-from cutline.text.messages import Note, note
+from cutline.text.messages import CutlineError, Note, note
 from cutline.ui.session.carrying import Handover, carry_over, has_numbers
 from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
 from cutline.ui.session.likeness import Outline
@@ -16,9 +16,33 @@ from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import NEXT_SETTINGS, Receipt, Workspace
 
 
-def load_predictions(workspace: Workspace, files: Sequence[File]) -> Workspace:
-    """Read on their own evidence, unless a settings file waits for them. Returns the workspace that has them."""
-    saved = workspace.selected.get(NEXT_SETTINGS)
+def load_dropped(workspace: Workspace, files: Sequence[File]) -> Workspace:
+    """Predictions, their settings file, or both at once."""
+    texts = {file: _as_settings(file) for file in files}
+    settings = {file: text for file, text in texts.items() if text}
+    predictions = [file for file in files if file not in settings]
+    if len(settings) > 1:
+        raise CutlineError("several_settings", files=tuple(file.name for file in settings))
+    saved = next(iter(settings.values()), None)
+    if saved and not predictions:
+        return load_settings(workspace, saved.encode())
+    return load_predictions(workspace, predictions, saved)
+
+
+def _as_settings(file: File) -> str | None:
+    """The text of a settings file, which is known by what it says that it is. None for any other file."""
+    assert isinstance(file.content, bytes)
+    try:
+        return Options.from_json(file.content).to_json()
+    except CutlineError as error:
+        if error.code == "not_settings":
+            return None
+        raise
+
+
+def load_predictions(workspace: Workspace, files: Sequence[File], saved: str | None = None) -> Workspace:
+    """Read on their own evidence, unless a settings file comes with them or waits. Returns their workspace."""
+    saved = saved or workspace.selected.get(NEXT_SETTINGS)
     options = Options.from_json(saved.encode()) if saved else Options()
     outcome = attempt(Intake(tuple(files), options=options))
     if isinstance(outcome, Pending) and outcome.proposal is None and not outcome.can_be_answered:
@@ -102,12 +126,15 @@ def _open(workspace: Workspace, dataset: Dataset, offer: Handover | None) -> Wor
     STORE.require_room(dataset.size)
     if offer:
         dataset, carried, dropped = carry_over(offer, dataset)
-        receipt = Receipt(carried, (*dropped, *_not_applied(dataset)))
+        receipt = Receipt(carried, (*dropped, *not_applied(dataset)))
     else:
-        receipt = Receipt(notes=(*_not_applied(dataset), *chosen_again(dataset)))
+        receipt = Receipt(notes=(*not_applied(dataset), *chosen_again(dataset)))
     workspace.discard_pending()
     opened = STORE.open(workspace.owner, dataset)
     opened.receipt = receipt
+    if workspace.dataset.is_shared:  # these files made room while they waited there for an answer
+        opened.pushed_out += workspace.pushed_out
+        workspace.pushed_out = ()
     return opened
 
 
@@ -116,9 +143,9 @@ def _reread(workspace: Workspace, dataset: Dataset, is_settings_file: bool) -> W
     STORE.require_room(dataset.size)
     options = dataset.options
     if is_settings_file:
-        receipt = Receipt(notes=(*_not_applied(dataset), *chosen_again(dataset)))
+        receipt = Receipt(notes=(*not_applied(dataset), *chosen_again(dataset)))
     else:
-        notes = _not_applied(dataset)
+        notes = not_applied(dataset)
         why = _why_rule_is_void(workspace.dataset, dataset)
         if why and has_numbers(workspace.settings):
             notes.append(note("rule_reset", why=why))
@@ -142,7 +169,8 @@ def _why_rule_is_void(before: Dataset, after: Dataset) -> Phrase | None:
     return Phrase(f"dropped.{difference}") if difference else None
 
 
-def _not_applied(dataset: Dataset) -> list[Note]:
+def not_applied(dataset: Dataset) -> list[Note]:
+    """Word of the settings that the data could not take."""
     notes = []
     if dataset.unfit:
         notes.append(note("settings_unfit", names=dataset.unfit))

@@ -10,6 +10,7 @@ from cutline.intake.read import File
 from cutline.text import Language, Translator
 from cutline.ui.locations import ROOT
 from cutline.ui.session.dataset import Dataset, Intake, attempt
+from cutline.ui.session.store import STORE, shared_prefix
 
 SAMPLES: dict[str, tuple[Task, Settings]] = {
     "synthetic_fraud": ("binary", Settings(cost_fn=10, group="channel")),
@@ -35,6 +36,16 @@ def _loaded(name: str, names: tuple[tuple[str, str], ...]) -> Dataset:
     dataset = attempt(Intake((file,), options=Options(roles=Roles(names=dict(names)), settings=settings)))
     assert isinstance(dataset, Dataset)
     return replace(dataset, is_shared=True)
+
+
+def shared_data_of(workspace_id: str, language: Language) -> Dataset | None:
+    """The sample, or the data that the server was started on, which a workspace of this id was opened on."""
+    if STORE.start and workspace_id.startswith(shared_prefix(STORE.start.intake.name)):
+        return STORE.start
+    for name in SAMPLES:
+        if workspace_id.startswith(shared_prefix(f"{name}.csv")):
+            return sample(name, language)
+    return None
 
 
 def sample_for(task: str) -> str:

@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -14,7 +15,7 @@ from cutline.analysis.rows.selection import Rows
 from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.intake.propose import Proposal
-from cutline.text.messages import Note
+from cutline.text.messages import Note, note
 from cutline.ui.session.carrying import Handover
 from cutline.ui.session.dataset import Dataset, Intake, Pending
 
@@ -48,6 +49,9 @@ class Workspace:
     id: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     version: int = 0
     """Counts the changes, so that a page can tell a drawing from before its last one."""
+    changed_at: float = field(default_factory=time.time)
+    pushed_out: tuple[str, ...] = ()
+    """The names of the visitor's other data that the server dropped to make room for this."""
     last_used: float = 0.0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -69,10 +73,13 @@ class Workspace:
 
     @property
     def remarks(self) -> tuple[Note, ...]:
-        """What was taken over from the upload before, and what was not applied."""
+        """What was taken over from the upload before, what was not applied, and what had to make room."""
         carried = self.receipt.carried
         kept = carried.note_for(self.settings) if carried else None
-        return (kept, *self.receipt.notes) if kept else self.receipt.notes
+        remarks = [kept] if kept else []
+        remarks += self.receipt.notes
+        remarks += [note("pushed_out", file=name) for name in self.pushed_out]
+        return tuple(remarks)
 
     @property
     def intake(self) -> Intake:

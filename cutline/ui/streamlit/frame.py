@@ -9,7 +9,9 @@ from cutline.intake.limits import MEGABYTE
 from cutline.text import LANGUAGES, Translator
 from cutline.ui.controls import navigation
 from cutline.ui.controls.bar import bar
+from cutline.ui.controls.gone import gone_page
 from cutline.ui.controls.sampling import sampling_notices
+from cutline.ui.controls.sources import keeping_facts
 from cutline.ui.http import api
 from cutline.ui.locations import ROOT
 from cutline.ui.session.workspace import Workspace
@@ -36,14 +38,43 @@ def run() -> None:
 def _show_frame(page: str, t: Translator) -> bool:
     """Returns whether the page fits the data."""
     workspace = state.workspace()
+    if workspace is None:
+        _show_frame_without_data(page, t)
+        return page in navigation.WITHOUT_DATA
     version = workspace.version
     if page not in navigation.WITHOUT_DATA and st.query_params.get("data") != workspace.id:
         st.query_params["data"] = workspace.id
-    frame = {"html": _html(page, workspace, t), "version": version, "connection": _connection(page, workspace, t)}
-    panel("app/frame", frame, "frame")
+    connection = _connection(page, workspace, t)
+    connection["mayResume"] = page not in navigation.WITHOUT_DATA and state.is_unasked_sample(workspace)
+    panel("app/frame", {"html": _html(page, workspace, t), "version": version, "connection": connection}, "frame")
     instead = navigation.instead_of(page, workspace, t)
     show(instead, "instead")
     return not instead
+
+
+def _show_frame_without_data(page: str, t: Translator) -> None:
+    """The links go on naming the data that is gone, which the browser may yet bring back."""
+    gone = state.wanted_id()
+    other = state.usual_workspace()
+    language = state.chosen_language()
+    data_page = navigation.address_by_id("data", gone, language)
+    html = render(
+        "frame",
+        t,
+        page=page,
+        logo=assets.text("app/logo.svg"),
+        groups=[
+            {"data": data_page},
+            {name: navigation.address(name, None, language) for name in navigation.WITHOUT_DATA},
+        ],
+        languages=_language_links(page),
+        lesson=None,
+        upload=None,
+        bar=[],
+        notices=[] if page in navigation.WITHOUT_DATA else gone_page(gone, other, t),
+    )
+    connection = _connection(page, other, t) | {"data": gone, "gone": {"uploadTo": other.id, "dataPage": data_page}}
+    panel("app/frame", {"html": html, "version": 0, "connection": connection}, "frame")
 
 
 def _html(page: str, workspace: Workspace, t: Translator) -> str:
@@ -97,13 +128,14 @@ def _connection(page: str, workspace: Workspace, t: Translator) -> dict[str, Any
         "mostBytes": upload_limit(),
         "tooLarge": t("error.file_too_large", limit=upload_limit() // MEGABYTE),
         "unreachable": t("error.unreachable"),
+        "keeping": keeping_facts(workspace.owner, t),
     }
 
 
 def _notices(page: str, workspace: Workspace, t: Translator) -> list[Block]:
     blocks: list[Block] = []
-    if state.has_expired(workspace):
-        blocks.append(Paragraph(t("error.expired"), "warning"))
+    if state.has_lost_settings(workspace):
+        blocks.append(Paragraph(t("gone.settings", file=workspace.dataset.intake.name), "info"))
     if workspace.pending and page != "data":
         text = t("data.still_earlier", file=workspace.pending.intake.name, loaded=workspace.dataset.intake.name)
         answer = Link(t("data.answer_it"), navigation.address("data", workspace, t.language))

@@ -10,17 +10,20 @@ import webbrowser
 from dataclasses import replace
 
 import streamlit as st
-from streamlit import runtime
+from streamlit import config, runtime
 from streamlit.web import cli as streamlit_cli
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.api.sources import Sources
+from cutline.text import Translator
 from cutline.text.messages import CutlineError
 from cutline.ui.locations import ROOT
 from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
 from cutline.ui.session.loading import chosen_again
 from cutline.ui.session.store import STORE
 from cutline.ui.streamlit.config import base_path
+
+USUAL_PORT = 8501
 
 
 def launch(start: Sources | None, host: str, port: int | None, *, open_browser: bool) -> None:
@@ -63,8 +66,11 @@ def _announce(host: str, open_browser: bool) -> None:
     while not runtime.exists() or runtime.get_instance().state == runtime.RuntimeState.INITIAL:
         time.sleep(0.05)
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    url = f"{scheme}://{host}:{st.get_option('server.port')}{base_path()}"
+    port = st.get_option("server.port")
+    url = f"{scheme}://{host}:{port}{base_path()}"
     print(url, flush=True)
+    if port != USUAL_PORT and not config.is_manually_set("server.port"):
+        print(Translator("en")("launch.other_port", usual=str(USUAL_PORT), port=str(port)), file=sys.stderr, flush=True)
     # Without a screen, Python would start a text browser in this terminal.
     if open_browser and (sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}):
         webbrowser.open(url)

@@ -43,6 +43,8 @@ def show(blocks: Sequence[Block], key: str, version: int = 0) -> None:
 def draw(page: Page) -> None:
     """A page is a function, because a script's own variables would keep the data alive after its eviction."""
     workspace = state.workspace()
+    if workspace is None:  # it has gone since the frame was drawn
+        st.rerun()
     version = workspace.version
     content = page(workspace, state.translator().for_costs(workspace.settings.has_costs))
     if isinstance(content, Explorer):

@@ -6,8 +6,8 @@ import streamlit as st
 
 from cutline.text import LANGUAGES, Translator, language_for
 from cutline.ui.http.api import COOKIE
-from cutline.ui.session.samples import sample, sample_for
-from cutline.ui.session.store import SAMPLE_PREFIX, STORE
+from cutline.ui.session.samples import sample, sample_for, shared_data_of
+from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import Workspace
 
 
@@ -22,19 +22,33 @@ def translator() -> Translator:
     return Translator(language_for(chosen_language() or st.context.locale))
 
 
-def workspace() -> Workspace:
-    """The one that the address names, or else one that stands in for it."""
-    wanted = st.query_params.get("data") or st.session_state.get("workspace")
-    current = STORE.get(_owner(), wanted)
-    if current is None:
-        current = _stand_in()
-        if wanted and not wanted.startswith(SAMPLE_PREFIX):
-            st.session_state["expired_for"] = (current.id, current.version)
-    st.session_state["workspace"] = current.id
+def workspace() -> Workspace | None:
+    """The one that the address names, or None if that is gone. An address that names none gets the usual one."""
+    wanted = wanted_id()
+    if wanted:
+        current = STORE.get(_owner(), wanted) or _reopened(wanted)
+    else:
+        current = usual_workspace()
+        st.session_state["arrived_on"] = current.id
+    st.session_state["workspace"] = current.id if current else wanted
     return current
 
 
-def _stand_in() -> Workspace:
+def wanted_id() -> str:
+    return str(st.query_params.get("data") or st.session_state.get("workspace", ""))
+
+
+def _reopened(workspace_id: str) -> Workspace | None:
+    """A new workspace on the same data, if that is shared and so still here."""
+    dataset = shared_data_of(workspace_id, translator().language)
+    if dataset is None:
+        return None
+    reopened = STORE.open(_owner(), dataset)
+    st.session_state["reopened"] = reopened.id
+    return reopened
+
+
+def usual_workspace() -> Workspace:
     """The visitor's last workspace, or the data that a newcomer starts on."""
     last = STORE.get(_owner(), None)
     if last:
@@ -42,9 +56,15 @@ def _stand_in() -> Workspace:
     return STORE.open(_owner(), STORE.start or sample(sample_for("binary"), translator().language))
 
 
-def has_expired(shown: Workspace) -> bool:
-    """Whether this workspace stands in for one that is gone, until the visitor does something with it."""
-    return bool(st.session_state.get("expired_for") == (shown.id, shown.version))
+def has_lost_settings(shown: Workspace) -> bool:
+    """Whether this shared data was opened anew for an old link, until the visitor does something with it."""
+    return st.session_state.get("reopened") == shown.id and shown.version == 0
+
+
+def is_unasked_sample(shown: Workspace) -> bool:
+    """Whether it is shown only because the server knows of nothing else, so that a kept review may take its place."""
+    is_sample = shown.dataset.is_shared and STORE.start is None
+    return is_sample and st.session_state.get("arrived_on") == shown.id and shown.version == 0
 
 
 def session_secret() -> str:

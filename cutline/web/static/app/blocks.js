@@ -3,6 +3,7 @@
 import { Chart } from "../charts/chart.js";
 import { dataInUse, isCurrent } from "../shared/server.js";
 import { listen } from "./controls.js";
+import { showKeeping } from "./keeping.js";
 import { morph } from "./morph.js";
 import { withdrawAllRefusals } from "./refusals.js";
 
@@ -29,6 +30,7 @@ export class Panel {
 
   draw() {
     morph(this.root, this.content.html, isCurrent(this.content.version));
+    showKeeping();
     for (const [element, chart] of this.charts) {
       if (element.isConnected) continue;
       this.charts.delete(element);

@@ -100,6 +100,18 @@ async function submit(host, control, value) {
   return true;
 }
 
+/** A reload fires no change in the box that is being typed in. What is not valid is refused as ever. */
+export function sendTypingWhenLeft() {
+  const typing = ".cl-editing, .cl-field-number [data-typed], [data-action=set][data-typed]";
+  // A phone may skip the first of these.
+  for (const name of ["beforeunload", "pagehide"]) {
+    addEventListener(name, () => {
+      const box = document.activeElement;
+      if (box?.matches(typing) && !box.ariaBusy) box.dispatchEvent(new Event("change", { bubbles: true }));
+    });
+  }
+}
+
 /** An open menu closes on a click elsewhere, and on Escape. */
 export function closeMenusWhenLeft() {
   const open = () => document.querySelector(".cl-menu[open]");

@@ -3,11 +3,14 @@
 import { connect, SENDING } from "../shared/server.js";
 import { letFingersScrollPastSliders } from "../shared/touch.js";
 import { Panel as Blocks } from "./blocks.js";
-import { closeMenusWhenLeft } from "./controls.js";
+import { closeMenusWhenLeft, sendTypingWhenLeft } from "./controls.js";
+import { follow, startKeeping } from "./keeping.js";
 import { markRefusalsSeen, withdrawSeenRefusals } from "./refusals.js";
 
 closeMenusWhenLeft();
 letFingersScrollPastSliders();
+sendTypingWhenLeft();
+startKeeping();
 for (const name of ["pointerdown", "keydown", "input", "change"]) addEventListener(name, markRefusalsSeen, true);
 addEventListener(SENDING, withdrawSeenRefusals);
 // A file that is dropped beside its target would replace the page.
@@ -31,6 +34,7 @@ export class Panel extends Blocks {
   /** @param {{html: string, version: number, connection: import("../shared/server.js").Connection}} data */
   update(data) {
     connect(data.connection, this.redraw);
+    follow(data.connection, this.redraw);
     super.update(data);
     const strip = this.root.querySelector("nav");
     const current = this.root.querySelector("[aria-current]");

@@ -2,6 +2,8 @@
 
 // The browser's own state, which the server's HTML knows nothing of.
 const KEPT = new Set(["open", "style", "data-typed", "aria-busy", "aria-invalid"]);
+// The browser draws these itself.
+const OWN = ".cl-keeping, .cl-keeping-trouble";
 
 /** @param {Element} root @param {string} html @param {boolean} isCurrent Whether its values hold the user's last change. */
 export function morph(root, html, isCurrent) {
@@ -13,6 +15,7 @@ export function morph(root, html, isCurrent) {
 function kindOf(node) {
   if (!(node instanceof HTMLElement)) return node.nodeName;
   if (node.matches(".cl-chart")) return node.dataset.source ?? node.outerHTML;
+  if (node.matches(OWN)) return node.className;
   const title = node.matches(".cl-details") ? node.firstElementChild.textContent : "";
   return [node.nodeName, node.classList[0], node.dataset.key, title].join();
 }
@@ -49,7 +52,7 @@ function morphNode(drawn, wanted, isCurrent) {
     if (drawn.nodeValue !== wanted.nodeValue) drawn.nodeValue = wanted.nodeValue;
     return;
   }
-  if (drawn.matches(".cl-chart")) return;
+  if (drawn.matches(`.cl-chart, ${OWN}`)) return;
   const input = /** @type {HTMLInputElement} */ (drawn);
   const shown = input.value;
   if (wanted.hasAttribute("open") && !drawn.hasAttribute("data-opened")) drawn.setAttribute("open", "");

@@ -9,11 +9,19 @@
  * @property {number} mostBytes
  * @property {string} tooLarge
  * @property {string} unreachable
+ * @property {{held: import("../app/reviews.js").Summary[], words: Record<string, string>}} keeping
+ * @property {boolean} [mayResume] Whether a sample is shown that nobody asked for.
+ * @property {{uploadTo: string, dataPage: string}} [gone] Set if the server does not have the data.
  */
 /** @typedef {{error?: string, data?: string, version?: number}} Answer */
 
 /** The window's event for each request, which makes earlier refusals old news. */
 export const SENDING = "cutline-sending";
+/** The window's event for a change that was accepted. Its `detail` is the id of the data. */
+export const CHANGED = "cutline-changed";
+const GONE = 410;
+// A request that is to outlive its page may be no larger.
+const MOST_KEEPALIVE_BYTES = 32_000;
 
 /** @type {Connection} */
 let connection;
@@ -24,10 +32,17 @@ let waiting = 0;
 let version = 0;
 /** @type {string | undefined} Data that a change has opened and that the changes behind it do not know of. */
 let opened;
+/** @type {(data: string) => Promise<boolean>} */
+let restore = async () => false;
+
+/** @param {typeof restore} attempt Brings back data that the server has lost, and says whether it could. */
+export function whenGone(attempt) {
+  restore = attempt;
+}
 
 /** @param {Connection} next @param {() => void} onChange Has Streamlit draw the page again. */
 export function connect(next, onChange) {
-  if (next.data !== connection?.data) version = 0;
+  if (next.data !== connection?.data || next.gone) version = 0;
   if (next.data === opened && !waiting) opened = undefined;
   connection = next;
   redraw = onChange;
@@ -78,6 +93,7 @@ function show(url) {
 export function send(action, name, value = "", then = "") {
   dispatchEvent(new Event(SENDING));
   const target = connection;
+  const destination = then || target.gone?.dataPage;
   waiting += 1;
   document.documentElement.classList.add("cl-sending");
   const answered = queue.then(() => post(target, action, name, value)).catch(() => ({ error: target.unreachable }));
@@ -88,8 +104,9 @@ export function send(action, name, value = "", then = "") {
     document.documentElement.classList.toggle("cl-sending", waiting > 0);
     if (answer.data === connection.data) version = answer.version;
     if (answer.data && answer.data !== target.data) opened = answer.data;
-    if (answer.data && (then || answer.data !== target.data)) {
-      const url = new URL(then || location.href, document.baseURI);
+    if (answer.data) dispatchEvent(new CustomEvent(CHANGED, { detail: answer.data }));
+    if (answer.data && (destination || answer.data !== target.data)) {
+      const url = new URL(destination || location.href, document.baseURI);
       url.searchParams.set("data", answer.data);
       show(url);
     } else if (!waiting) redraw();
@@ -97,17 +114,30 @@ export function send(action, name, value = "", then = "") {
   });
 }
 
+/**
+ * One request, outside the queue.
+ * @param {Connection} target @param {string} data @param {string} action
+ * @param {Record<string, string>} [query] @param {Blob} [body]
+ */
+export function request(target, data, action, query = {}, body = new Blob()) {
+  const url = new URL(`${target.address}/${encodeURIComponent(data)}/${action}`, document.baseURI);
+  url.search = String(new URLSearchParams({ ...query, lang: target.language }));
+  const keepalive = ["set", "threshold", "matrix"].includes(action) && body.size < MOST_KEEPALIVE_BYTES;
+  return fetch(url, { method: "POST", headers: target.headers, body, keepalive });
+}
+
 /** @param {Connection} target @param {string} action @param {string} name @param {string | File[]} value */
 async function post(target, action, name, value) {
   document.documentElement.dataset.action = action;
-  const data = opened === dataInAddress() ? opened : target.data;
-  const url = new URL(`${target.address}/${data}/${action}`, document.baseURI);
-  url.search = String(new URLSearchParams({ name, lang: target.language }));
+  let data = opened === dataInAddress() ? opened : target.data;
+  if (target.gone && action === "upload") data = target.gone.uploadTo;
   const body = new Blob(typeof value === "string" ? [value] : value);
   if (body.size > target.mostBytes) return { error: target.tooLarge };
-  if (typeof value !== "string")
-    url.searchParams.set("files", JSON.stringify(value.map((file) => [file.name, file.size])));
-  const response = await fetch(url, { method: "POST", headers: target.headers, body });
+  /** @type {Record<string, string>} */
+  const query = { name };
+  if (typeof value !== "string") query.files = JSON.stringify(value.map((file) => [file.name, file.size]));
+  let response = await request(target, data, action, query, body);
+  if (response.status === GONE && (await restore(data))) response = await request(target, data, action, query, body);
   const file = response.headers.get("content-disposition")?.split("''")[1];
   if (!file) return response.json();
   const link = Object.assign(document.createElement("a"), { download: decodeURIComponent(file) });
