@@ -8,6 +8,7 @@ import pytest
 from starlette.requests import Request
 
 from cutline.ui.http import api
+from cutline.ui.session import keeping
 from cutline.ui.session.store import STORE
 from tests.data import binary_frame
 from tests.ui.visits import newcomer, upload
@@ -31,7 +32,7 @@ def post(workspace, action, body, page="data", limit=10**6, **query):
 def test_a_cost_from_the_explorer_keeps_its_model(page, leading):
     workspace = upload(newcomer(), binary_frame()[["label", "score_b", "score_a"]])
     response = post(workspace, "set", b"5", page, name="cost_fn")
-    assert json.loads(response.body) == {"data": workspace.id, "version": 1}
+    assert json.loads(response.body) == {"data": workspace.id, "version": 1, "review": keeping.record(workspace)}
     assert (workspace.settings.cost_fn, workspace.binary.model.name) == (5, leading)
 
 

@@ -87,7 +87,9 @@ def _respond(workspace: Workspace, request: Request, body: bytes, t: Translator)
         changed = opened or workspace
         changed.version += 1
         changed.changed_at = time.time()
-        return JSONResponse({"data": changed.id, "version": changed.version})
+        # With the answer, so that a change which was accepted is kept even if the server stops at once.
+        review = keeping.record(changed) if keeping.can_be_kept(changed) else None
+        return JSONResponse({"data": changed.id, "version": changed.version, "review": review})
 
 
 def _restore(owner: str, workspace_id: str, body: bytes) -> Response:

@@ -8,6 +8,9 @@ import { keepingHtml } from "./keeping_view.js";
 import { morph } from "./morph.js";
 import { isNews, MOST_MEGABYTES, recent } from "./reviews.js";
 
+/** @type {Awaited<ReturnType<typeof database.read>>} */
+const NO_COPY = {};
+
 /** @type {import("../shared/server.js").Connection} */
 let connection;
 let redraw = () => {};
@@ -21,12 +24,18 @@ let hasResumed = false;
 const unkept = new Map();
 /** @type {Map<string, string>} For each review whose copy could not be opened, the reason. */
 const unrestored = new Map();
+/** @type {Set<string>} */
+const restoring = new Set();
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
 export function startKeeping() {
   whenGone(restore);
-  addEventListener(CHANGED, (event) => inTurn(() => keep(/** @type {CustomEvent} */ (event).detail)));
+  addEventListener(CHANGED, (event) => {
+    // It does not wait its turn, since the tab may be about to close.
+    const kept = keep(/** @type {CustomEvent} */ (event).detail);
+    inTurn(() => kept);
+  });
   // Another tab may have kept or forgotten something.
   addEventListener("focus", () => inTurn(async () => {}));
   document.addEventListener("change", ({ target }) => {
@@ -87,19 +96,18 @@ function choose(isOn) {
 }
 
 async function keepAll() {
+  if (!stored.isOn) return;
   for (const review of connection.keeping.held) {
     // One that has failed is tried again at its next change, not at every drawing.
-    if (review.canBeKept && isNews(review, stored.kept) && !unkept.has(review.id)) await keep(review.id);
+    if (!review.canBeKept || !isNews(review, stored.kept) || unkept.has(review.id)) continue;
+    const record = await request(connection, review.id, "record");
+    if (record.ok) await keep(await record.json());
   }
 }
 
-/** @param {string} id */
-async function keep(id) {
-  const isSample = connection.keeping.held.some((review) => review.id === id && !review.canBeKept);
-  if (!stored.isOn || isSample) return;
-  const record = await request(connection, id, "record");
-  if (!record.ok) return;
-  const review = await record.json();
+/** While the switch is off, nothing is written. @param {import("./reviews.js").Review} review */
+async function keep(review) {
+  const { id } = review;
   try {
     let outcome = await database.write(review);
     if (outcome === "needs_content") {
@@ -127,8 +135,8 @@ function forget(ids) {
 async function restore(id) {
   unrestored.delete(id);
   await queue;
-  const copy = await database.read(id).catch(() => undefined);
-  if (!copy?.review) return false;
+  const copy = await database.read(id).catch(() => NO_COPY);
+  if (!copy.review) return false;
   const body = new Blob([JSON.stringify(copy.review), "\n", copy.content]);
   const answer = await request(connection, id, "restore", {}, body)
     .then((response) => response.json())
@@ -136,9 +144,6 @@ async function restore(id) {
   if (answer.error) unrestored.set(id, answer.error);
   return !answer.error;
 }
-
-/** @type {Set<string>} */
-const restoring = new Set();
 
 /** @param {string} id */
 async function restoreOrGiveUp(id) {
@@ -183,7 +188,7 @@ export function showKeeping() {
 function trouble(review) {
   if (!review) return "";
   const { words } = connection.keeping;
-  const values = { file: review.name, limit: MOST_MEGABYTES, why: unrestored.get(review.id) };
+  const values = { file: review.name, limit: String(MOST_MEGABYTES), why: unrestored.get(review.id) };
   if (connection.gone) return values.why ? fill(words.not_restored, values) : "";
   if (!unkept.has(review.id) || !stored.isOn) return "";
   if (review.isKept) return fill(words.behind, values);

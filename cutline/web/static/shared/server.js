@@ -13,11 +13,11 @@
  * @property {boolean} [mayResume] Whether a sample is shown that nobody asked for.
  * @property {{uploadTo: string, dataPage: string}} [gone] Set if the server does not have the data.
  */
-/** @typedef {{error?: string, data?: string, version?: number}} Answer */
+/** @typedef {{error?: string, data?: string, version?: number, review?: object}} Answer */
 
 /** The window's event for each request, which makes earlier refusals old news. */
 export const SENDING = "cutline-sending";
-/** The window's event for a change that was accepted. Its `detail` is the id of the data. */
+/** The window's event for a change that was accepted. Its `detail` is the record to keep. */
 export const CHANGED = "cutline-changed";
 const GONE = 410;
 // A request that is to outlive its page may be no larger.
@@ -104,7 +104,7 @@ export function send(action, name, value = "", then = "") {
     document.documentElement.classList.toggle("cl-sending", waiting > 0);
     if (answer.data === connection.data) version = answer.version;
     if (answer.data && answer.data !== target.data) opened = answer.data;
-    if (answer.data) dispatchEvent(new CustomEvent(CHANGED, { detail: answer.data }));
+    if (answer.review) dispatchEvent(new CustomEvent(CHANGED, { detail: answer.review }));
     if (answer.data && (destination || answer.data !== target.data)) {
       const url = new URL(destination || location.href, document.baseURI);
       url.searchParams.set("data", answer.data);
