@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
 import pytest
@@ -25,7 +26,9 @@ def post(workspace, action, body, page="data", limit=10**6, **query):
         "path_params": {"workspace": workspace.id, "action": action},
         "query_string": urlencode(query).encode(),
     }
-    return asyncio.run(api.answer(Request(scope, receive), limit))
+    # After a browser test, Playwright's event loop is still running in this thread.
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, api.answer(Request(scope, receive), limit)).result()
 
 
 @pytest.mark.parametrize(("page", "leading"), [("decide", "score_a"), ("explore", "score_b")])
