@@ -29,6 +29,11 @@ export class Panel extends Blocks {
     };
     // Another tab may have changed the settings meanwhile.
     addEventListener("focus", this.redraw);
+    // Streamlit does not draw again when it reconnects, although the server may have restarted without the data.
+    const app = document.querySelector(".stApp");
+    new MutationObserver(() => {
+      if (app.dataset.testConnectionState === "CONNECTED") this.redraw();
+    }).observe(app, { attributeFilter: ["data-test-connection-state"] });
   }
 
   /** @param {{html: string, version: number, connection: import("../shared/server.js").Connection}} data */
