@@ -136,6 +136,26 @@ def cluster_coverage(samples: int, clusters: int, cluster: str | None = "cluster
     return means(covered)
 
 
+def few_clusters(samples: int, clusters: int) -> tuple[float, float]:
+    """How often the AUC's interval holds the true value, and how often two equal models differ at p < 0.05."""
+    random = np.random.default_rng(clusters)
+    cluster = np.repeat(np.arange(clusters), 60)
+    covered = 0
+    differing = 0
+    for _ in range(samples):
+        truth = random.random(len(cluster)) < SHARE
+        # Each model tells the classes apart better in some clusters than in others.
+        skills = SHIFT + 0.5 * random.normal(size=(2, clusters))
+        scores = skills[:, cluster] * truth + random.normal(size=(2, len(cluster)))
+        frame = pd.DataFrame({"truth": truth, "score": scores[0], "rival": scores[1], "cluster": cluster})
+        evaluation = evaluated(frame, ("score", "rival"), cluster="cluster")
+        interval = evaluation.leading.ranking.auc_interval
+        covered += interval.low <= PHI(SHIFT / 1.5) <= interval.high
+        assert evaluation.comparison is not None
+        differing += evaluation.comparison.tests[0].p_value < 0.05
+    return covered / samples, differing / samples
+
+
 def new_data_errors(samples: int, rows: int, cluster_size: int = 1, **settings: Any) -> dict[str, float]:
     """For the cheapest threshold: the mean errors of its cost, on own rows and as estimated, and the coverage."""
     random = np.random.default_rng(2)
@@ -169,6 +189,9 @@ def check_claims(samples: int) -> None:
             f"{promised['fpr']:.3f}",
             percent(clustered["broken"]),
         )
+    heading("Few clusters", "Clusters", "AUC covered", "Equal models differ")
+    for clusters in (5, 10, 30):
+        row(str(clusters), *map(percent, few_clusters(samples, clusters)))
     heading("Coverage with clusters", "Interval", "Ignoring them", "100 clusters", "400 clusters")
     runs = cluster_coverage(samples, 100, None), cluster_coverage(samples, 100), cluster_coverage(samples, 400)
     for name in runs[0]:

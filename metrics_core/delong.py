@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from metrics_core.caching import cached_property
+from metrics_core.distributions import student_p_value, t_critical_95
 from metrics_core.inputs import Bools, Floats, Ints, as_flags, as_scores, as_weights
-from metrics_core.intervals import Interval
+from metrics_core.intervals import Z_95, Interval
 from metrics_core.ranked import Ranked, Scores, both, in_blocks
 from metrics_core.sampling import heavy_weight
 from metrics_core.sweep import Sweep, sweep
@@ -18,6 +20,8 @@ from metrics_core.undefined import Undefined, derived
 _SORTED_TOGETHER = 262_144
 # Two models place a row that both score low at least this far apart among the negatives.
 _HEAVY_ROW_GAP = 0.2
+# From here on the normal distribution serves, as in Obuchowski's paper.
+MANY_CLUSTERS = 50
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Placements:
     def auc_interval(self) -> Interval:
         auc = self.curve.auc
         variance = self._variance(self.of_positives - auc, self.of_negatives - auc)
-        interval = Interval.normal(auc, variance, 0.0, 1.0)
+        interval = Interval.normal(auc, variance, 0.0, 1.0, self._critical_value)
         if not self.is_sampled or math.isnan(variance):
             return interval
         # A positive with a negative's score would outrank about the negatives below it.
@@ -70,7 +74,7 @@ class Placements:
         order = np.argsort(-self.of_negatives, kind="stable")
         outranked = (weights[order].cumsum() - weights[order] / 2) / weights.sum()
         drop = self._heavy_share * (auc - float(np.average(outranked, weights=weights[order] ** 2)))
-        return interval.spanning(Interval.normal(auc - drop, variance + drop**2, 0.0, 1.0))
+        return interval.spanning(Interval.normal(auc - drop, variance + drop**2, 0.0, 1.0, self._critical_value))
 
     @property
     def _heavy_share(self) -> float:
@@ -88,8 +92,24 @@ class Placements:
             apart = np.average((self.of_negatives - other.of_negatives) ** 2, weights=np.square(self.negative_weights))
             variance += self._heavy_share**2 * max(float(apart), _HEAVY_ROW_GAP**2)
         z = derived(difference / math.sqrt(variance), variance)
-        p_value = derived(math.erfc(abs(z) / math.sqrt(2)), z)
-        return AucDifference(difference, Interval.normal(difference, variance, -1.0, 1.0), z, p_value)
+        if self._freedom is None or math.isnan(z):
+            p_value = derived(math.erfc(abs(z) / math.sqrt(2)), z)
+        else:
+            p_value = student_p_value(z, self._freedom)
+        interval = Interval.normal(difference, variance, -1.0, 1.0, self._critical_value)
+        return AucDifference(difference, interval, z, p_value)
+
+    @cached_property
+    def _freedom(self) -> int | None:
+        """Student's degrees of freedom where a class is in few clusters, whose variance is itself unsure."""
+        if self.clusters is None:
+            return None
+        fewest = min(int(np.count_nonzero(np.bincount(of_class))) for of_class in self.clusters)
+        return max(fewest - 1, 1) if fewest < MANY_CLUSTERS else None
+
+    @property
+    def _critical_value(self) -> float:
+        return Z_95 if self._freedom is None else t_critical_95(self._freedom)
 
     def _variance(self, of_positives: Floats, of_negatives: Floats) -> float:
         """The variance of an AUC, or of a difference of two, from the deviations of the placement values."""

@@ -19,11 +19,13 @@ class Interval:
         return cls(Undefined(reason), Undefined(reason))
 
     @classmethod
-    def normal(cls, estimate: float, variance: float, least: float = -math.inf, most: float = math.inf) -> "Interval":
+    def normal(
+        cls, estimate: float, variance: float, least: float = -math.inf, most: float = math.inf, z: float = Z_95
+    ) -> "Interval":
         """The normal interval around an estimate, cut to its possible range."""
         if isinstance(variance, Undefined):
             return cls(variance, variance)
-        margin = Z_95 * math.sqrt(variance)
+        margin = z * math.sqrt(variance)
         return cls(estimate - margin, estimate + margin).within(least, most)
 
     def scaled(self, factor: float, offset: float = 0.0) -> "Interval":

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 from cutline.analysis.objective import Objective, ReviewStep
 from cutline.intake.dates import DATE_ORDERS, EVERY, DateOrder, Every
 from cutline.intake.predictions import TASKS, Task
+from cutline.text.catalogue import WORDS, Words
 from cutline.text.messages import CutlineError
 from metrics_core import Constraints, Costs, InputError
 from metrics_core.choice import GOALS, Goal
@@ -218,6 +219,9 @@ class Settings:
         "What is done with a flagged case, such as 'send an offer', for the sentences.",
         default="",
         tasks=_BINARY,
+    )
+    words: Words = setting(
+        "report", "choice", "The vocabulary of sentences, tables and figures.", default="plain", choices=WORDS
     )
     baseline: str | None = setting(
         "requirements",

@@ -13,6 +13,7 @@ from cutline.intake.cost_matrix import CostMatrix
 from cutline.intake.dates import DateOrder, Every
 from cutline.intake.numbers import DecimalMark
 from cutline.intake.predictions import ScoreMeaning, Task
+from cutline.text.catalogue import Words
 from metrics_core.choice import Goal
 
 if TYPE_CHECKING:
@@ -86,6 +87,7 @@ def evaluate(
     require: str | Sequence[str] | None = None,
     model: str | None = None,
     baseline: Any = None,
+    words: Words | None = None,
     split: Column = None,
     no_split: bool | None = None,
     choose_on: str | None = None,
@@ -144,6 +146,7 @@ def evaluate(
         require: What was agreed, such as "recall>=0.9".
         model: The model that a report is about. With costs, it is otherwise the cheapest.
         baseline: A model's name, or a file or table of its predictions. Every other model is judged against it.
+        words: "clinical" for sensitivity, PPV and participants in every sentence, table and figure.
         split, no_split: The column that says train, validation or test; or whether to pool all rows instead.
         choose_on, measure_on: The part of the split that fits the rule, and the part that judges it.
         fold, cluster: The column of cross-validation folds; the column whose equal values mark dependent rows.

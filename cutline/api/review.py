@@ -51,7 +51,8 @@ class Review:
     def _translator(self, language: Language | None) -> Translator:
         if language not in (None, *LANGUAGES):
             raise CutlineError("bad_setting", setting="lang", value=language)
-        return Translator(language or self._options.report.language or "en")
+        t = Translator(language or self._options.report.language or "en")
+        return t.under(self._evaluation.settings).for_costs(True)
 
     @property
     def metrics(self) -> pd.DataFrame:

@@ -139,6 +139,7 @@ def check(
 
 
 def _print(results: Evaluation, t: Translator, as_json: bool) -> None:
+    t = t.under(results.settings).for_costs(True)
     with progress("computing", t):
         if as_json:
             text = exports.json_text(document(results, t))

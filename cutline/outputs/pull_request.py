@@ -14,7 +14,7 @@ from cutline.views.sampling import is_about_sampling
 
 def summary_markdown(evaluation: Evaluation, t: Translator, with_rows: bool = False) -> str:
     """The verdict, the requirements, what changed from the baseline, and the warnings."""
-    t = t.for_costs(evaluation.settings.has_costs)
+    t = t.under(evaluation.settings)
     title = t("require.markdown_title", file=evaluation.data.table.name)
     blocks: list[Block] = [Paragraph(summary(evaluation, t)), requirements_table(evaluation, t)]
     parts = [f"### {_escaped(title)}"]

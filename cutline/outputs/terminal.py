@@ -30,7 +30,7 @@ from cutline.views.tasks import presenter_for
 
 def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
     """The answer, the main metrics and the verdicts; then how the file was read, and every other table."""
-    t = t.for_costs(evaluation.settings.has_costs)
+    t = t.under(evaluation.settings)
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 1000  # a file or a pipe has no edge to wrap at
@@ -61,7 +61,7 @@ def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
 
 def short_text(evaluation: Evaluation, t: Translator) -> str:
     """The answer, the few metrics that say most, and the warnings."""
-    t = t.for_costs(evaluation.settings.has_costs)
+    t = t.under(evaluation.settings)
     console = Console(width=100, color_system=None, force_jupyter=False)
     with console.capture() as captured:
         _print_sampling(console, evaluation, argument_hint, t)

@@ -3,16 +3,19 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Protocol, get_args
 
+from cutline.text.clinical import in_clinical_words
 from cutline.text.numbers import count
 from cutline.text.spacing import spaced
 
 Language = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
+Words = Literal["plain", "clinical"]
+WORDS: tuple[Words, ...] = get_args(Words)
 PLACEHOLDER = re.compile(r"\{(\w+)(?:\|([^|}]*)\|([^}]*))?\}")
 
 _MOST_LISTED = 8
@@ -36,6 +39,11 @@ def catalogue(language: Language) -> dict[str, str]:
     return entries
 
 
+@cache
+def _clinical_catalogue(language: Language, rows_are_people: bool) -> dict[str, str]:
+    return in_clinical_words(catalogue(language), language, rows_are_people)
+
+
 def flatten(tables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Nested TOML tables as dotted keys."""
     for key, value in tables.items():
@@ -53,14 +61,39 @@ class Phrase:
     values: Mapping[str, object] = field(default_factory=dict)
 
 
+class Wording(Protocol):
+    """The settings that have a say in the words."""
+
+    @property
+    def has_costs(self) -> bool: ...
+
+    @property
+    def words(self) -> Words: ...
+
+    @property
+    def cluster(self) -> str | None: ...
+
+
 @dataclass(frozen=True)
 class Translator:
     language: Language
     has_costs: bool = True
     """If false, an entry with the same key under `mistakes` is preferred: it speaks of no money."""
+    words: Words = "plain"
+    rows_are_people: bool = True
+    """False where one person has several rows, so that clinical words do not count rows as participants."""
 
     def for_costs(self, has_costs: bool) -> "Translator":
-        return Translator(self.language, has_costs)
+        return replace(self, has_costs=has_costs)
+
+    def under(self, settings: Wording) -> "Translator":
+        return Translator(self.language, settings.has_costs, settings.words, not settings.cluster)
+
+    @property
+    def _entries(self) -> dict[str, str]:
+        if self.words == "clinical":
+            return _clinical_catalogue(self.language, self.rows_are_people)
+        return catalogue(self.language)
 
     def __call__(self, key: str, /, **values: object) -> str:
         """The entry, filled in. Numbers are written as counts, and a tuple as a list whose names are quoted."""
@@ -72,7 +105,7 @@ class Translator:
                 return written
             return singular if written == "1" else plural
 
-        entries = catalogue(self.language)
+        entries = self._entries
         template = entries[key]
         if not self.has_costs:
             template = entries.get(f"mistakes.{key}", template)
@@ -86,7 +119,7 @@ class Translator:
 
     def section(self, prefix: str) -> dict[str, str]:
         """Unfilled entries, for JavaScript to fill."""
-        entries = catalogue(self.language).items()
+        entries = self._entries.items()
         return {key.removeprefix(f"{prefix}."): text for key, text in entries if key.startswith(f"{prefix}.")}
 
     def sentences(self, *parts: str) -> str:

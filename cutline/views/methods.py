@@ -3,10 +3,14 @@
 import math
 from importlib.metadata import version
 
+import numpy as np
+
 from cutline.analysis.checks.agreed import agreed_lines
 from cutline.analysis.evaluation import AnyResult, Evaluation
+from cutline.analysis.metrics import GAPS
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, Translator, numbers
+from metrics_core.delong import MANY_CLUSTERS
 
 
 def methods(evaluation: Evaluation, t: Translator) -> str:
@@ -23,14 +27,37 @@ def methods(evaluation: Evaluation, t: Translator) -> str:
 
     estimated = {key for key, interval in result.measured.intervals.items() if not math.isnan(interval.low)}
     sentences += _intervals(result, estimated, t)
+    if isinstance(result, BinaryResult):
+        sentences += _calibration(result, t)
     sentences += _tests(evaluation, t)
     if not estimated:
         sentences.append(t("methods.no_intervals"))
     elif evaluation.parts.cluster_column:
         sentences.append(t("methods.clusters", cluster=evaluation.parts.cluster_column))
-    if agreed_lines(evaluation):
-        sentences.append(t("methods.requirements"))
+    if result.segments:
+        sentences.append(t("methods.segments", group=result.segments.column))
+    if evaluation.timeline:
+        sentences.append(t("methods.periods"))
+    sentences += _requirements(evaluation, t)
     return t.sentences(*sentences)
+
+
+def _calibration(result: BinaryResult, t: Translator) -> list[str]:
+    if result.calibration is None:
+        return []
+    return [t("methods.calibration"), t("methods.decision_curve")]
+
+
+def _requirements(evaluation: Evaluation, t: Translator) -> list[str]:
+    if not agreed_lines(evaluation):
+        return []
+    sentences = [t("methods.requirements")]
+    with_formula = evaluation.leading.measured.intervals.keys() | GAPS
+    if any(judged.metric not in with_formula and judged.margin is None for judged in evaluation.requirements):
+        sentences.append(t("methods.other_intervals"))
+    if evaluation.baseline:
+        sentences.append(t("methods.baseline", baseline=evaluation.baseline.model.name))
+    return sentences
 
 
 def _weighting(evaluation: Evaluation, t: Translator) -> list[str]:
@@ -88,16 +115,29 @@ def _intervals(result: AnyResult, estimated: set[str], t: Translator) -> list[st
     if result.rows.is_sampled:
         return [t("methods.linearised")] if estimated else []
     sentences = []
+    is_reweighted = isinstance(result, BinaryResult) and bool(result.measured.prevalence)
     if estimated & {"recall", "accuracy", "subset_accuracy"}:
-        sentences.append(t("methods.wilson"))
+        sentences.append(t("methods.wilson_reweighted") if is_reweighted else t("methods.wilson"))
+    if estimated & {"lr_positive", "lr_negative"}:
+        sentences.append(t("methods.likelihood_ratios"))
     if "mae" in estimated:
         sentences.append(t("methods.mean"))
-    if "cost_per_row" in estimated and result.settings.has_costs:
+    if "cost_per_row" in estimated:
         follows_from_rates = isinstance(result, BinaryResult) and result.objective.is_plain
         sentences.append(t("methods.mover") if follows_from_rates else t("methods.gamma"))
     if "auc" in estimated:
         sentences.append(t("methods.obuchowski") if result.parts.cluster_column else t("methods.delong"))
+    if isinstance(result, BinaryResult) and "auc" in estimated and _has_few_clusters(result):
+        sentences.append(t("methods.few_clusters"))
     return sentences
+
+
+def _has_few_clusters(result: BinaryResult) -> bool:
+    clusters = result.rows.clusters
+    if clusters is None:
+        return False
+    truth = result.ranking.truth
+    return min(len(np.unique(clusters[truth])), len(np.unique(clusters[~truth]))) < MANY_CLUSTERS
 
 
 def _tests(evaluation: Evaluation, t: Translator) -> list[str]:

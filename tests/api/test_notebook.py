@@ -165,17 +165,20 @@ def test_every_named_figure_is_drawn(sample):
 @pytest.mark.parametrize(
     ("options", "named"),
     [
-        ({"score": "score_a"}, "Wilson DeLong"),
-        ({"choose": "cost", "cost_fn": 3}, "Efron Wilson Zou DeLong McNemar"),
-        ({"score": "score_a", "choose": "f1", "min_recall": 0.8, "confidence": 0.9}, "Efron Clopper Wilson DeLong"),
-        ({"score": "score_a", "cluster": np.arange(400) // 4}, "Wilson Obuchowski"),
-        ({"weight": np.full(400, 0.5)}, ""),
+        ({"score": "score_a"}, "Wilson Zou DeLong Cox Vickers"),
+        ({"choose": "cost", "cost_fn": 3}, "Efron Wilson Zou DeLong Cox Vickers McNemar"),
+        (
+            {"score": "score_a", "choose": "f1", "min_recall": 0.8, "confidence": 0.9},
+            "Efron Clopper Wilson Zou DeLong Cox Vickers",
+        ),
+        ({"score": "score_a", "cluster": np.arange(400) // 4}, "Wilson Zou Obuchowski Cox Vickers"),
+        ({"weight": np.full(400, 0.5)}, "Cox Vickers"),
     ],
 )
 def test_the_methods_name_only_what_was_computed(options, named):
     text = cutline.evaluate(FRAME, **options).methods()
-    sources = ["Efron", "Clopper", "Wilson", "Zou", "Fay", "DeLong", "Obuchowski", "Holm", "McNemar"]
-    assert [each for each in sources if each in text] == named.split()
+    sources = ["Efron", "Clopper", "Wilson", "Zou", "Fay", "DeLong", "Obuchowski", "Cox", "Vickers", "Holm", "McNemar"]
+    assert [source for source in sources if source in text] == named.split()
 
 
 def test_importing_loads_no_engine_and_evaluating_no_app_or_notebook_package():

@@ -10,6 +10,7 @@ from pytest import approx
 from scipy import stats
 
 import metrics_core as core
+from benchmarks.claims import few_clusters
 from metrics_core.rate_intervals import cost_interval, rate_intervals
 from metrics_core.regression import mean_interval
 from tests.core.cases import binary_cases, pair_outcomes, repeated, seeds
@@ -118,3 +119,10 @@ def test_bootstrap_covers_the_cost_when_the_sample_shows_no_false_alarm(positive
         true_cost = costs.per_row(population(curve.cheapest(costs, prevalence).threshold, prevalence))
         covered += result.cost.low - 1e-12 <= true_cost <= result.cost.high + 1e-12
     assert covered / trials >= 0.93
+
+
+@pytest.mark.simulation
+def test_five_clusters_keep_the_aucs_interval_and_test_honest():
+    covered, differing = few_clusters(300, 5)
+    assert covered >= 0.9
+    assert differing <= 0.08

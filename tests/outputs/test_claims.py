@@ -134,8 +134,12 @@ def test_the_binary_figures_by_name_show_the_rule_in_use():
     ("options", "named", "not_named"),
     [
         ({"cost_fn": 4}, "Zou.*DeLong.*paired test.*exact form of McNemar", "gamma|Obuchowski"),
-        ({"cost_fn_column": "amount"}, "gamma", "Zou"),
-        ({"cluster": "visit"}, "Obuchowski.*adapted to the clusters.*“visit”", "DeLong|exact form"),
+        ({"cost_fn_column": "amount"}, "gamma interval, adapted", "mean cost combines"),
+        ({"prevalence": 0.1}, "other rates at that prevalence were combined by MOVER", "Proportions have"),
+        ({"baseline": "score_old", "require": "f1>=baseline"}, "paired difference", "Jeffreys"),
+        ({"require": "f1>=0.5"}, "Jeffreys", "paired difference"),
+        ({"cluster": np.arange(300) // 30}, "clusters are few", "DeLong"),
+        ({"cluster": "visit"}, "Obuchowski.*adapted to the clusters.*“visit”", "DeLong|exact form|clusters are few"),
         ({"choose": "cost", "min_precision": 0.3, "confidence": 0.9}, "out-of-bag.*fixed-sequence", "Clopper"),
     ],
 )

@@ -36,7 +36,7 @@ class Cell:
     identity: str = field(default_factory=lambda: secrets.token_hex(8))
 
     def html(self) -> str:
-        t = self.t.for_costs(self.evaluation.settings.has_costs)
+        t = self.t.under(self.evaluation.settings)
         page = render(
             "cell",
             t,

@@ -28,7 +28,7 @@ def plotly_figure(evaluation: Evaluation, name: str, t: Translator) -> "Figure":
     from plotly.graph_objects import Figure  # slow to import
 
     known_names = []
-    for chart in charts_of(evaluation, t.for_costs(evaluation.settings.has_costs)):
+    for chart in charts_of(evaluation, t.under(evaluation.settings)):
         if chart.name == name:
             font = {"family": _FONT, "size": 14, "color": _INK}
             return Figure(chart.figure).update_layout(template="simple_white", width=560, height=520, font=font)

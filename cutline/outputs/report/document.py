@@ -16,7 +16,7 @@ from cutline.web.markup import render
 
 def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -> str:
     data = evaluation.data
-    t = t.for_costs(evaluation.settings.has_costs)
+    t = t.under(evaluation.settings)
     reference = []
     if evaluation.task.is_classification:  # a regression's details already hold every metric
         basis = paragraphs(metrics_basis(evaluation, t), "caption")

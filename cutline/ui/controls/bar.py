@@ -8,7 +8,7 @@ from cutline.text import Phrase, Translator, numbers
 from cutline.ui.controls import navigation
 from cutline.ui.controls.agreed import agreed_menu
 from cutline.ui.controls.columns import as_options, spare_columns
-from cutline.ui.controls.cost_menus import binary_costs, class_costs, error_costs
+from cutline.ui.controls.cost_menus import binary_costs, class_costs, error_costs, words_choice
 from cutline.ui.controls.sampling import sampling_fields
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Field, Link, Menu, Row
@@ -59,6 +59,7 @@ def _rows(workspace: Workspace, t: Translator) -> Menu:
         blocks.append(Row([choose_on, measure_on]))
     blocks += [column_choice("fold", parts.fold_column), column_choice("cluster", parts.cluster_column)]
     blocks += sampling_fields(workspace, t)
+    blocks.append(words_choice(workspace.settings, t))
 
     summary = [t("bar.part", part=parts.measured.name) if parts.sides else t("bar.all_rows")]
     if parts.folds:

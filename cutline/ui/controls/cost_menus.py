@@ -7,6 +7,7 @@ from cutline.analysis.settings import PERIODS, Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.multiclass.result import MulticlassResult
 from cutline.text import Translator, numbers
+from cutline.text.catalogue import WORDS
 from cutline.ui.controls.columns import amount_columns, as_options
 from cutline.ui.session.actions import IN_PERCENT
 from cutline.ui.session.workspace import Workspace
@@ -130,3 +131,8 @@ def error_costs(result: AnyResult, t: Translator) -> Menu:
     else:
         summary = t("bar.not_set")
     return Menu("costs", t("form.costs"), summary, [boxes, *_unit_and_volume(result, t)])
+
+
+def words_choice(settings: Settings, t: Translator) -> Field:
+    options = {str(words): t(f"words.{words}") for words in WORDS}
+    return Field("words", t("words.title"), settings.words, "radio", options)

@@ -95,7 +95,7 @@ def _html(page: str, workspace: Workspace, t: Translator) -> str:
         lesson=_lesson_link(page, workspace, t),
         upload=navigation.address("data", workspace, language) if has_bar else None,
         is_new=workspace.dataset.is_shared,
-        bar=bar(page, workspace, t.for_costs(workspace.settings.has_costs)) if has_bar else [],
+        bar=bar(page, workspace, t.under(workspace.settings)) if has_bar else [],
         notices=_notices(page, workspace, t) if has_data else [],
     )
 

@@ -46,7 +46,7 @@ def draw(page: Page) -> None:
     if workspace is None:  # it has gone since the frame was drawn
         st.rerun()
     version = workspace.version
-    content = page(workspace, state.translator().for_costs(workspace.settings.has_costs))
+    content = page(workspace, state.translator().under(workspace.settings))
     if isinstance(content, Explorer):
         show(content.above, "notes", version)
         panel("explorer/explorer", content.payload, "explorer")

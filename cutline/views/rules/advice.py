@@ -43,7 +43,7 @@ def advice_sentence(result: AnyResult, t: Translator) -> str:
 
     It names the rules that it speaks of, so it holds for a result under the rule in use and under the recommended one.
     """
-    t = t.for_costs(result.settings.has_costs)
+    t = t.under(result.settings)
     advice = result.advice
     if isinstance(result, MultilabelResult):
         return t.sentences(*_by_label(result, t), _conflict(advice, t))
