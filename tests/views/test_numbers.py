@@ -42,7 +42,7 @@ def test_totals_and_savings_follow_the_volume_and_the_prevalence():
     # Each is rounded to the leading digit of its margin, but keeps two digits.
     assert found == [round(hits, -1), 2000, round(2000 - hits, -1), round(alarms, -2), round(cost, -2)]
     assert numbers_in(text, r"against flagging nothing\s+#") == [round(14_000 - cost, -2)]
-    assert numbers_in(text, r"against flagging all\s+#") == [round(16_000 - cost, -3)]
+    assert numbers_in(text, r"against flagging all\s+#") == [16_000 - round(cost, -2)]
 
 
 def test_three_models_get_delongs_tests_and_holms_adjustment():

@@ -45,3 +45,9 @@ test("users' text stays text", () => {
   );
   assert.equal(literal("<b>$x$ %{y}"), "&#60;b&#62;&#36;x&#36; %&#123;y}");
 });
+
+test("Chinese is spaced by what fills it, and English as it is written", () => {
+  const values = { name: "AUC", cost: "40 元", label: "“猫”" };
+  assert.equal(fill("{name}由 {cost} 改为 {label} 后", values), "AUC 由 40 元改为“猫”后");
+  assert.equal(fill("{cost} {label} is", values), "40 元 “猫” is");
+});
