@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-import cutline
 from benchmarks import data
 from benchmarks.measure import run_process
 from benchmarks.tables import duration, heading, row, times
+from cutline.api.evaluate import evaluate
+from cutline.outputs.terminal import evaluation_text
+from cutline.text import Translator
 
 _MODELS = 20
 _CASES: dict[str, dict[str, Any]] = {
@@ -24,18 +26,20 @@ _CASES: dict[str, dict[str, Any]] = {
 
 
 def measure_periods(rows: int) -> None:
-    def seconds(name: str, size: int) -> float:
-        return float(json.loads(run_process(sys.executable, "-m", __name__, name, size).output))
+    heading("Periods", "Work", "Output", "Processor time", "Against", "Its time", "Ratio")
+    for output in ("json", "text"):
+        together = _run("clusters and weeks", rows, output)
+        apart = _run("clusters", rows, output) + _run("weeks", rows, output)
+        work = f"{rows:,} rows in clusters of two, by week"
+        row(work, output, duration(together), "The sum of each alone", duration(apart), times(together, apart))
+        by_day = _run("models and days", rows // 10, output)
+        undated = _run("models", rows // 10, output)
+        work = f"{_MODELS} models on {rows // 10:,} rows, by day for a year"
+        row(work, output, duration(by_day), "Without the days", duration(undated), times(by_day, undated))
 
-    heading("Periods", "Work", "Processor time", "Against", "Its time", "Ratio")
-    together = seconds("clusters and weeks", rows)
-    apart = seconds("clusters", rows) + seconds("weeks", rows)
-    work = f"{rows:,} rows in clusters of two, by week"
-    row(work, duration(together), "The sum of each alone", duration(apart), times(together, apart))
-    by_day = seconds("models and days", rows // 10)
-    undated = seconds("models", rows // 10)
-    work = f"{_MODELS} models on {rows // 10:,} rows, by day for a year"
-    row(work, duration(by_day), "Without the days", duration(undated), times(by_day, undated))
+
+def _run(name: str, rows: int, output: str) -> float:
+    return float(json.loads(run_process(sys.executable, "-m", __name__, name, rows, output).output))
 
 
 def _frame(name: str, rows: int) -> pd.DataFrame:
@@ -54,13 +58,17 @@ def _frame(name: str, rows: int) -> pd.DataFrame:
     return frame
 
 
-def _seconds(name: str, rows: int) -> float:
-    """The processor's time from a table in memory to the whole JSON."""
+def _seconds(name: str, rows: int, output: str) -> float:
+    """The processor's time from a table in memory to the whole JSON, or to the terminal's text."""
     frame = _frame(name, rows)
     start = time.process_time()
-    cutline.evaluate(frame, **_CASES[name]).to_dict()
+    review = evaluate(frame, **_CASES[name])
+    if output == "json":
+        review.to_dict()
+    else:
+        evaluation_text(review._evaluation, Translator("en"))
     return time.process_time() - start
 
 
 if __name__ == "__main__":
-    print(_seconds(sys.argv[1], int(sys.argv[2])))
+    print(_seconds(sys.argv[1], int(sys.argv[2]), sys.argv[3]))

@@ -4,9 +4,12 @@ import math
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import count
+from statistics import NormalDist
 
 # Stands in for a zero that would be divided by.
 _TINY = 1e-300
+# From here on, the expansion of a quantile of t is right to 12 digits.
+_MANY_DEGREES = 300
 
 
 def beta_cdf(x: float, a: float, b: float) -> float:
@@ -63,6 +66,16 @@ def student_p_value(t: float, freedom: float) -> float:
 @lru_cache(maxsize=256)
 def t_critical_95(freedom: int) -> float:
     """The critical value of a two-sided 95% interval: the 0.975 quantile of Student's t."""
+    if freedom >= _MANY_DEGREES:
+        # The Cornish-Fisher expansion (Abramowitz and Stegun 26.7.5), where the continued fraction is slow.
+        z = NormalDist().inv_cdf(0.975)
+        terms = (
+            (z**3 + z) / 4,
+            (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+            (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+            (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+        )
+        return z + sum(term / float(freedom) ** power for power, term in enumerate(terms, 1))
     return _bisect(lambda t: student_p_value(t, freedom) <= 0.05, 16.0)
 
 

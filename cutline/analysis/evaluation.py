@@ -154,7 +154,9 @@ class Evaluation:
         calendar = measured_calendar(self.parts, self.settings)
         if timeline is None or calendar is None:
             return []
-        return timeline.periods if timeline.calendar is calendar else Timeline(result, calendar).periods
+        if timeline.calendar is not calendar:
+            timeline = Timeline(result, calendar)
+        return timeline.periods_in_full
 
     @property
     def judged(self) -> list[AnyResult]:

@@ -114,7 +114,7 @@ def _over_time(timeline: Timeline) -> dict[str, Any]:
         "trends": history.trends,
         "covers": "measured" if is_of_measured_rows else "all_but_training",
         "training_gap": timeline.training_gap,
-        "periods": None if is_of_measured_rows else timeline.periods,
+        "periods": None if is_of_measured_rows else timeline.periods_in_full,
     }
 
 

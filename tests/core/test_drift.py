@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from metrics_core.distributions import t_critical_95
 from metrics_core.drift import Histogram, decile_edges, differ_beyond_chance, stability_index
 from metrics_core.trend import Series, trend_line
 
@@ -122,3 +123,8 @@ def test_clusters_that_stay_for_several_periods_seldom_pass_for_a_trend(clusters
         line = trend_line([Series(periods, values, np.ones(len(members)), members)])
         alarms += line is not None and line.p_value < 0.05
     assert alarms / 300 <= 0.07
+
+
+@pytest.mark.parametrize("freedom", [299, 300, 5_000, 2_000_000])
+def test_the_critical_value_for_many_clusters_is_students(freedom):
+    assert t_critical_95(freedom) == approx(stats.t.ppf(0.975, freedom), rel=1e-11)

@@ -1,6 +1,6 @@
 """Results period by period, and how far the scores have drifted. Rows whose truth is not known yet count for that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -57,8 +57,16 @@ class Timeline:
 
     @cached_property
     def periods(self) -> list[Period]:
-        """In time order."""
+        """In time order, with at least the task's key metrics."""
         return [self._period(index) for index in range(len(self.calendar.names))]
+
+    @cached_property
+    def periods_in_full(self) -> list[Period]:
+        """With every metric. A binary model's others take several times as long, and no page shows them."""
+        periods = list(self.periods)
+        for index, assessment in self.history.assessments.items():
+            periods[index] = replace(periods[index], metrics=assessment.metrics | periods[index].metrics)
+        return periods
 
     @property
     def has_got_worse(self) -> bool:
@@ -85,12 +93,17 @@ class Timeline:
         calendar = self.calendar
         labelled = len(calendar.labelled[index])
         waiting = len(calendar.waiting_positions[index])
-        metrics: dict[str, float] = dict.fromkeys(result.measured.metrics, Undefined("no_truth_yet"))
+        metrics: dict[str, float]
         intervals: dict[str, Interval] = {}
         if labelled:
             assessment = self.history.assessments[index]
-            metrics = dict(assessment.metrics)
             intervals = dict(assessment.intervals)
+            if isinstance(result, BinaryResult):
+                metrics = assessment.decision_metrics | {"auc": assessment.ranking.auc}
+            else:
+                metrics = assessment.metrics
+        else:
+            metrics = dict.fromkeys(result.measured.metrics, Undefined("no_truth_yet"))
         if isinstance(result, BinaryResult):
             is_adjusted = calendar.stand_for_waiting or result.measured.prevalence or result.rule.low is not None
             if waiting or is_adjusted:

@@ -194,13 +194,12 @@ class BinaryAssessment:
 
     @cached_property
     def metrics(self) -> dict[str, float]:
-        return {
-            **measure("threshold", self),
-            **self.outcomes.metrics,
-            **measure("amounts", self),
-            **self.score_metrics,
-            **self._probability_metrics,
-        }
+        return {**self.decision_metrics, **self.score_metrics, **self._probability_metrics}
+
+    @cached_property
+    def decision_metrics(self) -> dict[str, float]:
+        """What depends on the threshold."""
+        return {**measure("threshold", self), **self.outcomes.metrics, **measure("amounts", self)}
 
     @property
     def score_metrics(self) -> dict[str, float]:
