@@ -2,6 +2,7 @@
 
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator
+from cutline.ui.controls.cutoffs import cutoffs_box
 from cutline.ui.controls.offers import amount_offer, notices_with_offers, threshold_offer
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw, show
@@ -28,6 +29,7 @@ def decide(workspace: Workspace, t: Translator) -> list[Block]:
         *_offer_to_switch(workspace, t),
         *amount_offer(workspace, t),
         *decide_view(recommended, t, _table_downloads(recommended, t)),
+        *cutoffs_box(workspace, t),
     ]
     if recommended.class_index is None:
         blocks += stakes_view(workspace.evaluation, True, t)

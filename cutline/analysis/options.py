@@ -3,7 +3,7 @@
 import json
 import math
 import types
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -184,7 +184,8 @@ def _convert(value: Any, hint: Any) -> Any:
     if origin is Literal:
         return arguments[arguments.index(value)]
     if origin is tuple:
-        return tuple(_convert(item, str) for item in (value if isinstance(value, list | tuple) else [value]))
+        is_several = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+        return tuple(_convert(item, arguments[0]) for item in (value if is_several else [value]))
     if origin is Mapping:
         return {str(name): _convert(item, arguments[1]) for name, item in value.items()}
     if hint is bool:

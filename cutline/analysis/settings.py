@@ -23,10 +23,13 @@ Period = Literal["day", "week", "month", "year"]
 PERIODS: tuple[Period, ...] = get_args(Period)
 OwnGoal = Literal["cost", "f1", "youden", "default"]
 Group = Literal["rule", "costs", "limits", "requirements", "rows", "report"]
-Kind = Literal["number", "share", "threshold", "column", "flag", "choice", "text", "texts", "by_name", "matrix"]
+Kind = Literal[
+    "number", "numbers", "share", "threshold", "column", "flag", "choice", "text", "texts", "by_name", "matrix"
+]
 
 LARGEST_AMOUNT = 1e15
 MOST_REQUIREMENTS = 100
+MOST_CUTOFFS = 100
 CELLS = ("tp", "fp", "fn", "tn")
 COST_COLUMNS = tuple(f"cost_{cell}_column" for cell in CELLS)
 PRICES = frozenset({*(f"cost_{name}" for name in (*CELLS, "review", "matrix", "over", "under")), *COST_COLUMNS})
@@ -76,6 +79,11 @@ def _require_volume(volume: float) -> None:
 def _require_few(requirements: tuple[str, ...]) -> None:
     if len(requirements) > MOST_REQUIREMENTS:
         raise CutlineError("too_many_requirements", most=MOST_REQUIREMENTS)
+
+
+def _require_cutoffs(cutoffs: tuple[float, ...]) -> None:
+    if len(cutoffs) > MOST_CUTOFFS or not all(map(math.isfinite, cutoffs)):
+        raise CutlineError("bad_cutoffs", most=MOST_CUTOFFS)
 
 
 def _require_count(count: float) -> None:
@@ -196,6 +204,18 @@ class Settings:
     max_fpr: float | None = setting(
         "report", "share", "The false-alarm limit of the partial AUC.", tasks=_BINARY, check=require_max_fpr
     )
+    at: tuple[float, ...] = setting(
+        "report",
+        "numbers",
+        "A cut-off at which to tabulate every model; can repeat, and changes no rule.",
+        default=(),
+        tasks=_BINARY,
+        check=_require_cutoffs,
+    )
+    min_risk: float | None = setting("report", "number", "Where the decision curve starts (default 0).", tasks=_BINARY)
+    max_risk: float | None = setting(
+        "report", "number", "Where it ends (default just above the highest probability).", tasks=_BINARY
+    )
     group: str | None = setting("report", "column", "Give results for each segment of this column.")
     cross: str | None = setting("report", "column", "Cross the segments with those of this column.", needs="group")
     time: str | None = setting("report", "column", "Give results for each period of this column's dates.")
@@ -256,12 +276,22 @@ class Settings:
     def __post_init__(self) -> None:
         try:
             self._require_costs()
+            self._require_risk_range()
             for name, record in SETTINGS.items():
                 value = getattr(self, name)
                 if record.check and value is not None:
                     record.check(value)
         except InputError as error:
             raise CutlineError(error.code) from None
+
+    def _require_risk_range(self) -> None:
+        low = self.min_risk or 0.0
+        if self.max_risk is None:
+            is_sound = 0 <= low < 1
+        else:
+            is_sound = 0 <= low < self.max_risk < 1
+        if not is_sound:
+            raise CutlineError("bad_risk_range")
 
     def _require_costs(self) -> None:
         prices = self.prices

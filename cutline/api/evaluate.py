@@ -79,6 +79,9 @@ def evaluate(
     confidence: float | None = None,
     beta: float | None = None,
     max_fpr: float | None = None,
+    at: float | Sequence[float] | None = None,
+    min_risk: float | None = None,
+    max_risk: float | None = None,
     group: Column = None,
     cross: Column = None,
     time: Column = None,
@@ -141,6 +144,8 @@ def evaluate(
         max_flagged_count: The last of these, in cases per period.
         confidence: The probability with which each limit must hold on new data.
         beta, max_fpr: For F-beta, and for the partial AUC.
+        at: Cut-offs at which to tabulate every model. They change no rule.
+        min_risk, max_risk: The range of the decision curve.
         group, cross: A column to give results for each segment of, and a second to cross it with.
         time, every, date_order: A column of dates to give results by period, their length, and day against month.
         require: What was agreed, such as "recall>=0.9".

@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from cutline.analysis.checks.cutoffs import ESTIMATES, cutoffs_of
 from cutline.analysis.checks.gate import changed_rows
+from cutline.analysis.checks.net_benefit import net_benefits_of
 from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.settings import CELLS
 from cutline.outputs.document import compared
 from cutline.text import Translator
 from cutline.text.messages import CutlineError
@@ -66,6 +69,33 @@ def folds(evaluation: Evaluation) -> pd.DataFrame:
         for rows, fold in zip(result.parts.folds, result.folds, strict=True):
             groups.append(_Group(result.model.name, rows.name, len(rows), fold.metrics, fold.intervals))
     return _by_metric("fold", groups)
+
+
+def cutoffs(evaluation: Evaluation) -> pd.DataFrame:
+    records = []
+    for result in evaluation.models:
+        for cutoff in cutoffs_of(result):
+            figures = [cutoff.metrics[cell] for cell in CELLS]
+            for key in ESTIMATES:
+                interval = cutoff.intervals.get(key, _NO_INTERVAL)
+                figures += [cutoff.metrics[key], interval.low, interval.high]
+            records.append((result.model.name, cutoff.threshold, *map(float, figures)))
+    estimates = [key + end for key in ESTIMATES for end in ("", "_low", "_high")]
+    return pd.DataFrame(records, columns=["model", "threshold", *CELLS, *estimates])
+
+
+def net_benefits(evaluation: Evaluation) -> pd.DataFrame:
+    leading = evaluation.leading.model.name
+    records = []
+    for benefits in net_benefits_of(evaluation):
+        estimates = [(name, "flag nothing", estimate) for name, estimate in benefits.models.items()]
+        estimates.append(("flag all", "flag nothing", benefits.flag_all))
+        estimates += [(leading, name, estimate) for name, estimate in benefits.over_models.items()]
+        estimates.append((leading, "flag all", benefits.over_flag_all))
+        for model, against, estimate in estimates:
+            figures = (estimate.value, estimate.interval.low, estimate.interval.high)
+            records.append((benefits.risk, model, against, *map(float, figures)))
+    return pd.DataFrame(records, columns=["risk", "model", "against", "value", "low", "high"])
 
 
 def comparisons(evaluation: Evaluation) -> pd.DataFrame:

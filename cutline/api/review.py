@@ -1,5 +1,6 @@
 """The results for one table of predictions, as tables, figures, files and a notebook's live cell."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -97,9 +98,23 @@ class Review:
         """The rule of the model that the review is about. It decides new rows."""
         return Policy.of(self._evaluation.leading)
 
-    def thresholds(self) -> pd.DataFrame:
-        """Counts, rates and cost at each threshold of the model that the review is about."""
+    @property
+    def net_benefits(self) -> pd.DataFrame:
+        """Each model's net benefit at a few risks, and the leading model's over each other, with 95% intervals.
+
+        The risks are the cut-offs in `at`, or else round ones from `min_risk` to `max_risk`.
+        """
+        return frames.net_benefits(self._evaluation)
+
+    def thresholds(self, at: float | Iterable[float] | None = None) -> pd.DataFrame:
+        """Counts, rates and cost at each threshold of the model that the review is about.
+
+        With `at`: a row for every model at each of those cut-offs, with net benefit and 95% intervals.
+        """
         result = self._evaluation.leading
+        if at is not None and isinstance(result, BinaryResult):
+            options = Options(settings=self._evaluation.settings.without("at")).overridden({"at": at})
+            return frames.cutoffs(replace(self._evaluation, settings=options.settings))
         if not (isinstance(result, BinaryResult) and result.ranking.has_scores):
             raise CutlineError("no_threshold_table")
         return exports.threshold_frame(result.measured)

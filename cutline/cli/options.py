@@ -17,6 +17,7 @@ _FLAG = {"is_flag": True, "default": None}
 
 _BY_KIND: dict[Kind, dict[str, Any]] = {
     "number": {"type": float, "metavar": "NUMBER"},
+    "numbers": {"type": float, "multiple": True, "metavar": "NUMBER"},
     "share": {"type": float, "metavar": "FRACTION"},
     "threshold": {"metavar": "NUMBER"},  # it can also be "none"
     "column": _COLUMN,

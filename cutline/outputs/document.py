@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.checks.comparison import PairedTest
+from cutline.analysis.checks.cutoffs import cutoffs_of
+from cutline.analysis.checks.net_benefit import NetBenefits, is_asked_for, net_benefits_of
 from cutline.analysis.checks.periods import Timeline
 from cutline.analysis.checks.segments import Segment, Segments
 from cutline.analysis.evaluation import AnyResult, Evaluation
@@ -45,6 +47,8 @@ def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
     }
     if evaluation.comparison:
         findings["standings"] = {name: getattr(evaluation.comparison, name) for name in _STANDINGS}
+    if evaluation.comparison and is_asked_for(evaluation.settings):
+        findings["net_benefits"] = list(map(_net_benefits, net_benefits_of(evaluation)))
     if data.task == "regression":
         findings["baseline"] = evaluation.leading.baseline
     return dict(plain(findings, t))
@@ -80,6 +84,16 @@ def _flat(estimate: Estimate) -> dict[str, float]:
     return {"value": estimate.value, **vars(estimate.interval)}
 
 
+def _net_benefits(benefits: NetBenefits) -> dict[str, Any]:
+    return {
+        "risk": benefits.risk,
+        "flag_all": _flat(benefits.flag_all),
+        "models": {name: _flat(estimate) for name, estimate in benefits.models.items()},
+        "over_flag_all": _flat(benefits.over_flag_all),
+        "over_models": {name: _flat(estimate) for name, estimate in benefits.over_models.items()},
+    }
+
+
 def _model(result: AnyResult, evaluation: Evaluation) -> dict[str, Any]:
     formula = result.formula
     segments = result.segments
@@ -89,6 +103,7 @@ def _model(result: AnyResult, evaluation: Evaluation) -> dict[str, Any]:
         "metrics": result.measured.metrics,
         "intervals": result.measured.intervals,
         **result.details(),
+        "cutoffs": cutoffs_of(result),
         "recommendation": result.recommendation_details(),
         "new_data": result.new_data,
         "parts": _by_rows(result.parts.sides, result.sides),

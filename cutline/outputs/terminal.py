@@ -8,17 +8,20 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from cutline.analysis.checks.agreed import agreed_lines
+from cutline.analysis.checks.net_benefit import is_asked_for
 from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.outputs.corrections import Hint, argument_hint, option_hint, sampling_paragraphs
 from cutline.text import Translator, printable
 from cutline.text.messages import Note
-from cutline.views.blocks import Cell, Field, Heading, Paragraph, Table, as_cell
+from cutline.views.blocks import Block, Cell, Field, Heading, Paragraph, Table, as_cell
 from cutline.views.cells import cell_line, model_name
 from cutline.views.checks import periods, requirements, segments
 from cutline.views.checks.compare import tests_table
+from cutline.views.checks.cutoffs import cutoffs_view
 from cutline.views.checks.gate import changes_view
+from cutline.views.checks.net_benefit import net_benefit_view
 from cutline.views.checks.pairs import pairs_table
 from cutline.views.checks.parts import rows_sentence, sides_table, spread_table
 from cutline.views.rules.advice import action_sentence, advice_sentence
@@ -46,6 +49,7 @@ def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
         if evaluation.timeline:
             _say(console, periods.headline(evaluation.timeline, t))
             _say(console, periods.coverage(evaluation.timeline, t))
+        _print_cutoffs(console, evaluation, t)
         notes = other_notes(evaluation.notes)
         if notes:
             _print_heading(console, t("terminal.notes"))
@@ -136,7 +140,22 @@ def _print_requirements(console: Console, evaluation: Evaluation, t: Translator)
         console.print()
         console.print(_as_rich(t("require.title"), requirements.requirements_table(evaluation, t), t))
         _say(console, requirements.summary(evaluation, t))
-    for block in changes_view(evaluation, t):
+    _print_blocks(console, changes_view(evaluation, t), t)
+
+
+def _print_cutoffs(console: Console, evaluation: Evaluation, t: Translator) -> None:
+    if evaluation.comparison is None:
+        return
+    if evaluation.settings.at:
+        _print_heading(console, t("cutoffs.section"))
+        _print_blocks(console, cutoffs_view(evaluation, t), t)
+    if is_asked_for(evaluation.settings):
+        _print_heading(console, t("benefit.title"))
+        _print_blocks(console, net_benefit_view(evaluation.leading, evaluation.comparison.results, t), t)
+
+
+def _print_blocks(console: Console, blocks: list[Block], t: Translator) -> None:
+    for block in blocks:
         if isinstance(block, Table):
             console.print(_as_rich("", block, t))
         elif isinstance(block, Heading):

@@ -27,7 +27,19 @@ from metrics_core.means import Sample
 Basis = Literal["best", "in_use", "unshifted"]
 
 # These pick what is reported of a rule, and change neither it nor its figures.
-_ONLY_REPORTED = ("model", "baseline", "time", "every", "unit", "period", "action", "words")
+_ONLY_REPORTED = (
+    "model",
+    "baseline",
+    "time",
+    "every",
+    "unit",
+    "period",
+    "action",
+    "words",
+    "at",
+    "min_risk",
+    "max_risk",
+)
 # So do these, unless the rule is the recommended one, which must meet the requirements.
 _REQUIRED = ("require", "group", "cross", "date_order")
 

@@ -78,8 +78,8 @@ def _options_for(name: str, value: Any) -> list[str]:
     kind = SETTINGS[name].kind
     if kind == "flag":
         return [option_of(name)]
-    if kind == "texts":
-        return [_option(name, text) for text in value]
+    if kind in ("texts", "numbers"):
+        return [_option(name, _text(entry)) for entry in value]
     if kind == "by_name":
         return [_option(name, f"{key}={_text(entry)}") for key, entry in value.items()]
     if kind == "matrix":

@@ -40,6 +40,21 @@ def typed_number(text: str, in_percent: bool = False) -> float:
     return float(f"{value / 100:.14g}") if in_percent else value
 
 
+def typed_numbers(text: str) -> tuple[float, ...]:
+    """Several numbers. A comma between digits parts them only where it can be no decimal or thousands mark.
+
+    >>> typed_numbers("0.1,0.2, 3 4；5 %")
+    (0.1, 0.2, 3.0, 4.0, 0.05)
+    """
+    parts = []
+    for word in re.split(r"[\s;；，、]+", re.sub(r"\s+(?=[%％])", "", text)):
+        between_commas = list(filter(None, word.split(",")))
+        if len(between_commas) > 1 and not all(re.search("[.%％]", part) for part in between_commas):
+            raise CutlineError("cutoffs_comma", text=word[:60])
+        parts += between_commas
+    return tuple(map(typed_number, parts))
+
+
 def commit(workspace: Workspace, settings: Settings) -> None:
     """Put the settings in force. Refused ones change nothing."""
     if "recommend" not in workspace.evaluation.task.usable(settings):
@@ -89,6 +104,8 @@ def _typed(name: str, text: str) -> object:
         if kind == "share" and name != "confidence":  # a confidence below 1% is refused anyway
             _require_plain_percent(text)
         return typed_number(text, in_percent=kind == "share")
+    if kind == "numbers":
+        return typed_numbers(text)
     if kind == "texts":
         return tuple(line.strip() for line in text.splitlines() if line.strip())
     if kind == "flag":

@@ -13,6 +13,8 @@ from cutline.views.blocks import Block, Chart, Crowd, Details, Mark, Paragraph, 
 from cutline.views.cells import money, price_words, rows_table, scope
 from cutline.views.checks import calibration
 from cutline.views.checks.compare import compare_view, curves
+from cutline.views.checks.cutoffs import cutoffs_view
+from cutline.views.checks.net_benefit import decision_chart
 from cutline.views.checks.pairs import pairs_view
 from cutline.views.figures.curves import cost_by_threshold_figure, scores_figure
 from cutline.views.figures.groups import matrix_figure
@@ -155,6 +157,8 @@ class BinaryPresenter(Presenter[BinaryResult]):
         t = self.t
         result = self.result
         sections = {t("report.threshold_detail"): self._threshold_details(with_rows)}
+        if result.settings.at:
+            sections[t("cutoffs.section")] = cutoffs_view(self.evaluation, t)
         _, comparison = self.evaluation.one_vs_rest(None)
         if len(comparison.results) > 1 and result.ranking.has_both_classes:
             verdicts = compare_view(comparison, self.evaluation.contest(result), False, t)
@@ -197,6 +201,7 @@ class BinaryPresenter(Presenter[BinaryResult]):
             yield self._cost_by_threshold()
             yield self._scores_by_class(*class_names)
             yield cost_chart(self.result, t)
+        yield decision_chart(comparison.results, t)
 
     def _cost_by_threshold(self) -> Chart:
         ranking = self.result.ranking

@@ -20,8 +20,10 @@ from cutline.text.numbers import percent
 from metrics_core import Confusion, Interval, OperatingPoint, Undefined
 from metrics_core.choice import Tally
 from metrics_core.inputs import Bools, Floats
+from metrics_core.intervals import Estimate
 from metrics_core.ledger import Ledger, Prices
 from metrics_core.means import Sample
+from metrics_core.net_benefit import net_benefit_interval
 from metrics_core.points import Points
 from metrics_core.rate_intervals import cost_interval
 from metrics_core.undefined import ratio
@@ -107,6 +109,15 @@ class BinaryAssessment:
     def net_benefit(self) -> float:
         return self.ends[0].net_benefit(self.point.threshold)
 
+    def net_benefit_at(self, risk: float) -> Estimate:
+        """Of the rows that are flagged without a review, at this risk's odds and the file's own prevalence."""
+        outcomes = self.outcomes if self.rule.low is None else self.at(self.rule.value).outcomes
+
+        def interval_of(outcomes: Outcomes) -> Interval:
+            return net_benefit_interval(outcomes.counts, risk, outcomes.counted, outcomes.by_cluster)
+
+        return Estimate(outcomes.counts.net_benefit(risk), outcomes.allowing_for_heavy_rows(interval_of))
+
     @property
     def sample(self) -> Sample:
         """As differences between two rules are averaged."""
@@ -181,6 +192,8 @@ class BinaryAssessment:
     def intervals(self) -> dict[str, Interval]:
         auc = self.ranking.auc_interval
         intervals = self.outcomes.intervals | {"auc": auc, "gini": auc.scaled(2, -1)}
+        if self.ranking.has_probabilities:
+            intervals["net_benefit"] = self.net_benefit_at(self.point.threshold).interval
         if not self.objective.is_plain:
             intervals["cost_per_row"] = _priced_cost_interval(self.ranking, self.rule.as_given, self.objective)
         return intervals

@@ -1,0 +1,48 @@
+"""Decision curve analysis (Vickers and Elkin, 2006): 95% intervals of net benefit, and of a difference in it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from metrics_core.confusion import Confusion
+from metrics_core.inputs import Bools, Floats
+from metrics_core.intervals import Estimate, Interval
+from metrics_core.ledger import Prices
+from metrics_core.means import Sample
+from metrics_core.paired import with_more_differing_rows
+from metrics_core.rate_intervals import cost_interval
+
+
+def net_benefit_interval(
+    counts: Confusion, risk: float, counted: bool = True, by_cluster: Floats | None = None
+) -> Interval:
+    """At the rows' own prevalence. Net benefit is a mean gain: 1 for a hit, minus the risk's odds for a false alarm."""
+    value = counts.net_benefit(risk)
+    if np.isnan(value):
+        return Interval(value, value)
+    return cost_interval(counts, Prices(tp=1.0, fp=-risk / (1 - risk), fn=0.0), None, counted, by_cluster)
+
+
+def net_benefit_difference(truth: Bools, first: Bools, second: Bools, risk: float, sample: Sample) -> Estimate:
+    """The first decisions' net benefit minus the second's, with the paired normal interval.
+
+    That is widened as if each of the four kinds of disagreement had been seen once more.
+    """
+    odds = risk / (1 - risk)
+    only_first = first & ~second
+    only_second = second & ~first
+    kinds = [only_first & truth, only_second & truth, only_first & ~truth, only_second & ~truth]
+    gains = np.array([1.0, -1.0, -odds, odds])
+    if sample.weights is None and sample.clusters is None:
+        # The same answer from five weighted rows, which is far quicker for a large file.
+        counts = [np.count_nonzero(kind) for kind in kinds]
+        differences = np.append(gains, 0.0)
+        sample = replace(sample, weights=np.array([*counts, len(truth) - sum(counts)], dtype=float))
+    else:
+        differences = np.select(kinds, gains.tolist(), 0.0)
+    mean = sample.mean(differences)
+    interval = sample.normal_interval(differences)
+    if np.isnan(interval.low):
+        return Estimate(mean, interval)
+    steps = gains / sample.count(np.ones(len(differences), dtype=bool))
+    return Estimate(mean, with_more_differing_rows(mean, (interval.high - interval.low) / 2, steps, sample))
