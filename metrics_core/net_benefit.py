@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from metrics_core.clusters import totals, typical_size
 from metrics_core.confusion import Confusion
-from metrics_core.inputs import Bools, Floats
+from metrics_core.inputs import Bools, Floats, Ints
 from metrics_core.intervals import Estimate, Interval
 from metrics_core.ledger import Prices
 from metrics_core.means import Sample
@@ -26,7 +27,7 @@ def net_benefit_interval(
 def net_benefit_difference(truth: Bools, first: Bools, second: Bools, risk: float, sample: Sample) -> Estimate:
     """The first decisions' net benefit minus the second's, with the paired normal interval.
 
-    That is widened as if each of the four kinds of disagreement had been seen once more.
+    That is widened as if each of the four kinds of disagreement had been seen once more, or in one more cluster.
     """
     odds = risk / (1 - risk)
     only_first = first & ~second
@@ -45,4 +46,13 @@ def net_benefit_difference(truth: Bools, first: Bools, second: Bools, risk: floa
     if np.isnan(interval.low):
         return Estimate(mean, interval)
     steps = gains / sample.count(np.ones(len(differences), dtype=bool))
-    return Estimate(mean, with_more_differing_rows(mean, (interval.high - interval.low) / 2, steps, sample))
+    if sample.clusters is not None:
+        steps *= [_rows_in_one_cluster(kind, sample.clusters, sample.weights) for kind in kinds]
+    return Estimate(mean, with_more_differing_rows(mean, (interval.high - interval.low) / 2, steps, Sample()))
+
+
+def _rows_in_one_cluster(is_of_kind: Bools, clusters: Ints, weights: Floats | None) -> float:
+    """How many such rows come together. If none was seen, a whole cluster might be of this kind."""
+    if not is_of_kind.any():
+        return typical_size(totals(clusters, weights))
+    return typical_size(totals(clusters[is_of_kind], None if weights is None else weights[is_of_kind]))

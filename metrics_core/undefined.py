@@ -64,7 +64,7 @@ def ratio(numerator: float, denominator: float, reason: Reason) -> float:
 
 def derived(value: float, *inputs: float) -> float:
     """`value`, unless an input is undefined: arithmetic on NaN would drop its reason."""
-    for given in inputs:
+    for given in (*inputs, value):
         if isinstance(given, Undefined):
             return given
     return float(value)

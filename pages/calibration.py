@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from cutline.text import Translator
+from cutline.ui.controls.cutoffs import risk_fields
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
-from cutline.views.blocks import Block, Field, Line, Paragraph
+from cutline.views.blocks import Block, Details, Field, Line, Paragraph
 from cutline.views.checks.calibration import calibration_view
+from cutline.views.checks.net_benefit import decision_chart, net_benefit_details
 
 
 def calibration(workspace: Workspace, t: Translator) -> list[Block]:
@@ -15,15 +17,18 @@ def calibration(workspace: Workspace, t: Translator) -> list[Block]:
         # A ranking by stakes is no probability, but is made from one.
         result = replace(result, model=result.model.plain)
     recalibrate = Field("recalibrate", t("app.recalibrate"), "on" if workspace.settings.recalibrate else "", "check")
+    curve = decision_chart(workspace.comparison.results, t)
+    benefits = net_benefit_details(result, workspace.comparison.results, t, risk_fields(workspace, t))
     if result.calibration is None:
-        return [Paragraph(t("app.not_probabilities", model=result.model.name), "lead"), Line([recalibrate], "inline")]
+        lead = Paragraph(t("app.not_probabilities", model=result.model.name), "lead")
+        return [lead, Line([recalibrate], "inline"), Details(curve.title, [curve, *benefits.blocks])]
 
     binning = workspace.selection("binning", result.calibration.bins, result.calibration.binning)
     binnings = {str(name): t(f"app.binning_{name}") for name in result.calibration.bins}
     controls = [Field("binning", t("app.binning"), binning, "radio", binnings, action="select")]
     if result.class_index is None:
         controls.append(recalibrate)
-    return calibration_view(result, result.calibration, binning, t, [Line(controls, "inline")])
+    return [*calibration_view(result, result.calibration, binning, curve, t, [Line(controls, "inline")]), benefits]
 
 
 draw(calibration)

@@ -37,6 +37,7 @@ PRICES = frozenset({*(f"cost_{name}" for name in (*CELLS, "review", "matrix", "o
 _BINARY: tuple[Task, ...] = ("binary",)
 _WITH_THRESHOLDS: tuple[Task, ...] = ("binary", "multilabel")
 _MULTICLASS: tuple[Task, ...] = ("multiclass",)
+_WITH_CLASSES = _WITH_THRESHOLDS + _MULTICLASS
 _REGRESSION: tuple[Task, ...] = ("regression",)
 _WITH_OWN_COSTS = _MULTICLASS + _REGRESSION
 
@@ -198,7 +199,7 @@ class Settings:
         "number",
         "For F-beta (default 1).",
         default=1.0,
-        tasks=_WITH_THRESHOLDS + _MULTICLASS,
+        tasks=_WITH_CLASSES,
         check=require_beta,
     )
     max_fpr: float | None = setting(
@@ -212,9 +213,11 @@ class Settings:
         tasks=_BINARY,
         check=_require_cutoffs,
     )
-    min_risk: float | None = setting("report", "number", "Where the decision curve starts (default 0).", tasks=_BINARY)
+    min_risk: float | None = setting(
+        "report", "number", "Where the decision curve starts (default 0).", tasks=_WITH_CLASSES
+    )
     max_risk: float | None = setting(
-        "report", "number", "Where it ends (default just above the highest probability).", tasks=_BINARY
+        "report", "number", "Where it ends (default just above the highest probability).", tasks=_WITH_CLASSES
     )
     group: str | None = setting("report", "column", "Give results for each segment of this column.")
     cross: str | None = setting("report", "column", "Cross the segments with those of this column.", needs="group")

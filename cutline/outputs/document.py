@@ -47,8 +47,8 @@ def document(evaluation: Evaluation, t: Translator) -> dict[str, Any]:
     }
     if evaluation.comparison:
         findings["standings"] = {name: getattr(evaluation.comparison, name) for name in _STANDINGS}
-    if evaluation.comparison and is_asked_for(evaluation.settings):
-        findings["net_benefits"] = list(map(_net_benefits, net_benefits_of(evaluation)))
+        benefits = net_benefits_of(evaluation) if is_asked_for(evaluation.settings) else []
+        findings["net_benefits"] = list(map(_net_benefits, benefits))
     if data.task == "regression":
         findings["baseline"] = evaluation.leading.baseline
     return dict(plain(findings, t))

@@ -87,6 +87,7 @@ TYPED = {
     "confidence": ["90", ""],
     "prevalence": ["5", ""],
     "volume": ["5000", ""],
+    "at": ["0.2 0.35", "0,2", ""],
     "require": ["accuracy >= 0.6", "mae <= 5", "", "nonsense"],
 }
 OTHER_TYPED = ["3", "0.5", ""]

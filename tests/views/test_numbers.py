@@ -84,7 +84,7 @@ def test_the_cheaper_model_changes_at_the_stated_cost_ratio(prevalence):
 def test_the_decision_curve_is_the_net_benefit():
     frame = binary_frame()
     page = shown("calibration", frame, score="score_a")
-    for name, scores in (("the model", frame.score_a), ("flag all", np.ones(len(frame)))):
+    for name, scores in (("score_a", frame.score_a), ("flag all", np.ones(len(frame)))):
         trace = page.trace("Decision curve", name)
         for threshold, benefit in zip(trace["x"], trace["y"], strict=True):
             cells = counts_at(frame.assign(score_a=scores), threshold)

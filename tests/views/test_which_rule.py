@@ -122,6 +122,7 @@ def test_every_setting_is_repeated_in_words_that_the_command_takes(name):
         "flag": True,
         "column": "a b",
         "text": "-a",
+        "numbers": (0.2, -3.0),
         "texts": ("recall>=0.5", "auc>=0.7"),
         "by_name": {"a=b": "f1" if name == "goals" else 0.25},
         "matrix": {"cat": {"dog": 2.0}},

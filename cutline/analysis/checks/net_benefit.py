@@ -74,7 +74,8 @@ def decision_curves(results: Sequence[BinaryResult]) -> DecisionCurves:
     models = {}
     for result in results:
         if result.ranking.has_probabilities:
-            points = result.ranking.curve.points_at(risks)
+            # A score of 0 is never flagged, so that a column of 0s and 1s decides alike at every risk.
+            points = result.ranking.curve.points_at(np.maximum(risks, np.finfo(float).tiny))
             models[result.model.name] = curve([points[index] for index in range(_POINTS)])
         else:
             models[result.model.name] = curve([result.measured.ends[0]] * _POINTS)

@@ -19,13 +19,18 @@ from cutline.views.cells import (
     threshold_words,
 )
 from cutline.views.checks.parts import measured_on
-from cutline.views.figures.calibration import decision_curve_figure, earlier_bins, reliability_figure
+from cutline.views.figures.calibration import earlier_bins, reliability_figure
 from cutline.views.sampling import rows_heading, shown_counts
 from metrics_core.calibration import Binning, ReliabilityBin
 
 
 def calibration_view(
-    result: BinaryResult, calibration: Calibration, binning: Binning, t: Translator, controls: Sequence[Block] = ()
+    result: BinaryResult,
+    calibration: Calibration,
+    binning: Binning,
+    decision_curve: Chart,
+    t: Translator,
+    controls: Sequence[Block] = (),
 ) -> list[Block]:
     blocks: list[Block] = [Paragraph(t.sentences(verdict(result, calibration, t), measured_on(result, t)), "lead")]
     blocks += notices([note for note in result.notes if note.code == "certain_and_wrong"], t)
@@ -34,7 +39,7 @@ def calibration_view(
     blocks += [_stats(result, calibration, t), *controls]
     if result.before_recalibration:
         blocks += _before_and_after(result.before_recalibration, result, t)
-    blocks.append(_charts(result, calibration, binning, t))
+    blocks.append(Row([_diagram(result, calibration, binning, t), decision_curve]))
     blocks.append(Details(t("calibration.bins"), [_bin_table(_shown_bins(result, calibration, binning), result, t)]))
     return blocks
 
@@ -74,19 +79,14 @@ def _stats(result: BinaryResult, calibration: Calibration, t: Translator) -> Sta
     return Stats(stats)
 
 
-def _charts(result: BinaryResult, calibration: Calibration, binning: Binning, t: Translator) -> Row:
+def _diagram(result: BinaryResult, calibration: Calibration, binning: Binning, t: Translator) -> Chart:
     threshold = math.inf if result.is_as_predicted else result.rule.value  # off the axis, and so not marked
     caption = t("sampling.diagram_caption" if result.rows.is_sampled else "calibration.diagram_caption")
     diagram = reliability_figure(_shown_bins(result, calibration, binning), threshold, t)
     before = result.before_recalibration
     if before and before.calibration:
         diagram["data"].insert(1, earlier_bins(before.calibration.bins[binning], t))
-    curve = decision_curve_figure(calibration.decision_curve, threshold, t)
-    charts = [
-        Chart(t("calibration.diagram"), diagram, caption, 400, name="calibration"),
-        Chart(t("calibration.decision_curve"), curve, t("calibration.decision_caption"), 400, name="decision_curve"),
-    ]
-    return Row(charts)
+    return Chart(t("calibration.diagram"), diagram, caption, 400, name="calibration")
 
 
 def _before_and_after(before: BinaryResult, after: BinaryResult, t: Translator) -> list[Block]:

@@ -1,9 +1,8 @@
-"""The reliability diagram and the decision curve."""
+"""The reliability diagram."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cutline.analysis.checks.calibration import DecisionCurve
 from cutline.text import Translator, numbers
 from cutline.views.figures.theme import (
     ACCENT,
@@ -88,18 +87,3 @@ def _threshold_line(threshold: float, most: float, span: tuple[float, float], t:
     if not 0 <= threshold <= most:
         return []
     return [line([threshold] * 2, span, t("chart.in_force"), color=OUTCOME_COLORS["fn"], dash="dash", hoverinfo="skip")]
-
-
-def decision_curve_figure(curve: DecisionCurve, threshold: float, t: Translator) -> Figure:
-    """Net benefit against the threshold, beside flagging all and nothing (Vickers and Elkin, 2006)."""
-    top = float(curve.flag_all[0])
-    if top == 0:
-        top = 1.0
-    span = (-0.2 * top, 1.08 * top)
-    traces = [
-        guide(curve.thresholds, curve.flag_all, t("chart.flag_all"), "dash"),
-        guide(curve.thresholds[[0, -1]], [0, 0], t("chart.flag_nothing")),
-        line(curve.thresholds, curve.model, t("chart.the_model")),
-        *_threshold_line(threshold, float(curve.thresholds[-1]), span, t),
-    ]
-    return figure(traces, axis(t("metric.threshold.name")), axis(t("metric.net_benefit.name"), span))

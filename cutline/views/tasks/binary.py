@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cutline.analysis.checks.net_benefit import is_asked_for
 from cutline.analysis.rows.listing import Outcome, rows_in_cell
 from cutline.analysis.rules.limits import describe
 from cutline.analysis.scores.axis import histogram, live_points, score_axis
@@ -14,7 +15,7 @@ from cutline.views.cells import money, price_words, rows_table, scope
 from cutline.views.checks import calibration
 from cutline.views.checks.compare import compare_view, curves
 from cutline.views.checks.cutoffs import cutoffs_view
-from cutline.views.checks.net_benefit import decision_chart
+from cutline.views.checks.net_benefit import decision_chart, net_benefit_details
 from cutline.views.checks.pairs import pairs_view
 from cutline.views.figures.curves import cost_by_threshold_figure, scores_figure
 from cutline.views.figures.groups import matrix_figure
@@ -165,7 +166,14 @@ class BinaryPresenter(Presenter[BinaryResult]):
             sections[t("page.compare")] = verdicts + pairs_view(self.evaluation, t)
         if result.calibration:
             binning = result.calibration.binning
-            sections[t("page.calibration")] = calibration.calibration_view(result, result.calibration, binning, t)
+            curve = decision_chart(comparison.results, t)
+            sections[t("page.calibration")] = [
+                *calibration.calibration_view(result, result.calibration, binning, curve, t),
+                net_benefit_details(result, comparison.results, t),
+            ]
+        elif is_asked_for(result.settings):
+            curve = decision_chart(comparison.results, t)
+            sections[curve.title] = [curve, net_benefit_details(result, comparison.results, t)]
         if with_rows:
             sections[t("report.mistakes")] = self._confident_mistakes()
         return sections

@@ -194,6 +194,8 @@ class BinaryAssessment:
         intervals = self.outcomes.intervals | {"auc": auc, "gini": auc.scaled(2, -1)}
         if self.ranking.has_probabilities:
             intervals["net_benefit"] = self.net_benefit_at(self.point.threshold).interval
+        else:
+            intervals["net_benefit"] = Interval.undefined("not_probabilities")
         if not self.objective.is_plain:
             intervals["cost_per_row"] = _priced_cost_interval(self.ranking, self.rule.as_given, self.objective)
         return intervals
