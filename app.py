@@ -6,4 +6,5 @@ from cutline.ui.http import server
 from cutline.ui.streamlit.config import base_path, upload_limit
 
 routes = server.routes(base_path(), upload_limit())
-app = st.App(server.SCRIPT, routes=routes, middleware=server.MIDDLEWARE, lifespan=server.lifespan)
+middleware = server.middleware(st.get_option("server.address"), st.get_option("server.allowedHosts"))
+app = st.App(server.SCRIPT, routes=routes, middleware=middleware, lifespan=server.lifespan)

@@ -23,8 +23,8 @@ from benchmarks.features import measure_features
 from benchmarks.gate import check_gate
 from benchmarks.labels import check_labels
 from benchmarks.pages import measure_pages
-from benchmarks.picking import check_picking
 from benchmarks.periods import measure_periods
+from benchmarks.picking import check_picking
 from benchmarks.verdicts import check_verdicts
 
 PARTS = (

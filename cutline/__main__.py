@@ -2,6 +2,7 @@
 
 import gc
 import signal
+import sys
 
 
 def main() -> None:
@@ -9,12 +10,12 @@ def main() -> None:
     usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Modules live until the end, so searching them for garbage, now or at the exit, only takes time.
     gc.disable()
-    from cutline.cli import commands
+    from cutline.cli import commands, exit_status
 
     gc.freeze()
     gc.enable()
     signal.signal(signal.SIGINT, usual)
-    commands.main()
+    sys.exit(exit_status.of_running(commands.cutline))
 
 
 if __name__ == "__main__":

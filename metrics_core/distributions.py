@@ -10,6 +10,8 @@ from statistics import NormalDist
 _TINY = 1e-300
 # From here on, the expansion of a quantile of t is right to 12 digits.
 _MANY_DEGREES = 300
+# From here on, the log-gamma function loses more digits than the normal approximation does.
+_VAST = 1e9
 
 
 def beta_cdf(x: float, a: float, b: float) -> float:
@@ -22,6 +24,9 @@ def beta_cdf(x: float, a: float, b: float) -> float:
         return 0.0
     if x >= 1:
         return 1.0
+    if min(a, b) > _VAST:
+        mean = a / (a + b)
+        return NormalDist().cdf((x - mean) / math.sqrt(mean * (b / (a + b)) / (a + b + 1)))
     if x > (a + 1) / (a + b + 2):  # the fraction converges quickly only below this
         return 1 - beta_cdf(1 - x, b, a)
     front = math.exp(math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b) + a * math.log(x) + b * math.log1p(-x)) / a
@@ -60,6 +65,8 @@ def clopper_pearson_lower(successes: float, trials: float, risk: float) -> float
 
 def student_p_value(t: float, freedom: float) -> float:
     """The two-sided p-value of Student's t with these degrees of freedom."""
+    if freedom > _VAST:
+        return math.erfc(abs(t) / math.sqrt(2))
     return beta_cdf(freedom / (freedom + t * t), freedom / 2, 0.5)
 
 

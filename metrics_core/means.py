@@ -219,5 +219,7 @@ def _gamma_interval(
 
 def _gamma_quantile(mean: float, variance: float, z: float) -> float:
     """The gamma distribution's quantile at the normal deviate `z`, by Wilson and Hilferty's approximation."""
-    cube_root_variance = min(variance / mean**2, 1.0) / 9 if mean > 0 else 0.0
+    if mean <= 0:
+        return 0.0
+    cube_root_variance = min(math.sqrt(variance) / mean, 1.0) ** 2 / 9
     return mean * max(1 - cube_root_variance + z * math.sqrt(cube_root_variance), 0.0) ** 3

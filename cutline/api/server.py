@@ -13,6 +13,12 @@ from cutline.text.messages import CutlineError
 _START = "from cutline.ui.streamlit.launch import launch_for_parent; launch_for_parent()"
 
 
+def _is_interactive() -> bool:
+    """Python's own prompt and IPython both set `sys.ps1`, but marimo does not."""
+    marimo = sys.modules.get("marimo")
+    return hasattr(sys, "ps1") or (marimo is not None and marimo.running_in_notebook())
+
+
 @dataclass(frozen=True)
 class Server:
     url: str
@@ -32,7 +38,7 @@ class Server:
             server.stop()
             raise CutlineError("cannot_serve")
         if wait is None:
-            wait = not hasattr(sys, "ps1")  # only an interactive session has a prompt
+            wait = not _is_interactive()
         if wait:
             print(server.url, flush=True)
             with suppress(KeyboardInterrupt):

@@ -1,26 +1,23 @@
 """The `cutline` command. Each part imports what only it needs, since imports are most of a small file's time."""
 
 import os
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.api.sources import Sources
+from cutline.cli.exit_status import FAILED, REFUSED
 from cutline.cli.options import PATH, language_option, reading_options, shared_options
 from cutline.cli.progress import progress
 from cutline.outputs import exports
 from cutline.outputs.document import document
 from cutline.text import Language, Translator, numbers, printable
 from cutline.text.messages import CutlineError, QuestionError
-
-FAILED = 1
-REFUSED = 2
 
 # The option that answers a refusal, where the refusal does not name one itself.
 _OPTION_FOR_CODE = {"no_prediction": "score", "bad_encoding": "encoding"}
@@ -264,7 +261,8 @@ def _other_paths(files: Sequence[Path], given: dict[str, Any]) -> list[Path | st
 
 def _require_not_input(output: Path, others: Sequence[Path | str | None]) -> None:
     for other in filter(None, others):
-        if _is_same_file(output, other):
+        parts = Path(other).rglob("*.parquet") if os.path.isdir(other) else ()  # noqa: PTH112  (any text may be a name)
+        if any(_is_same_file(output, path) for path in (other, *parts)):
             raise CutlineError("output_is_input", file=str(output))
 
 
@@ -274,19 +272,3 @@ def _is_same_file(path: Path, other: Path | str) -> bool:
     with suppress(OSError):  # either may not exist yet
         return path.samefile(other)
     return False
-
-
-def _utf8_stream(descriptor: int) -> TextIO:
-    return open(descriptor, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False)
-
-
-def main() -> None:
-    # A pipe on Windows would lose Chinese names, and an unbuffered stream ignores a short write.
-    sys.stdout = _utf8_stream(1)
-    sys.stderr = _utf8_stream(2)
-    try:
-        cutline()
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again as it exits
-        click.echo(CutlineError("cannot_print", reason=error.strerror).text(Translator("en")), err=True)
-        sys.exit(REFUSED)

@@ -21,6 +21,9 @@ PERIODS = 400
 PRICED_CLASSES = 50
 # Squared errors of larger amounts would overflow.
 AMOUNT = 1e100
+HEAVIEST_WEIGHT = 1e15
+# The product of two lighter weights would be lost, so they count as 0.
+LIGHTEST_WEIGHT = 1e-100
 
 
 def require_bytes(size: int, code: str) -> None:

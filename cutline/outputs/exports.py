@@ -94,14 +94,14 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def _replace(target: Path, content: bytes) -> None:
     temporary = target.with_name(f".{secrets.token_hex(8)}.tmp")
-    with temporary.open("xb") as file:
-        try:
+    try:
+        with temporary.open("xb") as file:
             with suppress(FileNotFoundError):
                 shutil.copymode(target, temporary)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-            file.close()
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
+        # Windows can neither move nor remove a file while it is open.
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """The command where the machine, or its caller, makes things hard."""
 
 import html
+import io
 import json
 import os
 import re
@@ -12,12 +13,17 @@ import threading
 import time
 from pathlib import Path
 
+import click
+import numpy as np
 import pytest
+from scipy import stats
 
 import cutline
+from cutline.cli import exit_status
 from cutline.cli.progress import progress
 from cutline.outputs.exports import write_whole
 from cutline.text import Translator
+from metrics_core.distributions import binomial_tail
 from tests.cli.test_cli import run
 from tests.data import binary_frame
 
@@ -136,3 +142,59 @@ def test_long_work_shows_progress_on_a_terminal_only(monkeypatch, capsys):
         with progress("reading", Translator("en")):
             time.sleep(0.3)
         assert ("Reading the data (0 s)" in capsys.readouterr().err) == is_terminal
+
+
+@pytest.mark.parametrize("arguments", [["check", "scores.csv", "--require", "auc>=0.1"], ["--help"]])
+def test_a_closed_pipe_is_no_failed_requirement(arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    status, _ = run_process(*arguments, stdout=writing)
+    os.close(writing)
+    assert status == 2
+
+
+def test_a_closed_output_is_a_refusal():
+    status, message = run_process("evaluate", "scores.csv", preexec_fn=lambda: os.close(1))
+    assert (status, "could not be written" in message) == (2, True)
+
+
+def test_a_failed_requirement_gives_1():
+    assert run_process("check", "scores.csv", "--require", "auc>=1", stdout=subprocess.DEVNULL)[0] == 1
+
+
+@pytest.mark.parametrize(("error", "status"), [(KeyboardInterrupt, 130), (ZeroDivisionError, 3), (SystemExit(1), 2)])
+def test_nothing_else_gives_1(monkeypatch, error, status):
+    @click.command()
+    def failing():
+        raise error
+
+    monkeypatch.setattr(sys, "argv", ["cutline"])
+    for stream in ("stdout", "stderr"):
+        monkeypatch.setattr(sys, stream, getattr(sys, stream))
+    monkeypatch.setattr(exit_status, "_utf8_stream", lambda descriptor: io.StringIO())
+    assert exit_status.of_running(failing) == status
+
+
+def test_a_part_of_the_input_is_not_overwritten():
+    Path("parts").mkdir()
+    binary_frame().to_parquet("parts/p0.parquet")
+    before = Path("parts/p0.parquet").read_bytes()
+    assert run("report", "parts", "-o", "parts/p0.parquet").exit_code == 2
+    assert Path("parts/p0.parquet").read_bytes() == before
+    assert run("report", "parts", "-o", "parts/review.html").exit_code == 0
+
+
+@pytest.mark.parametrize("options", [{"weight": np.full(400, 1e15)}, {"cost_review": 1e-200}])
+def test_extreme_weights_and_costs_still_give_a_report(options):
+    review = cutline.evaluate(binary_frame().head(400), group="region", require="f1>=0.5", **options)
+    assert json.dumps(review.to_dict(), allow_nan=False)
+    assert "Flag" in review.to_html()
+
+
+def test_vanishing_weights_are_refused():
+    with pytest.raises(cutline.CutlineError, match="counts as 0"):
+        cutline.evaluate(binary_frame().assign(w=1e-200), weight="w")
+
+
+def test_the_binomial_tail_of_a_vast_sample_is_right():
+    assert binomial_tail(3e12 + 2e6, 1e13, 0.3) == pytest.approx(stats.binom.sf(3e12 + 2e6 - 1, 1e13, 0.3), rel=1e-4)

@@ -109,7 +109,7 @@ class CheckedColumns:
             first = str(self.table.frame.index[int(keep.argmin())])
             self.remark("rows_left_out", count=int((~keep).sum()), columns=tuple(self._unusable), row=first)
         if weight is not None:
-            weightless = keep & (weight == 0)
+            weightless = keep & (weight < limits.LIGHTEST_WEIGHT)
             if weightless.any():
                 keep &= ~weightless
                 self.remark("zero_weights", count=int(weightless.sum()))
@@ -130,7 +130,7 @@ class CheckedColumns:
             return None
         column = self.table.columns[self.roles.weight]
         weight = self.numbers(column)
-        refused = (weight < 0) | (weight > 1e15)
+        refused = (weight < 0) | (weight > limits.HEAVIEST_WEIGHT)
         if refused.any():
             raise CutlineError("bad_weight_cell", column=column.name, **column.cell(int(refused.argmax())))
         return weight

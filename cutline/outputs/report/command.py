@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -105,7 +106,23 @@ def _file(name: str) -> str:
 
 
 def _quoted(text: str) -> str:
-    """For a shell. Control characters are spelled out, since pasting them would steer the terminal."""
+    """For this system's shell. Control characters are spelled out, since pasting them would steer the terminal."""
+    return for_powershell(text) if sys.platform == "win32" else _for_posix_shell(text)
+
+
+def for_powershell(text: str) -> str:
+    """A word that needs no escape is quoted so that the Command Prompt reads it alike.
+
+    >>> print(*map(for_powershell, ["a.csv", "recall>=0.9", "it's $5"]))
+    a.csv "recall>=0.9" "it's `$5"
+    """
+    if re.fullmatch(r"[\w./=-]+", text):
+        return text
+    escaped = re.sub(r'[`$"“”„]', r"`\g<0>", text)
+    return '"' + re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: f"$([char]{ord(match[0])})", escaped) + '"'
+
+
+def _for_posix_shell(text: str) -> str:
     pieces = []
     for piece in _CONTROL_CHARACTERS.split(text):
         if _CONTROL_CHARACTERS.fullmatch(piece):

@@ -2,13 +2,15 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
+from ipaddress import ip_address
 from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import Route
@@ -24,6 +26,7 @@ from cutline.web import assets
 SCRIPT = Path(__file__).parents[1] / "streamlit" / "shell" / "main.py"
 ASSETS = "cutline-assets"
 COURSE = "cutline-course"
+_LOCAL_NAMES = ("localhost", "*.localhost", "127.0.0.1", "[::1]")
 
 
 class VisitorCookie:
@@ -53,7 +56,19 @@ def _new_cookie(is_secure: bool) -> str:
     return f"{cookie}; Secure" if is_secure else cookie
 
 
-MIDDLEWARE = [Middleware(VisitorCookie)]
+def middleware(address: str | None, allowed_hosts: Sequence[str]) -> list[Middleware]:
+    """On loopback only local names are answered, or any web page could reach the data by DNS rebinding."""
+    hosts = ["*"]
+    if allowed_hosts or _is_loopback(address):
+        hosts = [*_LOCAL_NAMES, str(address), *(host.strip().rstrip(".") for host in allowed_hosts)]
+    return [Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False), Middleware(VisitorCookie)]
+
+
+def _is_loopback(address: str | None) -> bool:
+    try:
+        return ip_address(address or "").is_loopback
+    except ValueError:
+        return address == "localhost"
 
 
 def routes(base: str, upload_limit: int) -> list[Route]:

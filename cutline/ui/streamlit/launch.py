@@ -79,9 +79,12 @@ def _announce(host: str, open_browser: bool) -> None:
 def launch_for_parent() -> None:
     """For `Review.serve`, whose process holds our standard input open for as long as it lives."""
     start, port, open_browser = pickle.load(sys.stdin.buffer)
+    # On Windows, a read that waits on standard input blocks every library that looks at it while loading.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def follow_parent() -> None:
-        os.read(0, 1)
+        os.read(pipe, 1)
         os._exit(0)
 
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -1,0 +1,40 @@
+"""Which host names the server answers to. No socket is opened."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from starlette.applications import Starlette
+
+from cutline.ui.http import server
+
+
+def is_answered(host, address, allowed_hosts):
+    app = Starlette(middleware=server.middleware(address, allowed_hosts))
+    scope = {"type": "http", "method": "GET", "path": "/", "headers": [(b"host", host.encode())], "query_string": b""}
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    # After a browser test, Playwright's event loop is still running in this thread.
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, app(scope, None, send)).result()
+    return sent[0]["status"] != 400
+
+
+@pytest.mark.parametrize(
+    ("host", "address", "allowed_hosts", "expected"),
+    [
+        ("localhost:8501", "127.0.0.1", [], True),
+        ("127.0.0.1:8501", "127.0.0.1", [], True),
+        ("rebound.example:8501", "127.0.0.1", [], False),
+        ("localhost.example", "localhost", [], False),
+        ("proxy.example", "127.0.0.1", ["proxy.example"], True),
+        ("rebound.example", "127.0.0.1", ["proxy.example"], False),
+        ("rebound.example", "127.0.0.1", ["*"], True),
+        ("classroom.example:8501", "0.0.0.0", [], True),
+    ],
+)
+def test_loopback_answers_to_local_and_listed_names_only(host, address, allowed_hosts, expected):
+    assert is_answered(host, address, allowed_hosts) == expected
