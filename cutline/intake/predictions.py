@@ -50,6 +50,14 @@ class ScoreSource:
     term: terms.Term
 
 
+@dataclass(frozen=True)
+class FileThreshold:
+    """The threshold on a model's `score` that gives the decisions in a column of the file."""
+
+    column: str
+    value: float
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """One model's output. With several classes or labels, `score` has a column for each."""
@@ -61,6 +69,7 @@ class Model:
     """For each class or label; or one for all."""
     sign: int = 1
     """-1 where low values are positive. `score` is then the file's, negated."""
+    file_threshold: FileThreshold | None = None
     raw: "Model | None" = None
     """The model that this one is recalibrated from, by `line`."""
     line: Line | None = None

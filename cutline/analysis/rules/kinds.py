@@ -6,7 +6,7 @@ from cutline.analysis.rules.formula import Formula
 from cutline.text import Phrase
 from cutline.text.numbers import NO_THRESHOLD
 
-Origin = Literal["given", "chosen", "recommended", "default", "youden", "decisions", "none"]
+Origin = Literal["given", "chosen", "recommended", "default", "youden", "file", "decisions", "none"]
 
 
 class Rule(Protocol):

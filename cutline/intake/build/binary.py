@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.intake import limits, terms
 from cutline.intake.build.checked import CheckedColumns
+from cutline.intake.build.file_threshold import with_file_thresholds
 from cutline.intake.build.positive import class_of_high_scores, positive_class
 from cutline.intake.column import Column
 from cutline.intake.fit import fit
@@ -47,6 +48,7 @@ def build_binary(checked: CheckedColumns) -> Predictions:
     checked.roles = replace(checked.roles, positive=positive_name)
     if scores:
         models = _scored_models(checked, classes, groups, scores, decisions)
+        models = with_file_thresholds(checked, models, decisions, classes)
     else:
         models = [_decisions_model(column, decided(checked, column, truth, classes)) for column in decisions]
     class_names = [positive_name]

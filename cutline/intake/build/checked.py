@@ -87,7 +87,13 @@ class CheckedColumns:
             task=task,
             truth=truth if positions is None else truth[positions],
             models=tuple(
-                Model(name, kept(model.score), kept(model.predicted), _sources(model, name), model.sign)
+                replace(
+                    model,
+                    name=name,
+                    score=kept(model.score),
+                    predicted=kept(model.predicted),
+                    sources=_sources(model, name),
+                )
                 for name, model in zip(model_names, models, strict=True)
             ),
             weight=kept(weight),

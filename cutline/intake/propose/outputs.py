@@ -8,6 +8,7 @@ from cutline.intake.column import OUTPUTS, Column
 from cutline.intake.fit import fit, ranks_alike
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.confidence import explains_decisions, is_confidence_in
+from cutline.intake.propose.cuts import unusual_cuts
 from cutline.intake.propose.label_columns import paired_outputs
 from cutline.intake.propose.reasons import Fits, Reasons, column_reasons
 from cutline.text import Phrase
@@ -54,7 +55,15 @@ def propose_outputs(
     else:
         scores, predicted = _choose_outputs(truth, fits, reasons, roles, has_header)
     if truth.is_two_valued and scores:
+        given_decisions = [column for column in given.predicted if column.is_two_valued]
+        fits |= {column: fit(column, truth) for column in given_decisions}
+        reasons |= dict.fromkeys(given_decisions, "name")
         reasons |= _decision_reasons(scores, fits, reasons)
+        if not given.predicted:
+            others = [column for column in free if column not in scores]
+            cuts = unusual_cuts(scores[: 2 * limits.MODELS], others, truth)
+            predicted = list(dict.fromkeys([*predicted, *cuts]))
+            reasons |= dict.fromkeys(cuts, "decisions_of")
 
     used = [*scores, *predicted]
     notes = []

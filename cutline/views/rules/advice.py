@@ -15,7 +15,7 @@ from cutline.text import Phrase, Translator, numbers
 from cutline.views.amounts import total_words
 from cutline.views.cells import scope
 
-_NOT_FITTED = ("given", "decisions", "default")
+_NOT_FITTED = ("given", "file", "decisions", "default")
 
 
 def action_sentence(result: AnyResult, t: Translator) -> str:

@@ -44,7 +44,7 @@ class _Adviser:
 
     @property
     def is_in_use(self) -> bool:
-        return self.current.origin in ("given", "decisions")
+        return self.current.origin in ("given", "file", "decisions")
 
     @property
     def has_goal(self) -> bool:

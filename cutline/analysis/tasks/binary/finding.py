@@ -1,4 +1,4 @@
-"""From the settings to a threshold or a band: the one that is given, the best by a goal, or the default."""
+"""From the settings to a threshold or a band: the one that is given, the best by a goal, the file's, or the default."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +8,9 @@ import numpy as np
 from cutline.analysis.objective import Objective
 from cutline.analysis.rules.choosing import Choice, choose
 from cutline.analysis.rules.kinds import Origin
-from cutline.analysis.rules.threshold import Band, Threshold
+from cutline.analysis.rules.threshold import Band, Threshold, on_other_scale
 from cutline.analysis.scores.ranking import Ranking
+from cutline.intake.predictions import Model
 from cutline.text import Phrase
 from metrics_core import Constraints
 
@@ -29,11 +30,21 @@ def find_threshold(ranking: Ranking, objective: Objective, given: float | None, 
         return Threshold(ranking, high)
     if objective.goal is not None:
         return chosen_rule(ranking, choose(ranking, objective))
+    from_file = _file_threshold(ranking.model)
+    if from_file is not None:
+        return Threshold(ranking, from_file, "file")
     lowest, highest = ranking.score_range
     if lowest >= 0 and highest <= 1:
         return Threshold(ranking, ranking.in_file_units(DEFAULT_THRESHOLD), "default")
     youden = replace(objective, goal="youden", prevalence=None, limits=Constraints(), confidence=None)
     return chosen_rule(ranking, choose(ranking, youden), "youden")
+
+
+def _file_threshold(model: Model) -> float | None:
+    """The threshold that gives the file's own decisions, also after recalibration."""
+    if model.raw and model.raw.file_threshold:
+        return on_other_scale(model.raw, model, model.raw.file_threshold.value)
+    return model.file_threshold.value if model.file_threshold else None
 
 
 def _given_band(ranking: Ranking, high: float, low: float) -> Band:

@@ -29,6 +29,10 @@ def rule_notes(choosing: BinaryAssessment, measured: BinaryAssessment, guarantee
     if rule.origin == "chosen" and rule.choice and rule.choice.tied is not None:
         [other] = choosing.ranking.shown_thresholds(np.array([rule.choice.tied]))
         notes.append(note("tied_thresholds", model=name, threshold=as_words(rule.shown), other=other))
+    model = measured.ranking.model
+    from_file = (model.raw or model).file_threshold
+    if rule.origin == "file" and from_file:
+        notes.append(note("threshold_from_file", model=name, column=from_file.column, threshold=as_words(rule.shown)))
     if _is_given_but_best(measured):
         notes.append(note("threshold_fits_rows", model=name))
     about = {"model": name, "confidence": percent(guarantee.confidence or 0), "part": measured.rows.name}
@@ -49,7 +53,7 @@ def _is_given_but_best(measured: BinaryAssessment) -> bool:
     """A set threshold that is also the best one here was probably picked on these rows."""
     ranking = measured.ranking
     flagged = measured.point.flagged
-    if measured.rule.origin != "given" or measured.rule.low is not None:
+    if measured.rule.origin not in ("given", "file") or measured.rule.low is not None:
         return False
     if not 0 < flagged < measured.point.total or ranking.curve.has_at_most(_FEW_SCORES):
         return False
