@@ -1,4 +1,4 @@
-"""Reduce binary predictions to counts per label and score, on the engine where they live."""
+"""Reduce predictions to counts per truth and score or prediction, on the engine where they live."""
 
 import warnings
 from collections.abc import Sequence
@@ -36,13 +36,16 @@ class ScoreCounts:
     """Rows whose truth, score or weight is null or NaN."""
     max_auc_error: float
     """The most by which the table's AUC can differ from that of the unrounded rows."""
+    max_error: float = 0.0
+    """With `predicted` and `decimals`: the most by which the MAE, the RMSE or the bias can differ from theirs."""
 
 
 def count_scores(
     frame: Any,
     truth: str,
-    score: str,
+    score: str | None = None,
     *,
+    predicted: str | None = None,
     weight: str | None = None,
     decimals: int | None = None,
     by: str | Sequence[str] = (),
@@ -50,7 +53,7 @@ def count_scores(
     every: Every = "day",
     amounts: str | Sequence[str] = (),
 ) -> ScoreCounts:
-    """Count the rows per label and score, which is all that a binary analysis needs.
+    """Count the rows per truth and score, or per truth and prediction, which is all that an analysis needs.
 
     The engine that holds `frame` runs one grouped query, and only the counts come back:
 
@@ -60,10 +63,12 @@ def count_scores(
     Args:
         frame: A DuckDB relation, or a Polars, Dask, PySpark, pandas or PyArrow table; lazy or not.
         truth: The column of true labels: numbers, booleans or text.
-        score: The column of scores.
+        score: The column of a binary model's scores.
+        predicted: In its place, a column of predicted classes or numbers.
         weight: A column that says how many cases each row stands for. Its sums take the place of the counts.
         decimals: Round the scores to this many decimals, from 0 to 15. Without it the result is exact, but
-            the table has a row for each distinct score, and may be as long as `frame`.
+            the table has a row for each distinct score, and may be as long as `frame`. With `predicted`
+            it is for regression, rounds the truth too, and may be negative: -2 rounds to hundreds.
         by: Columns to keep apart, such as the split, the fold or a segment.
         time, every: A column of dates, and the period to count them by. Rows without a truth then stay, for the drift.
         amounts: Cost columns. The table keeps each one's sum and spread at every score, but no single row's amount.
@@ -73,6 +78,7 @@ def count_scores(
         rounding. Rounding can tie two scores but never swap them, so with it the bound is half the share of
         positive-negative pairs that are tied. With more than two labels it is the largest for any one of
         them against the rest. It says nothing of other metrics: scores rounded to 0 or 1 change the log loss.
+        In regression, rounding moves each row's error by at most one step, which is `max_error`.
 
     Raises:
         CutlineError: A column is unknown, `decimals` or a weight is out of range, or no row is complete.
@@ -80,14 +86,18 @@ def count_scores(
     """
     import narwhals as nw  # only this function needs it, and the command line should start fast
 
-    if decimals is not None and (type(decimals) is not int or not 0 <= decimals <= _MOST_DECIMALS):
+    output = predicted if score is None else score
+    if output is None or None not in (score, predicted):
+        raise CutlineError("score_or_predicted")
+    fewest_decimals = 0 if predicted is None else -_MOST_DECIMALS
+    if decimals is not None and (type(decimals) is not int or not fewest_decimals <= decimals <= _MOST_DECIMALS):
         raise CutlineError("bad_setting", setting="decimals", value=str(decimals))
     if every not in EVERY:
         raise CutlineError("bad_setting", setting="every", value=every)
     keys = _as_list(by)
     if time:
         keys.append(time)
-    query = _Query(truth, score, weight, decimals, keys, time, every, _as_list(amounts))
+    query = _Query(truth, output, predicted is not None, weight, decimals, keys, time, every, _as_list(amounts))
     with warnings.catch_warnings():
         # Narwhals announces a plugin that it does not need yet.
         warnings.filterwarnings("ignore", "Dask support is moving", FutureWarning)
@@ -102,11 +112,13 @@ def count_scores(
         _require_weights(kept, weight)
     weight_column = weight or next(name for name in ("count", "n", "frequency") if name not in query.used)
     table = query.table(kept, weight_column)
-    max_auc_error = 0.0
-    if decimals is not None:
-        labelled = table[table[truth].notna()]
-        max_auc_error = _largest_tied_share(labelled, truth, score, weight_column) / 2
-    return ScoreCounts(table, weight_column, int(groups["rows"][is_left_out].sum()), max_auc_error)
+    rows_left_out = int(groups["rows"][is_left_out].sum())
+    if decimals is None:
+        return ScoreCounts(table, weight_column, rows_left_out, 0.0)
+    if predicted is not None:
+        return ScoreCounts(table, weight_column, rows_left_out, 0.0, max_error=10.0**-decimals)
+    tied_share = _largest_tied_share(table[table[truth].notna()], truth, output, weight_column)
+    return ScoreCounts(table, weight_column, rows_left_out, tied_share / 2)
 
 
 def _as_list(names: str | Sequence[str]) -> list[str]:
@@ -119,6 +131,8 @@ class _Query:
 
     truth: str
     score: str
+    is_prediction: bool
+    """Whether `score` holds classes or numbers of the truth's own kind."""
     weight: str | None
     decimals: int | None
     keys: list[str]
@@ -140,7 +154,8 @@ class _Query:
 
         schema = rows.collect_schema()
         period = "1d" if rows.implementation.is_dask() else _TRUNCATIONS[self.every]
-        keys = {"label": nw.col(self.truth), "score": self._score_if_complete(schema)}
+        label = self._rounded(self.truth) if self.is_prediction else nw.col(self.truth)
+        keys = {"label": label, "score": self._score_if_complete(schema)}
         for index, name in enumerate(self.keys):
             is_dated = name == self.time and schema[name].is_temporal()
             keys[f"key{index}"] = nw.col(name).dt.truncate(period) if is_dated else nw.col(name)
@@ -161,14 +176,24 @@ class _Query:
         minima = [nw.col(name).min() for name in minimised]
         return rows.select(**keys, **summed, **minimised).group_by(*keys).agg(*sums, *minima, rows=nw.len())
 
+    def _rounded(self, name: str) -> "nw.Expr":
+        import narwhals as nw
+
+        if self.decimals is None:
+            return nw.col(name)
+        number = nw.col(name).cast(nw.Float64)
+        if self.decimals >= 0:
+            return number.round(self.decimals)
+        step = 10.0**-self.decimals  # not every engine rounds to tens
+        return (number / step).round(0) * step
+
     def _score_if_complete(self, schema: "nw.Schema") -> "nw.Expr":
         """The rounded score. It is null in an incomplete row, so that the same pass counts those."""
         import narwhals as nw
 
-        score = nw.col(self.score)
-        if self.decimals is not None:
-            score = score.cast(nw.Float64).round(self.decimals)
-        elif not schema[self.score].is_float():  # a float32 is not widened, so that 0.7 still prints as 0.7
+        score = self._rounded(self.score)
+        # A float32 is not widened, so that 0.7 still prints as 0.7.
+        if not (self.is_prediction or schema[self.score].is_float()):
             score = score.cast(nw.Float64)
         needed = [self.score]
         if self.weight:

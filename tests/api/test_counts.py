@@ -235,3 +235,38 @@ def test_splits_segments_periods_and_amounts_give_the_answer_of_the_rows(on_engi
         pd.testing.assert_series_equal(ours.high, theirs.high, rtol=0.1)
     with pytest.raises(CutlineError, match="only their sums"):
         evaluate(counts.table, weight=counts.weight, **DETAILED_OPTIONS, by_stakes=True)
+
+
+@pytest.mark.parametrize("names", [["cat", "dog", "owl"], [3, 5, 7]])
+def test_counted_classes_give_the_answer_of_the_rows(on_engine, names):
+    random = np.random.default_rng(0)
+    truth = random.choice(names, 600).tolist()
+    guess = np.where(random.random(600) < 0.7, truth, random.choice(names, 600)).tolist()
+    counts = count_scores(on_engine(y=[*truth, names[0]], p=[*guess, None]), "y", predicted="p")
+    assert (len(counts.table), counts.rows_left_out, counts.max_error) == (9, 1, 0)
+    roles = {"truth": "y", "predicted": "p", "task": "multiclass"}
+    [counted] = evaluate(counts.table, weight=counts.weight, **roles).to_dict()["models"]
+    [from_rows] = evaluate({"y": truth, "p": guess}, **roles).to_dict()["models"]
+    assert counted["matrix"] == from_rows["matrix"]
+    assert counted["metrics"] == pytest.approx(from_rows["metrics"])
+    assert counted["intervals"]["accuracy"] == pytest.approx(from_rows["intervals"]["accuracy"])
+
+
+@pytest.mark.parametrize("decimals", [None, 0, -1])
+def test_counted_errors_are_within_their_bound_of_the_rows(on_engine, decimals):
+    random = np.random.default_rng(0)
+    truth = random.normal(200, 30, 2000)
+    guess = truth + random.normal(5, 20, 2000)
+    counts = count_scores(on_engine(y=truth, p=guess), "y", predicted="p", decimals=decimals)
+    assert counts.max_error == {None: 0, 0: 1, -1: 10}[decimals]
+    assert decimals != -1 or len(counts.table) < 400
+    review = evaluate(counts.table, truth="y", predicted="p", weight=counts.weight, task="regression")
+    errors = guess - truth
+    expected = {"mae": np.abs(errors).mean(), "rmse": np.sqrt((errors**2).mean()), "mbe": errors.mean()}
+    assert review.metrics.iloc[0][list(expected)].to_dict() == pytest.approx(expected, abs=counts.max_error / 10 + 1e-9)
+
+
+@pytest.mark.parametrize("outputs", [{}, {"score": "p", "predicted": "p"}])
+def test_one_output_must_be_named(outputs):
+    with pytest.raises(CutlineError, match="either"):
+        count_scores(in_duckdb(y=[0, 1], p=[0, 1]), "y", **outputs)
