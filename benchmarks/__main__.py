@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 
 from benchmarks.advice import check_advice
+from benchmarks.calibration import check_calibration
 from benchmarks.claims import check_claims
 from benchmarks.classroom import measure_neighbour, run_classroom
 from benchmarks.command_line import compare_command_line
@@ -40,6 +41,7 @@ PARTS = (
     "neighbour",
     "claims",
     "verdicts",
+    "calibration",
     "advice",
     "labels",
     "picking",
@@ -76,6 +78,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "engine": lambda: count_parquet(10 * rows, folder),
             "claims": lambda: check_claims(1_000),
             "verdicts": lambda: check_verdicts(400),
+            "calibration": lambda: check_calibration(1_000),
             "advice": lambda: check_advice(200),
             "gate": lambda: check_gate(400),
             "labels": lambda: check_labels(400),

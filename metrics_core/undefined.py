@@ -22,6 +22,7 @@ Reason = Literal[
     "not_requested",
     "costs_vary",
     "no_overlap",
+    "too_few_scores",
     "no_truth_yet",
     "too_few_groups",
     "no_false_alarms",

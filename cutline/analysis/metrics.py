@@ -197,6 +197,9 @@ METRICS: dict[str, Metric] = {
         (-math.inf, 1.0),
         written_range="−∞ … p",
     ),
+    "observed_over_expected": Metric(
+        "probability", "O/E = Σ y / Σ s", _at(probabilities="ranking.observed_over_expected"), NOT_NEGATIVE, "neither"
+    ),
     "calibration_slope": Metric(
         "probability",
         "b: logit Pr(y = 1) = a + b · logit s",

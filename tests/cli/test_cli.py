@@ -29,7 +29,8 @@ KEYS = {
     "breast_cancer": """threshold tp fp fn tn accuracy error_rate balanced_accuracy precision recall specificity npv f1
         f_beta mcc kappa flagged_share auc auc_ci_low auc_ci_high partial_auc average_precision break_even rank_loss
         rank_loss_all_pairs cost_per_row probability_cost normalized_cost cost_curve_area brier log_loss net_benefit
-        ks gini lr_positive lr_negative amount_recall calibration_slope calibration_in_the_large""",
+        ks gini lr_positive lr_negative amount_recall calibration_slope calibration_in_the_large
+        observed_over_expected""",
     "digits": f"""accuracy balanced_accuracy mcc kappa f1_of_macro_means auc_ovr_macro auc_hand_till log_loss
         cost_per_row {AVERAGES}""",
     "synthetic_topics": f"subset_accuracy hamming_loss auc_macro {AVERAGES}",

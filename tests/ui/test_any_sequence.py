@@ -96,7 +96,7 @@ NOT_PICKED = ("", "download", "upload", "paste", "sample", "remove_truth")
 # For a chosen rule, the JSON gives these at the score that it was chosen at, before it is cut to a few digits.
 OF_THE_EXACT_SCORE = ("threshold", "net_benefit", "best_shift")
 # These judge a fitted recalibration by cross-fitting, and a saved one as it stands.
-CROSS_FITTED = ("brier", "log_loss", "calibration_slope", "calibration_in_the_large")
+CROSS_FITTED = ("brier", "log_loss", "observed_over_expected", "calibration_slope", "calibration_in_the_large")
 
 
 def upload(visitor, files):

@@ -16,7 +16,9 @@ from metrics_core.gaps import Verdict
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Estimate
 from metrics_core.logistic import Line, Logistic, Scale
+from metrics_core.observed_expected import observed_over_expected_interval
 
+CALIBRATION_METRICS = ("observed_over_expected", "calibration_slope", "calibration_in_the_large")
 _BINS = 10
 
 
@@ -43,7 +45,7 @@ class Calibration:
     """The mean gap that would matter."""
     largest_plausible_error: float
     line: dict[str, Estimate]
-    """The slope and calibration-in-the-large."""
+    """O/E, the slope and calibration-in-the-large."""
     binning: Binning
     """The bins that the error comes from. The verdict must hold in both kinds."""
     bins: dict[Binning, tuple[ReliabilityBin, ...]]
@@ -79,7 +81,7 @@ def calibration_of(measured: BinaryAssessment) -> Calibration:
         calibration_error=shown.calibration_error,
         tolerance=shown.tolerance,
         largest_plausible_error=max(binned.largest_plausible_error for binned in by_binning.values()),
-        line=_line(ranking),
+        line={key: calibration_estimate(ranking, key) for key in CALIBRATION_METRICS},
         binning=binning,
         bins={name: binned.bins for name, binned in by_binning.items()},
         decision_curve=_decision_curve(ranking),
@@ -92,28 +94,30 @@ def _reliability(ranking: Ranking) -> dict[Binning, Reliability]:
     return {binning: reliability(ranking.curve, _BINS, binning, ranking.clustered) for binning in get_args(Binning)}
 
 
-@cached()
-def _line(ranking: Ranking) -> dict[str, Estimate]:
-    rows = ranking.rows
+@cached(keep=len(CALIBRATION_METRICS))
+def calibration_estimate(ranking: Ranking, key: str) -> Estimate:
+    """One of the `CALIBRATION_METRICS` with its interval, for scores that are probabilities."""
     judged = ranking.judged
-    fit = ranking.logistic
-    if rows.all_clusters is not None:
-        # The usual fit has the rows sorted and condensed, which loses their clusters.
-        logits = Scale.of(judged.curve, is_logit=True)(np.asarray(judged.values))
-        fit = Logistic(logits, judged.truth, rows.weight)
+    if key == "observed_over_expected":
+        interval = observed_over_expected_interval(judged.curve, judged.clustered)
+        return Estimate(ranking.observed_over_expected, interval)
+    has_slope = key == "calibration_slope"
+    value = ranking.calibration_slope if has_slope else ranking.calibration_offset
+    line = ranking.calibration_line if has_slope else Line(value, 1)
+    if np.isnan(value) or not isinstance(line, Line):
+        return Estimate(value, Interval(value, value))
+    if not judged.curve.counted:
+        return Estimate(value, Interval.undefined("fractional_weights"))
+    clusters = ranking.rows.clusters
+    fit = ranking.logistic if clusters is None else row_by_row(ranking)
+    return Estimate(value, fit.interval(line, has_slope, clusters))
 
-    def estimate(value: float, line: object, has_slope: bool) -> Estimate:
-        if np.isnan(value) or not isinstance(line, Line):
-            return Estimate(value, Interval(value, value))
-        if not judged.curve.counted:
-            return Estimate(value, Interval.undefined("fractional_weights"))
-        return Estimate(value, fit.interval(line, has_slope, rows.clusters))
 
-    offset = ranking.calibration_offset
-    return {
-        "calibration_slope": estimate(ranking.calibration_slope, ranking.calibration_line, True),
-        "calibration_in_the_large": estimate(offset, Line(offset, 1), False),
-    }
+def row_by_row(ranking: Ranking) -> Logistic:
+    """The regression's rows in their own order. The usual fit has them sorted and condensed, which loses clusters."""
+    judged = ranking.judged
+    logits = Scale.of(judged.curve, is_logit=True)(np.asarray(judged.values))
+    return Logistic(logits, judged.truth, ranking.rows.weight)
 
 
 def _decision_curve(ranking: Ranking) -> DecisionCurve:

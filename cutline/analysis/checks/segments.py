@@ -15,6 +15,8 @@ from metrics_core.intervals import Z_95, Estimate
 
 SMALL_SEGMENT = 30
 SMALL_CLASS = 10
+# Estimated for each group where the scores are probabilities, and no part of the verdict.
+SEGMENT_CALIBRATION = ("observed_over_expected", "calibration_slope")
 
 Failure = Literal["catches_too_little", "flags_too_much", "too_seldom_right"]
 

@@ -18,6 +18,7 @@ from metrics_core.clusters import ClusteredRows
 from metrics_core.delong import Placements
 from metrics_core.inputs import Bools, Floats
 from metrics_core.logistic import Line, Logistic, Scale
+from metrics_core.observed_expected import observed_over_expected
 from metrics_core.points import Points
 from metrics_core.ranked import Scores
 
@@ -188,6 +189,10 @@ class Ranking:
     @cached_property
     def losses(self) -> ProbabilityLosses:
         return probability_losses(self.judged.curve)
+
+    @cached_property
+    def observed_over_expected(self) -> float:
+        return observed_over_expected(self.judged.curve)
 
     @cached_property
     def logistic(self) -> Logistic:

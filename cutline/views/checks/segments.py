@@ -2,14 +2,14 @@
 
 import math
 
-from cutline.analysis.checks.segments import Segment, Segments
+from cutline.analysis.checks.segments import SEGMENT_CALIBRATION, Segment, Segments
 from cutline.analysis.evaluation import AnyResult
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Table
-from cutline.views.cells import label_in_use, metric_cell, metric_stats, threshold_words
+from cutline.views.cells import label_in_use, metric_cell, metric_label, metric_stats, threshold_words
 from cutline.views.checks.parts import measured_on
 from cutline.views.figures.groups import segment_figure
 from cutline.views.sampling import rows_heading, shown_counts
@@ -24,6 +24,7 @@ def segments_view(segments: Segments, result: AnyResult, t: Translator) -> list[
         segment_table(segments, result, t),
         Paragraph(_caption(segments, result, t), "caption"),
         *_gaps(segments, t),
+        *_calibration(segments, t),
     ]
 
 
@@ -89,7 +90,7 @@ def _group_sentence(key: str, segment: Segment, segments: Segments, t: Translato
 
 
 def segment_table(segments: Segments, result: AnyResult, t: Translator) -> Table:
-    keys = list(segments.groups[0].estimates)
+    keys = [key for key in segments.groups[0].estimates if key not in SEGMENT_CALIBRATION]
     sizes = shown_counts([group.size for group in segments.groups], result.rows)
     size_of = dict(zip(map(id, segments.groups), sizes.tolist(), strict=True))
     rows: list[list[Cell | str]] = []
@@ -117,3 +118,16 @@ def _gaps(segments: Segments, t: Translator) -> list[Block]:
     intervals = {key: gap.interval for key, gap in segments.gaps.items()}
     stats = metric_stats(segments.gaps, values, t, intervals)
     return [Details(t("segments.gaps"), [stats, Paragraph(t("segments.gaps_caption"), "caption")])]
+
+
+def _calibration(segments: Segments, t: Translator) -> list[Block]:
+    """Each group's O/E and slope, folded away."""
+    keys = [key for key in SEGMENT_CALIBRATION if key in segments.groups[0].estimates]
+    if not keys:
+        return []
+    rows: list[list[Cell | str]] = []
+    for group in shown_groups(segments):
+        cells = [metric_cell(key, group.estimates[key].value, t, group.estimates[key].interval) for key in keys]
+        rows.append([t.write(group.name), *cells])
+    table = Table([segments.column, *(metric_label(key, t) for key in keys)], rows)
+    return [Details(t("smooth.by_segment"), [table, Paragraph(t("smooth.by_segment_caption"), "caption")])]

@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 
 from cutline.analysis.cache import cached, cached_property
-from cutline.analysis.checks.calibration import Calibration, calibration_of
+from cutline.analysis.checks.calibration import CALIBRATION_METRICS, Calibration, calibration_estimate, calibration_of
 from cutline.analysis.checks.segments import Segments
+from cutline.analysis.checks.smooth_calibration import smooth_calibration
 from cutline.analysis.objective import Objective
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.advice import Advice
@@ -193,8 +194,8 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         return min(self.ranking.observed)
 
     def interval(self, key: str) -> Interval | None:
-        if key.startswith("calibration_"):
-            return self.calibration.line[key].interval if self.calibration else None
+        if key in CALIBRATION_METRICS:
+            return calibration_estimate(self.ranking, key).interval if self.ranking.has_probabilities else None
         if key in self.measured.intervals:
             return self.measured.intervals[key]
         if key == "fnr":
@@ -325,6 +326,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
             "outlook": self.projection.details(),
             "assurance": vars(self.guarantee) | {"plain_choice": plain_choice.metrics if plain_choice else None},
             "calibration": self.calibration,
+            "smooth_calibration": smooth_calibration(self.ranking) if self.ranking.has_probabilities else None,
             "recalibration": self._recalibration_details(),
             "band": self._band_details(),
         }

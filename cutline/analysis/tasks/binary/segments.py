@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from cutline.analysis.checks.calibration import calibration_estimate
 from cutline.analysis.checks.segments import (
+    SEGMENT_CALIBRATION,
     SMALL_CLASS,
     SMALL_SEGMENT,
     Failure,
@@ -94,6 +96,8 @@ def _segment(group: BinaryAssessment, rates: dict[str, Share], whole: BinaryAsse
     }
     estimates = {key: Estimate(value, as_counted.intervals[key]) for key, value in values.items()}
     estimates["cost_per_row"] = Estimate(deployed.cost_per_row, deployed.intervals["cost_per_row"])
+    if whole.ranking.has_probabilities:
+        estimates |= {key: calibration_estimate(group.ranking, key) for key in SEGMENT_CALIBRATION}
 
     rest = _rates(np.maximum(_cells(whole) - _cells(group), 0), whole, whole.outcomes.heavy_weights)
     in_misses, in_false_alarms = _at_stake(point, whole)
