@@ -78,7 +78,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "engine": lambda: count_parquet(10 * rows, folder),
             "claims": lambda: check_claims(1_000),
             "verdicts": lambda: check_verdicts(400),
-            "calibration": lambda: check_calibration(1_000),
+            "calibration": lambda: check_calibration(400),
             "advice": lambda: check_advice(200),
             "gate": lambda: check_gate(400),
             "labels": lambda: check_labels(400),

@@ -1,6 +1,6 @@
 """How often the smooth calibration curve's band and the interval of O/E hold the truth, on synthetic samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from statistics import NormalDist
 from typing import Any
@@ -12,6 +12,7 @@ from benchmarks.claims import evaluated
 from benchmarks.tables import heading, percent, row
 from cutline.analysis.checks.calibration import calibration_estimate
 from cutline.analysis.checks.smooth_calibration import SmoothCalibration, smooth_calibration
+from cutline.analysis.scores.ranking import Ranking
 from metrics_core.inputs import Floats
 from metrics_core.smooth_calibration import expit
 
@@ -77,6 +78,15 @@ def _true_ratio(population: Population) -> float:
     return float(population.chance(logits).sum() / expit(logits).sum())
 
 
+def _with_sample(ranking: Ranking, frame: pd.DataFrame) -> Ranking:
+    """Another sample of the same design. Reading it as a table would take longer than fitting it."""
+    model = replace(ranking.model, score=frame.score.to_numpy())
+    rows = replace(ranking.rows, data=replace(ranking.rows.data, truth=frame.truth.to_numpy(), models=(model,)))
+    if rows.is_sampled:
+        rows = replace(rows, all_sampling_weights=frame.stands_for.to_numpy())
+    return Ranking(rows, model, None)
+
+
 def coverage(population: Population, rows: int, samples: int) -> tuple[Floats, float]:
     """The band's at five percentiles of the scores, among the samples that get a curve; and that of O/E."""
     random = np.random.default_rng(5)
@@ -85,8 +95,9 @@ def coverage(population: Population, rows: int, samples: int) -> tuple[Floats, f
     chances = population.chance(logits)
     band_holds = []
     interval_holds = []
+    first = evaluated(population.sample(random, rows), **population.options).leading.ranking
     for _ in range(samples):
-        ranking = evaluated(population.sample(random, rows), **population.options).leading.ranking
+        ranking = _with_sample(first, population.sample(random, rows))
         interval_holds.append(
             _true_ratio(population) in calibration_estimate(ranking, "observed_over_expected").interval
         )

@@ -100,7 +100,7 @@ class Spline:
         return spline_basis(x, self.knots) @ self.coefficients
 
     def margins(self, x: Floats) -> Floats:
-        """Half the width of the pointwise 95% Wald band, in logits, by the larger of the model and sandwich variances."""
+        """Half the pointwise 95% Wald band, in logits, by the larger of the model and sandwich variances."""
         influence = self._influence(x)
         return np.asarray(Z_95 * np.sqrt(np.maximum(*self._independent_variances(influence))))
 

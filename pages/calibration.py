@@ -6,9 +6,10 @@ from cutline.text import Translator
 from cutline.ui.controls.cutoffs import risk_fields
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
-from cutline.views.blocks import Block, Details, Field, Line, Paragraph
+from cutline.views.blocks import Block, Button, Details, Field, Line, Paragraph
 from cutline.views.checks.calibration import calibration_view
 from cutline.views.checks.net_benefit import decision_chart, net_benefit_details
+from cutline.views.checks.smooth_calibration import smooth_calibration_view
 
 
 def calibration(workspace: Workspace, t: Translator) -> list[Block]:
@@ -25,10 +26,13 @@ def calibration(workspace: Workspace, t: Translator) -> list[Block]:
 
     binning = workspace.selection("binning", result.calibration.bins, result.calibration.binning)
     binnings = {str(name): t(f"app.binning_{name}") for name in result.calibration.bins}
-    controls = [Field("binning", t("app.binning"), binning, "radio", binnings, action="select")]
+    controls: list[Block] = [Field("binning", t("app.binning"), binning, "radio", binnings, action="select")]
     if result.class_index is None:
         controls.append(recalibrate)
-    return [*calibration_view(result, result.calibration, binning, curve, t, [Line(controls, "inline")]), benefits]
+    if result.model.raw:
+        controls.append(Button(t("smooth.download"), "download", "decisions-in-use.csv"))
+    blocks = calibration_view(result, result.calibration, binning, curve, t, [Line(controls, "inline")])
+    return [*blocks, benefits, *smooth_calibration_view(result, workspace.evaluation, t)]
 
 
 draw(calibration)

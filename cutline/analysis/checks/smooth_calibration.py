@@ -54,7 +54,7 @@ def smooth_calibration(ranking: Ranking) -> SmoothCalibration | Undefined:
 
 
 def _drawn_logits(lowest: float, highest: float) -> Floats:
-    """Points at even steps of the logit and of the probability, so that neither the ends nor the middle look angular."""
+    """Even steps of the logit and of the probability, so that neither the ends nor the middle look angular."""
     even_logits = np.linspace(lowest, highest, _POINTS)
     inner = np.linspace(*expit(even_logits[[0, -1]]), _POINTS)[1:-1]
     with np.errstate(divide="ignore"):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cutline.analysis.checks.calibration import Calibration
+from cutline.analysis.checks.calibration import CALIBRATION_METRICS, Calibration
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Translator, numbers
 from cutline.views.blocks import Block, Cell, Chart, Details, Paragraph, Row, Stat, Stats, Table
@@ -40,6 +40,7 @@ def calibration_view(
     if result.before_recalibration:
         blocks += _before_and_after(result.before_recalibration, result, t)
     blocks.append(Row([_diagram(result, calibration, binning, t), decision_curve]))
+    blocks.append(_thresholds(result, calibration, t))
     blocks.append(Details(t("calibration.bins"), [_bin_table(_shown_bins(result, calibration, binning), result, t)]))
     return blocks
 
@@ -64,12 +65,14 @@ def verdict(result: BinaryResult, calibration: Calibration, t: Translator) -> st
 def _stats(result: BinaryResult, calibration: Calibration, t: Translator) -> Stats:
     metrics = result.measured.metrics | {"calibration_error": calibration.calibration_error}
     intervals = {key: estimate.interval for key, estimate in calibration.line.items()}
-    stats = list(metric_stats(("brier", "calibration_error", *calibration.line), metrics, t, intervals).items)
+    return metric_stats(("brier", "calibration_error", *calibration.line), metrics, t, intervals)
 
+
+def _thresholds(result: BinaryResult, calibration: Calibration, t: Translator) -> Stats:
     cost = t("calibration.costs_per_row", cost=money(result.measured.cost_per_row, result.settings))
     threshold = t("classes.as_predicted") if result.is_as_predicted else threshold_words(result.rule.shown, t)
     in_force = Cell(threshold, cost, t("calibration.in_force_tip"))
-    stats.append(Stat(t("calibration.in_force"), in_force))
+    stats = [Stat(t("calibration.in_force"), in_force)]
     if calibration.implied:
         cost = t("calibration.costs_per_row", cost=money(calibration.implied.cost_per_row, result.settings))
         if result.objective.limits.active:
@@ -90,7 +93,7 @@ def _diagram(result: BinaryResult, calibration: Calibration, binning: Binning, t
 
 
 def _before_and_after(before: BinaryResult, after: BinaryResult, t: Translator) -> list[Block]:
-    keys = ("brier", "log_loss", "calibration_slope", "calibration_in_the_large")
+    keys = ("brier", "log_loss", *CALIBRATION_METRICS)
 
     def row(title: str, result: BinaryResult) -> list[Cell | str]:
         return [title, *(metric_cell(key, result.measured.metrics[key], t, result.interval(key)) for key in keys)]

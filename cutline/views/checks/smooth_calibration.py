@@ -1,14 +1,15 @@
 """Every model's smooth calibration curve on one chart, beside its O/E, slope and intercept."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from cutline.analysis.checks.calibration import CALIBRATION_METRICS, calibration_estimate
 from cutline.analysis.checks.smooth_calibration import SmoothCalibration, score_shares, smooth_calibration
+from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.tasks.binary.result import BinaryResult
+from cutline.intake.predictions import Model
 from cutline.text import Translator
 from cutline.views.blocks import Block, Cell, Chart, Paragraph, Row, Stack, Table, paragraphs
 from cutline.views.cells import metric_cell, metric_label, model_name, reason
@@ -18,9 +19,9 @@ from cutline.views.figures.theme import DASHES
 _HISTOGRAM_BINS = 40
 
 
-def smooth_calibration_view(result: BinaryResult, models: Sequence[BinaryResult], t: Translator) -> list[Block]:
-    """`result` is drawn first, and then those of the other `models` that give probabilities."""
-    rankings = _rankings(result, models, t)
+def smooth_calibration_view(result: BinaryResult, evaluation: Evaluation, t: Translator) -> list[Block]:
+    """`result` is drawn first, and then the other models that give probabilities."""
+    rankings = _rankings(result.ranking, evaluation, t)
     drawn = []
     remarks = []
     for name, ranking in rankings[: len(DASHES)]:
@@ -39,14 +40,19 @@ def smooth_calibration_view(result: BinaryResult, models: Sequence[BinaryResult]
     return [Row([_chart(drawn, t), Stack(beside)])]
 
 
-def _rankings(result: BinaryResult, models: Sequence[BinaryResult], t: Translator) -> list[tuple[str, Ranking]]:
+def _rankings(first: Ranking, evaluation: Evaluation, t: Translator) -> list[tuple[str, Ranking]]:
     """Each with its name. A model that stands alone is set beside itself from before recalibration."""
-    others = [other for other in models if other.model.name != result.model.name and other.ranking.has_probabilities]
-    if not others and result.model.raw:
-        before = replace(result, model=result.model.raw).ranking
-        if before.has_probabilities:
-            return [(t("calibration.after"), result.ranking), (t("calibration.before"), before)]
-    return [(model_name(shown.model, t), shown.ranking) for shown in (result, *others)]
+
+    def with_probabilities(models: Sequence[Model]) -> list[Ranking]:
+        rankings = [Ranking.of(first.rows, model, first.class_index) for model in models]
+        return [ranking for ranking in rankings if ranking.has_probabilities]
+
+    others = with_probabilities([other.model for other in evaluation.models if other.model.name != first.model.name])
+    if not others and first.model.raw:
+        before = with_probabilities([first.model.raw])
+        if before:
+            return [(t("calibration.after"), first), (t("calibration.before"), before[0])]
+    return [(model_name(ranking.model, t), ranking) for ranking in (first, *others)]
 
 
 def _chart(drawn: Sequence[tuple[str, Ranking, SmoothCalibration]], t: Translator) -> Chart:

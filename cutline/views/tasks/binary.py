@@ -17,6 +17,7 @@ from cutline.views.checks.compare import compare_view, curves
 from cutline.views.checks.cutoffs import cutoffs_view
 from cutline.views.checks.net_benefit import decision_chart, net_benefit_details
 from cutline.views.checks.pairs import pairs_view
+from cutline.views.checks.smooth_calibration import smooth_calibration_view
 from cutline.views.figures.curves import cost_by_threshold_figure, scores_figure
 from cutline.views.figures.groups import matrix_figure
 from cutline.views.rules import certainty
@@ -170,6 +171,7 @@ class BinaryPresenter(Presenter[BinaryResult]):
             sections[t("page.calibration")] = [
                 *calibration.calibration_view(result, result.calibration, binning, curve, t),
                 net_benefit_details(result, comparison.results, t),
+                *smooth_calibration_view(result, self.evaluation, t),
             ]
         elif is_asked_for(result.settings):
             curve = decision_chart(comparison.results, t)
