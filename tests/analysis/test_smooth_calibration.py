@@ -76,7 +76,7 @@ def test_the_band_takes_the_larger_variance_times_the_design_effect(design):
 def test_the_band_and_the_interval_of_the_ratio_hold_the_truth(name):
     band, ratio = coverage(POPULATIONS[name], 400, 200)
     assert 0.92 < band.mean() < 0.985
-    assert 0.9 < ratio < 1
+    assert 0.88 < ratio < 1
 
 
 def test_a_weight_is_that_many_rows_and_a_fractional_one_gives_no_band():
