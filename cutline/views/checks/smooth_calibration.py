@@ -32,7 +32,10 @@ def smooth_calibration_view(result: BinaryResult, evaluation: Evaluation, t: Tra
             remarks.append(t("smooth.no_curve", model=name, reason=reason(curve, t)))
     if len(rankings) > len(DASHES):
         remarks.append(t("smooth.first_models", count=len(DASHES)))
-    beside: list[Block] = [_table(rankings, t)] if len(rankings) > 1 else []
+    beside: list[Block] = []
+    # A single model's figures already head the page.
+    if len({ranking.model.name for _, ranking in rankings}) > 1:
+        beside.append(_table(rankings, t))
     beside += paragraphs(t.sentences(*remarks), "caption")
     if not drawn:
         return beside
