@@ -60,11 +60,14 @@ def polarity(key: str) -> int:
 
 
 def usual_positive(keys: Sequence[str]) -> str | None:
-    """Which of two labels is positive by convention: the larger number, or the word that says so."""
+    """Which of two labels is positive by convention: the larger number, or the word or sign that says so."""
     if len(keys) != 2:
         return None
     if all(map(is_whole, keys)):
         return max(keys, key=int)
+    first, second = (vocabulary.SIGNED.fullmatch(key) for key in keys)
+    if first and second and first["name"] == second["name"] and bool(first["plus"]) != bool(second["plus"]):
+        return keys[0] if first["plus"] else keys[1]
     if set(keys) == {"m", "f"} or polarity(keys[0]) == polarity(keys[1]):
         return None
     return max(keys, key=polarity)
@@ -101,6 +104,11 @@ class Labels:
         names = {key: counter.most_common(1)[0][0] for key, counter in name_counts.items()}
         counts = {key: name_counts[key].total() for key in keys}
         return cls(_lookup(spelled_keys, keys)[codes], keys, names, counts)
+
+    @property
+    def are_balanced(self) -> bool:
+        """Whether every label has the same number of rows."""
+        return len(set(self.counts.values())) == 1
 
     def names_outside(self, classes: Sequence[str]) -> tuple[str, ...]:
         """The column's classes that are not among `classes`, as they are written."""

@@ -9,11 +9,13 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-TRUTH = _words("""
-    true truth truths actual actuals observed observation obs ground groundtruth gt gold real reference measured
-    ytrue ytest 真实 实际 实测 观测 真值 金标准
+SURELY_TRUTH = _words("""
+    true truth truths actual actuals observed groundtruth ytrue ytest 真实 实际 实测 观测 真值 金标准
 """)
+# Other things are called this too: `real_estate`, `ground_speed`.
+TRUTH = SURELY_TRUTH | _words("observation obs ground gt gold real reference measured")
 LABEL = _words("label labels target targets y 标签 目标")
+CLASS = _words("label labels class classes category 类别 标签")
 # These name the truth only when the whole name is made of known words: `status`, but not `marital_status`.
 OUTCOME = _words("""
     class classes outcome status response result diagnosis event category churn churned fraud default survived
@@ -26,10 +28,10 @@ SURELY_PREDICTED = _words("""
 """)
 PREDICTED = LOOSELY_PREDICTED | SURELY_PREDICTED
 SURELY_SCORE = _words("""
-    prob probs proba probas probability probabilities logit logits confidence conf distribution posterior likelihood
+    prob probs proba probas probability probabilities logit logits confidence conf posterior likelihood
     propensity yscore yprob phat 概率 分数 置信度 分值
 """)
-SCORE = SURELY_SCORE | _words("score scores margin 评分 得分")
+SCORE = SURELY_SCORE | _words("score scores margin distribution 评分 得分")
 # These name a score only in a name of known words: `p1` and `risk`, but not `p_value` or `risk_group`.
 SHORT_SCORE = _words("p pr s risk rating marker 风险")
 CONFIDENCE = _words("confidence conf 置信度")
@@ -39,6 +41,8 @@ MODEL = _words("""
     adaboost elasticnet arima sarima ets prophet gru rnn transformer stacked stacking blend random naive net
     模型 回归 森林
 """)
+# These tell one model from another, but name none alone.
+VERSION = _words("new old champion challenger candidate current previous prod production 新 旧")
 FILLER = _words("is has of the test val valid validation oof cv value values name t class classes 值 类 的")
 # Made from the predictions, and so never a truth or a prediction.
 DERIVED = _words("""
@@ -56,6 +60,7 @@ MODEL_COLUMN = _words(
 )
 TARGET_COLUMN = _words("target targets variable endpoint property task label 目标 变量")
 WEIGHT = _words("weight weights wt w sample case 权重 样本")
+MASS = _words("weight wt")
 COUNT = _words("count counts n freq frequency 频数 数量 人数 例数")
 
 TIME = _words("time timestamp date datetime day week month year period dt ts at 时间 日期 月份 年份")
@@ -90,6 +95,8 @@ NEGATIVE = _words("""
     0 -1 no n f neg negative - legit legitimate genuine ham benign b normal norm good healthy control alive ok
     absent low <=50k 否 无 假 负 负例 反例 负类 负样本 阴 阴性 正常 良性 健康 好 存活
 """)
+# A name with a sign after it, such as "hpv+" or "er-negative".
+SIGNED = re.compile(r"(?P<name>.+?)[ _(-]*(?:(?P<plus>\+|pos|positive|阳性)|[-−–]|neg|negative|阴性)\)?")
 NEGATION = re.compile(r"(not|non|no)[ _-]|non|非|未|不|无")
 
 MARKERS = (-9999, -999, -100, -99, -9, -1, 99, 255, 999, 9999)

@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.intake import limits, vocabulary
 from cutline.intake.build.checked import CheckedColumns, side_by_side
+from cutline.intake.build.twins import twin_notes
 from cutline.intake.column import Column
 from cutline.intake.labels import in_natural_order, is_whole
 from cutline.intake.predictions import Model, Predictions, column_source
@@ -40,6 +41,8 @@ def build_multiclass(checked: CheckedColumns) -> Predictions:
     names = {key: name for column in (*decisions, truth) for key, name in column.labels.names.items()}
     for key in vocabulary.MAYBE_MISSING.intersection(classes):
         checked.remark("missing_word_is_class", label=names.get(key, key))
+
+    checked.notes += twin_notes(truth, decisions, classes)
 
     scored = [_scored_model(checked, group, classes) for group in groups]
     labels_only = [Model(column.name, predicted=checked.classes(column, classes)) for column in decisions]

@@ -8,7 +8,7 @@ from cutline.intake.column import Column
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.outputs import Outputs, propose_outputs
 from cutline.intake.propose.task import propose_task
-from cutline.intake.propose.truth import propose_truth, without_marker
+from cutline.intake.propose.truth import propose_truth, require_a_truth, without_marker
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, Note, QuestionError, note
 
@@ -50,6 +50,7 @@ class Proposal:
             if lists and error.code != "too_many_labels":
                 raise CutlineError("list_cells", column=lists[0]) from None
             raise
+        self._point_out_weight()
 
     def _spell_as_in_table(self) -> None:
         def spelled(names: Sequence[str]) -> tuple[str, ...]:
@@ -80,21 +81,34 @@ class Proposal:
         return self.table.column(name).name if name else name
 
     def _guess_weight(self) -> None:
-        """A table of counts is weighted by them. Other likely weights are only pointed out: they may be a feature."""
-        column = next((column for column in self.free if column.named == "weight"), None)
-        if column is None or self.roles.weight is not None:
+        """A table of counts is weighted by them."""
+        if self.roles.weight is not None or len(self.table.columns) != 3:
             return
-        if len(self.table.columns) == 3 and column.words <= vocabulary.COUNT and not column.is_continuous:
+        column = next((column for column in self.free if column.named == "weight"), None)
+        if column and column.words <= vocabulary.COUNT and not column.is_continuous:
             self.roles = replace(self.roles, weight=column.name)
             self.notes.append(note("weight_guessed", column=column.name))
-        else:
-            self.notes.append(note("weight_unused", column=column.name))
+
+    def _point_out_weight(self) -> None:
+        """Other likely weights only get a note. Among features, a `Weight` that is always above 1 is one of them."""
+        if self.roles.weight is not None:
+            return
+        has_features = any(column.named == "unknown" for column in self.free)
+        for column in self.free:
+            if column.named != "weight":
+                continue
+            is_a_mass = has_features and column.words <= vocabulary.MASS and not (column.numbers <= 1).any()
+            if not is_a_mass:
+                self.notes.append(note("weight_unused", column=column.name))
+                return
 
     def _guess_truth(self) -> None:
         roles = self.roles
         given = self.columns([*roles.score, *roles.predicted])
         if not roles.truth:
             truths, reason, notes = propose_truth(self.free, given, self.table.truth_columns)
+            if not given and not self.table.truth_columns:
+                require_a_truth(truths[0], self.free)
             roles = replace(roles, truth=tuple(column.name for column in truths))
             self.roles = roles
             self.reasons |= dict.fromkeys(roles.truth, reason)

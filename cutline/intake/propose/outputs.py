@@ -8,7 +8,8 @@ from cutline.intake.column import OUTPUTS, Column
 from cutline.intake.fit import fit, ranks_alike
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.confidence import explains_decisions, is_confidence_in
-from cutline.intake.propose.cuts import unusual_cuts
+from cutline.intake.propose.cuts import USUAL_THRESHOLD, unusual_cuts
+from cutline.intake.propose.features import feature_reasons, may_be_a_feature
 from cutline.intake.propose.label_columns import paired_outputs
 from cutline.intake.propose.reasons import Fits, Reasons, column_reasons
 from cutline.text import Phrase
@@ -24,6 +25,8 @@ _WORTH_A_NOTE = (
     "not_chosen",
     "named_otherwise",
     "copy",
+    "chance",
+    "among_features",
 )
 # The reasons that give way when no column is surely a score.
 _DOUBTFUL = ("off_scale", "weak", "unrelated", "named_otherwise", "copy")
@@ -79,9 +82,16 @@ def _decision_reasons(scores: Sequence[Column], fits: Fits, reasons: Reasons) ->
     decisions = {}
     for column in fits:
         if fits[column].kind == "labels" and reasons[column] in ("name", "values", "not_chosen"):
-            is_explained = any(explains_decisions(score, column) for score in scores[: 2 * limits.MODELS])
+            is_explained = any(_gives(score, column) for score in scores[: 2 * limits.MODELS])
             decisions[column] = "decisions_of" if is_explained else "unexplained"
     return decisions
+
+
+def _gives(score: Column, decisions: Column) -> bool:
+    """Decisions that are all the same show no threshold, so only the usual one can give them."""
+    if len(decisions.labels.classes()) == 1 and not is_confidence_in(score, decisions):
+        return not ((score.numbers < USUAL_THRESHOLD).any() and (score.numbers > USUAL_THRESHOLD).any())
+    return explains_decisions(score, decisions)
 
 
 def _choose_outputs(
@@ -91,6 +101,10 @@ def _choose_outputs(
     outputs = [column for column in fits if reasons[column] in ("name", "values", "class", "given")]
     if any(reasons[column] == "name" and column.named != "model" for column in outputs):
         outputs.sort(key=lambda column: reasons[column] == "values")  # a feature may be among these, and must not lead
+    reasons |= feature_reasons(outputs, fits, reasons)
+    outputs = [column for column in outputs if reasons[column] not in _WORTH_A_NOTE]
+    doubtful = {column for column in outputs if reasons[column] == "name" and may_be_a_feature(column, outputs, fits)}
+    outputs.sort(key=lambda column: column in doubtful)
     is_binary = roles.task == "binary" or (truth.is_two_valued and roles.task != "regression")
     if is_binary:
         predicted = [column for column in outputs if reasons[column] != "class" and fits[column].kind == "labels"]
@@ -185,6 +199,7 @@ def _left_out_notes(truth: Column, fits: Fits, reasons: Reasons, used: list[Colu
         Phrase("why.item", {"column": column.name, "why": Phrase(f"why.{reasons[column]}")}) for column in left_out
     )
     is_one_better = any(
-        fits[column].correlation > max(correlations) and reasons[column] == "weak" for column in left_out
+        fits[column].correlation > max(correlations) and reasons[column] in ("weak", "among_features", "unexplained")
+        for column in left_out
     )
     return [Note("columns_not_used", {"columns": items}, is_one_better)]

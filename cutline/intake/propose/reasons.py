@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cutline.intake import vocabulary
 from cutline.intake.column import OUTPUTS, Column, named
-from cutline.intake.fit import Fit, fit, is_same_information
+from cutline.intake.fit import ENOUGH_TO_RELATE, Fit, fit, is_same_information
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.class_columns import are_numbered, distributions, named_classes, sum_to_one
 
@@ -18,9 +18,11 @@ def column_reasons(truth: Column, fits: Fits, roles: Roles, given: Sequence[Colu
     if truth.is_discrete and roles.task != "regression":
         reasons = dict.fromkeys(_class_scores(truth, fits), "class")
     targets = {column.subject: column for column in fits if column.subject and column.named not in OUTPUTS}
+    has_namesake = any(column.named in OUTPUTS and column.subject == truth.subject != "" for column in fits)
     for column, column_fit in fits.items():
-        other_targets = _better_predicted(column, column_fit, targets)
-        if other_targets:
+        other_targets = _other_targets(column, column_fit, truth, targets)
+        is_stranger = has_namesake and column not in reasons and _predicts_something_else(column, column_fit, truth)
+        if other_targets or is_stranger:
             reasons[column] = "other_target"
             if column.named in OUTPUTS:
                 reasons |= dict.fromkeys(other_targets, "other_truth")
@@ -35,11 +37,30 @@ def column_reasons(truth: Column, fits: Fits, roles: Roles, given: Sequence[Colu
     return reasons | dict.fromkeys(_outputs_by_values(truth, fits, reasons, given), "values")
 
 
-def _better_predicted(column: Column, truth_fit: Fit, targets: dict[str, Column]) -> list[Column]:
-    """The targets that the column is named for, and predicts better than it does the truth."""
+def _other_targets(column: Column, truth_fit: Fit, truth: Column, targets: dict[str, Column]) -> list[Column]:
+    """The other truth that an output is named for; or any namesakes that the column predicts better than the truth."""
+    target = targets.get(column.subject)
+    if target and _is_output_for(column, target, truth) and truth_fit.skill <= max(fit(column, target).skill, 0):
+        return [target]
     subjects = (column.subject, *frozenset(vocabulary.words(column.subject)))
     namesakes = [targets[subject] for subject in subjects if subject in targets and targets[subject] is not column]
     return [target for target in namesakes if fit(column, target).skill > max(truth_fit.skill, 0)]
+
+
+def _is_output_for(column: Column, namesake: Column, truth: Column) -> bool:
+    """Whether the names pair an output with a second truth, as `pred_direction` with `actual_direction`."""
+    is_pair = column.named in OUTPUTS and namesake.named == "truth"
+    return is_pair and column.subject != truth.subject and not is_same_information(namesake, truth)
+
+
+def _predicts_something_else(column: Column, column_fit: Fit, truth: Column) -> bool:
+    """For `pred_volume` beside `pred_price`: whether its name has another subject, and its values do not fit either."""
+    words = frozenset(vocabulary.words(column.subject)) - vocabulary.FILLER
+    names_a_model = bool(words & (vocabulary.MODEL | vocabulary.VERSION)) or all(len(word) <= 3 for word in words)
+    if column.named != "predicted" or names_a_model or words & truth.words:
+        return False
+    is_off_scale = column_fit.kind == "numbers" and not truth.is_two_valued
+    return is_off_scale or (column_fit.rows >= ENOUGH_TO_RELATE and not column_fit.is_related)
 
 
 def _outputs_by_values(truth: Column, fits: Fits, reasons: Reasons, given: Sequence[Column]) -> list[Column]:
@@ -85,7 +106,8 @@ def _could_be_output(column: Column, column_fit: Fit) -> bool:
     if column_fit.skill > 0 or column_fit.is_related:
         return True
     # Any yes/no feature shares the labels of a binary truth, and any fold number those of numbered classes.
-    return column.named not in ("id", "context") and not column.is_two_valued
+    may_be_a_model = column.named not in ("id", "context") or bool(column.words & vocabulary.MODEL)
+    return may_be_a_model and not column.is_two_valued
 
 
 def _is_surely_an_output(column: Column, truth: Column) -> bool:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from cutline.intake import limits, vocabulary
 from cutline.intake.column import Column
-from cutline.intake.labels import label_key
 from cutline.intake.propose import Proposal
+from cutline.intake.propose.targets import one_target, targets_column
 from cutline.intake.read.tidy import distinct_names
 from cutline.text.messages import CutlineError, QuestionError, note
 from metrics_core.inputs import Ints
@@ -23,9 +23,9 @@ def unstacked(proposal: Proposal, segments: str | None) -> Proposal:
     roles = proposal.roles
     groupings = [column for column in proposal.free if column.name != segments and _groups_rows(column)]
     if roles.target != "":
-        targets = next((column for column in groupings if _holds_targets(column, proposal.truths[0])), None)
+        targets = targets_column(proposal, groupings)
         if targets is not None:
-            proposal = _one_target(proposal, targets)
+            proposal = one_target(proposal, targets)
             groupings = [proposal.table.columns[column.name] for column in groupings if column is not targets]
 
     model_column = proposal.table.file_column or roles.model_column
@@ -51,7 +51,7 @@ def _unstacked_by_guess(proposal: Proposal, groupings: Sequence[Column]) -> Prop
             may_be_stacked = has_few_groups
         else:
             may_be_stacked = (
-                has_few_groups and _has_equal_groups(column) and _case_numbers(proposal, column) is not None
+                has_few_groups and column.labels.are_balanced and _case_numbers(proposal, column) is not None
             )
         if may_be_stacked:
             proposal.notes.append(note("maybe_stacked", column=column.name))
@@ -64,10 +64,6 @@ def _groups_rows(column: Column) -> bool:
     return column.is_discrete and 1 < len(column.labels.keys) <= len(column.cells) / 2
 
 
-def _has_equal_groups(column: Column) -> bool:
-    return len(set(column.labels.counts.values())) == 1
-
-
 def _holds_models(column: Column) -> bool:
     """Whether the column's name says so, or most of its values are names of models."""
     if column.is_plain_group and column.words & vocabulary.MODEL_COLUMN:
@@ -75,32 +71,6 @@ def _holds_models(column: Column) -> bool:
     keys = column.labels.keys[: limits.MODELS]
     model_names = [key for key in keys if not vocabulary.MODEL.isdisjoint(vocabulary.words(key))]
     return len(model_names) > len(keys) / 2
-
-
-def _holds_targets(column: Column, truth: Column) -> bool:
-    """Whether the column is named for targets, and is not the truth itself in other words."""
-    if not (column.is_plain_group and column.words & vocabulary.TARGET_COLUMN) or column.is_numeric:
-        return False
-    pairs = set(zip(column.sample.labels.codes, truth.sample.cells, strict=True))
-    if len(pairs) <= 1.5 * len(column.labels.keys):
-        return False
-    return not (truth.is_discrete and column.share_labelled(truth.labels.keys) > 0)
-
-
-def _one_target(proposal: Proposal, targets: Column) -> Proposal:
-    """The proposal for the rows of the wanted target alone."""
-    wanted = proposal.roles.target
-    proposal.reasons[targets.name] = "targets"
-    if wanted is None or label_key(wanted) not in targets.labels.keys:
-        names = [targets.labels.names[key] for key in targets.labels.keys]
-        raise QuestionError("which_target", "target", names, column=targets.name)
-    rows = targets.labels.indices_in([label_key(wanted)]) == 0
-    return replace(
-        proposal,
-        table=replace(proposal.table, frame=proposal.table.frame[rows]),
-        truths=[replace(truth, cells=truth.cells[rows]) for truth in proposal.truths],
-        notes=[*proposal.notes, note("one_target", column=targets.name, target=wanted)],
-    )
 
 
 def _case_numbers(proposal: Proposal, models: Column) -> Ints | None:
@@ -139,7 +109,7 @@ def _candidate_keys(proposal: Proposal, models: Column, truth: Ints) -> Iterator
         for key in combinations(ids_first[:_MOST_KEYS], size):
             is_sure = bool(table.file_column) and all(column in ids for column in key)
             yield _group_numbers(key), is_sure
-    if truth.min() >= 0 and truth.max() > 0 and _has_equal_groups(models):
+    if truth.min() >= 0 and truth.max() > 0 and models.labels.are_balanced:
         # Without an id, the same truths in the same order show that the rows are the same cases.
         yield np.asarray(pd.Series(truth).groupby(models.labels.codes).cumcount(), np.intp), False
 

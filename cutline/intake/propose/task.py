@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cutline.intake import vocabulary
 from cutline.intake.column import Column
 from cutline.intake.fit import FEW_CLASSES
 from cutline.intake.labels import is_whole
@@ -32,7 +33,8 @@ def propose_task(truths: Sequence[Column], outputs: Outputs, positive: str | Non
         _require_same_numbering(truth, decisions[0])
         if not _are_class_numbers(truth, decisions[0]):
             return "regression"
-        notes.append(note("read_as_classes", column=truth.name))
+        if truth.words.isdisjoint(vocabulary.CLASS):
+            notes.append(note("read_as_classes", column=truth.name))
         return "multiclass"
     # A probability against a truth with a stray third value is not a regression.
     if positive or all(column.is_probability for column in outputs.scores + outputs.predicted):
@@ -89,5 +91,5 @@ def _are_class_numbers(truth: Column, predicted: Column) -> bool:
     """Class numbers are few, or often hit exactly; amounts are neither."""
     keys = truth.labels.classes()
     hit_rate = np.mean(truth.sample.numbers == predicted.sample.numbers)
-    is_named = not {"label", "labels", "class", "类别", "标签"}.isdisjoint(truth.words | predicted.words)
+    is_named = not vocabulary.CLASS.isdisjoint(truth.words | predicted.words)
     return predicted.share_labelled(keys) >= 0.7 and bool(len(keys) <= FEW_CLASSES or hit_rate >= 0.3 or is_named)

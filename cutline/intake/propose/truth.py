@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cutline.intake import vocabulary
 from cutline.intake.column import OUTPUTS, TRUTHS, Column
 from cutline.intake.fit import ENOUGH_TO_RELATE, fit, is_same_information
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.class_columns import are_numbered, distributions, named_classes
 from cutline.text.messages import CutlineError, Note, QuestionError, note
+
+_MOST_IDS = 2
 
 
 def propose_truth(
@@ -35,11 +38,30 @@ def propose_truth(
     paired = [column for column in paired if _could_predict([output_for[column.subject]], column)]
     if named:
         paired = [column for column in paired if fit(output_for[column.subject], column).skill > 0]
-        return [_unrivalled(named + paired, candidates, outputs)], "name", []
+        truth = _unrivalled(named + paired, candidates, outputs)
+        is_sure = truth in paired or _is_surely_the_truth(truth, outputs)
+        return [truth], "name", [] if is_sure else [note("truth_guessed", column=truth.name)]
     if paired:
         return [_unrivalled(paired, candidates, outputs)], "paired", []
     truth = _by_values(candidates, outputs, free)
     return [truth], "values", [note("truth_guessed", column=truth.name)]
+
+
+def require_a_truth(truth: Column, free: Sequence[Column]) -> None:
+    """Fractions with nothing beside them but ids are a submission's scores, whatever they are called."""
+    others = [column for column in free if column is not truth and column.is_numeric and column.named != "id"]
+    if truth.is_score_like:
+        others = [column for column in others if column.is_continuous or column.named in OUTPUTS]
+    if truth.is_continuous and truth.named != "truth" and not others and len(free) - 1 <= _MOST_IDS:
+        raise CutlineError("no_truth", columns=tuple(column.name for column in free))
+
+
+def _is_surely_the_truth(column: Column, outputs: Sequence[Column]) -> bool:
+    """`true_species` and `gold_label` are; `real_price` and `target_group` only if a named output predicts them."""
+    if column.is_plain or column.words & vocabulary.SURELY_TRUTH:
+        return True
+    is_named_twice = bool(column.words & vocabulary.TRUTH and column.words & vocabulary.LABEL)
+    return is_named_twice or any(_predicts(output, column) for output in outputs[:20])
 
 
 def _likely_outputs(columns: Sequence[Column]) -> list[Column]:
