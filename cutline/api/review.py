@@ -21,6 +21,7 @@ from cutline.outputs.document import document
 from cutline.outputs.notebook.cell import Cell
 from cutline.outputs.report.charts import charts_of, plotly_figure
 from cutline.outputs.report.document import report_html
+from cutline.outputs.tables import table_frame
 from cutline.outputs.terminal import short_text
 from cutline.text import LANGUAGES, Language, Translator
 from cutline.text.messages import CutlineError
@@ -122,6 +123,10 @@ class Review:
     def labels_needed(self, half_width: float) -> LabelsNeeded:
         """About how many more labels would narrow the main interval to this. For binary data it is recall's."""
         return labels_needed(self._evaluation.leading, half_width)
+
+    def table(self, name: str, *, split_intervals: bool = False, lang: Language | None = None) -> pd.DataFrame:
+        """A table for a paper, as text. With `split_intervals`, each interval's limits get columns of their own."""
+        return table_frame(self._evaluation, name, split_intervals, self._translator(lang))
 
     def figure(self, name: str, *, lang: Language | None = None) -> "Figure":
         """One of `figure_names` as a Plotly figure."""

@@ -47,6 +47,18 @@ def metrics_frame(evaluation: Evaluation) -> pd.DataFrame:
     return pd.DataFrame([{"model": result.model.name, **result.measured.metrics} for result in evaluation.models])
 
 
+def metrics_with_intervals(evaluation: Evaluation) -> pd.DataFrame:
+    """The `metrics_frame`, then the ends of each other interval, named like `auc_ci_low` and `auc_ci_high`."""
+    records = []
+    for result in evaluation.models:
+        record = {"model": result.model.name, **result.measured.metrics}
+        for key, interval in result.measured.intervals.items():
+            record.setdefault(f"{key}_ci_low", interval.low)
+            record.setdefault(f"{key}_ci_high", interval.high)
+        records.append(record)
+    return pd.DataFrame(records)
+
+
 def threshold_frame(result: BinaryAssessment) -> pd.DataFrame:
     """Counts are the file's own; the rest is at the deployment prevalence."""
     points = result.ranking.curve.points(THRESHOLD_ROWS)

@@ -7,12 +7,20 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cutline.text import Translator
-from cutline.views.blocks import Block, as_cell
+from cutline.views.blocks import Block, Cell, as_cell
+from cutline.views.figures.paper import paper_words
+from cutline.views.sheets import sheets_of
+
+_LONGEST_WORD = 24
 
 
 def _slider_position(text: str) -> float:
     """Where a value stands on a slider that runs over powers of ten. Zero stands at the far left."""
     return round(math.log10(max(float(text), 1e-9)), 2)
+
+
+def _has_long_word(cell: Cell) -> bool:
+    return any(len(word) > _LONGEST_WORD for word in f"{cell.text} {cell.detail}".split(" "))
 
 
 _TEMPLATES = Environment(
@@ -23,6 +31,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {"as_cell": as_cell, "kind": lambda block: type(block).__name__}
+_TEMPLATES.filters |= {"has_long_word": _has_long_word, "paper_words": paper_words, "sheets": sheets_of}
 _TEMPLATES.filters["log10"] = _slider_position
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
 

@@ -8,6 +8,7 @@ from cutline.outputs.report.sections import findings
 from cutline.text import Translator
 from cutline.text.messages import CutlineError
 from cutline.views.blocks import Chart, charts_among
+from cutline.views.figures.paper import in_paper_words
 from cutline.views.tasks import presenter_for
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ def plotly_figure(evaluation: Evaluation, name: str, t: Translator) -> "Figure":
     for chart in charts_of(evaluation, t.under(evaluation.settings)):
         if chart.name == name:
             font = {"family": _FONT, "size": 14, "color": _INK}
-            return Figure(chart.figure).update_layout(template="simple_white", width=560, height=520, font=font)
+            return Figure(in_paper_words(chart.figure, t)).update_layout(
+                template="simple_white", width=560, height=520, font=font
+            )
         known_names.append(chart.name)
     raise CutlineError("unknown_figure", name=name, names=", ".join(dict.fromkeys(known_names)))

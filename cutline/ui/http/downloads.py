@@ -26,7 +26,7 @@ def _settings(workspace: Workspace, _t: Translator) -> str:
 
 
 def _metrics_csv(workspace: Workspace, _t: Translator) -> bytes:
-    return exports.csv_bytes(exports.metrics_frame(workspace.evaluation))
+    return exports.csv_bytes(exports.metrics_with_intervals(workspace.evaluation))
 
 
 def _metrics_json(workspace: Workspace, t: Translator) -> str:

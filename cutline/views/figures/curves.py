@@ -1,6 +1,6 @@
 """ROC, P-R and cost curves, for one model or several."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -50,7 +50,8 @@ def chance_line() -> Trace:
 
 
 def faint_roc(points: Points) -> Trace:
-    return line(points.fpr, points.tpr, hoverinfo="skip") | {"line": {"color": translucent(ACCENT, 0.3), "width": 1}}
+    style = {"color": translucent(ACCENT, 0.3), "width": 1}
+    return line(points.fpr, points.tpr, hoverinfo="skip", meta={"isAid": True}) | {"line": style}
 
 
 def roc_figure(
@@ -64,9 +65,10 @@ def roc_figure(
     lines = [
         line(points.fpr, points.tpr, name, **series_style(index)) for index, (name, points) in enumerate(curves.items())
     ]
-    for trace, detail in zip(lines, details, strict=False):
+    for trace, name, detail in zip(lines, curves, details, strict=False):
         trace["name"] += f": {literal(detail)}"
-    return figure([*_bands(bands), chance_line(), *map(faint_roc, faint), *lines], *roc_axes(t), square=True)
+        trace["meta"] = {"series": literal(f"{name}: {detail}")}
+    return figure([*_bands(bands, curves), chance_line(), *map(faint_roc, faint), *lines], *roc_axes(t), square=True)
 
 
 def precision_recall_figure(curves: Mapping[str, Points], t: Translator, chance: float | None = None) -> Figure:
@@ -98,7 +100,7 @@ def cost_figure(curves: Mapping[str, CostCurve], now: float, t: Translator, band
     guides = [guide([0, 0.5, 1], [0, 0.5, 0])]
     if not np.isnan(now):
         guides.append(guide([now, now], [0, top], t("chart.your_costs"), "dash"))
-    return figure([*_bands(bands), *guides, *lines], *cost_axes(t, top))
+    return figure([*_bands(bands, curves), *guides, *lines], *cost_axes(t, top))
 
 
 def cost_by_share_figure(
@@ -176,12 +178,12 @@ def rings(points: Sequence[tuple[float, float]], name: str) -> Trace:
     }
 
 
-def _bands(bands: Sequence[Band]) -> list[Trace]:
+def _bands(bands: Sequence[Band], names: Iterable[str]) -> list[Trace]:
     """Each confidence band as a filled outline, in its curve's colour."""
     traces = []
-    for index, band in enumerate(bands):
+    for index, (band, name) in enumerate(zip(bands, names, strict=False)):
         x = np.append(band.x, band.x[::-1])
         y = np.append(band.high, band.low[::-1])
         style = {"fillcolor": translucent(series_style(index)["color"], 0.16), "line": {"width": 0, "color": MUTED}}
-        traces.append(line(x, y, fill="toself", hoverinfo="skip") | style)
+        traces.append(line(x, y, fill="toself", hoverinfo="skip", meta={"series": literal(name)}) | style)
     return traces

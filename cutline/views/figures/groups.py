@@ -151,7 +151,7 @@ def _heatmap(shown: Floats, is_drawn: Bools, color: str, hover_text: Callable[[i
     gap = 2 if len(shown) <= _NAMES_UP_TO else 0
     return {
         "type": "heatmap",
-        "z": [values(row, 4) for row in np.where(is_drawn, shown, np.nan)],
+        "z": [values(row, 12) for row in np.where(is_drawn, shown, np.nan)],
         "text": texts.tolist(),
         "zmin": 0,
         "zmax": largest if largest > 0 else 1,

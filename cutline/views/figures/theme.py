@@ -60,6 +60,14 @@ def series_style(index: int) -> dict[str, Any]:
     return {"color": SERIES[index % len(SERIES)], "dash": DASHES[index % len(DASHES)]}
 
 
+def _named(name: str) -> Trace:
+    """A name that the legend cuts short stays whole in `meta`, which `charts/chart_data.js` reads for the CSV."""
+    trace: Trace = {"name": short(name), "showlegend": bool(name)}
+    if trace["name"] != literal(name):
+        trace["meta"] = {"series": literal(name)}
+    return trace
+
+
 def line(
     x: ArrayLike,
     y: ArrayLike,
@@ -71,20 +79,22 @@ def line(
     **extra: Any,
 ) -> Trace:
     style = {"color": color, "dash": dash, "width": 2.2, "shape": shape}
-    named = {"name": short(name), "showlegend": bool(name)}
-    return {"type": "scatter", "mode": "lines", "x": values(x), "y": values(y), "line": style, **named, **extra}
+    return {"type": "scatter", "mode": "lines", "x": values(x), "y": values(y), "line": style, **_named(name), **extra}
 
 
 def guide(x: ArrayLike, y: ArrayLike, name: str = "", dash: str = "dot") -> Trace:
-    """A line to compare with, such as chance."""
-    style = {"color": MUTED, "dash": dash, "width": 1.4}
-    return line(x, y, name, hoverinfo="skip") | {"x": values(x, None), "y": values(y, None), "line": style}
+    """A line to compare with, such as chance. It is thin, to differ in grey. The CSV holds it only if it is named."""
+    style = {"color": MUTED, "dash": dash, "width": 1.1}
+    trace = line(x, y, name, hoverinfo="skip") | {"x": values(x, None), "y": values(y, None), "line": style}
+    if not name:
+        trace["meta"] = {"isAid": True}
+    return trace
 
 
 def dots(x: ArrayLike, y: ArrayLike, name: str = "", **marker: Any) -> Trace:
-    named = {"name": short(name), "showlegend": bool(name)}
     style = {"color": ACCENT, "size": 9, **marker}
-    return {"type": "scatter", "mode": "markers", "x": values(x, None), "y": values(y, None), "marker": style, **named}
+    places = {"x": values(x, None), "y": values(y, None)}
+    return {"type": "scatter", "mode": "markers", **places, "marker": style, **_named(name)}
 
 
 def error_bars(

@@ -1,7 +1,10 @@
 // A Plotly figure in a `.cl-chart` element: drawn when it has room, in the page's colours, with downloads.
 
-import { asCsv } from "./chart_data.js";
+import { saveFile, saveText } from "../shared/save.js";
+import { asCsv } from "../shared/spreadsheet.js";
+import { chartRows } from "./chart_data.js";
 import { gatherDownloads } from "./download_menu.js";
+import { withResolution } from "./png.js";
 
 /** @typedef {{data: Record<string, any>[], layout: Record<string, any>}} Figure */
 /** @typedef {{ink: string, font: string, size: number}} Look */
@@ -13,9 +16,10 @@ const PAPER_LOOK = {
   font: 'Helvetica, Arial, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif',
   size: 11,
 };
-// One column of a journal, 89 mm, in CSS pixels; and from those to 600 dots an inch.
+// One column of a journal, 89 mm, in CSS pixels.
 const COLUMN_WIDTH = 336;
-const PNG_SCALE = 600 / 96;
+const PIXELS_PER_INCH = 96;
+const PNG_DOTS_PER_INCH = 600;
 
 /** @param {string} color As `rgb(...)`. @param {number} opacity @returns {string} */
 export function faded(color, opacity) {
@@ -38,6 +42,8 @@ export class Chart {
     this.plotly = plotly;
     this.figure = figure;
     this.title = element.querySelector(".cl-chart-title").textContent;
+    /** @type {Map<string, string>} What a download says in place of the app's own phrases. */
+    this.paperWords = new Map(Object.entries(JSON.parse(element.dataset.paperWords ?? "{}")));
     /** @type {HTMLElement} */
     this.frame = element.querySelector(".cl-plot");
     /** @type {HTMLElement & {layout?: Record<string, any>}} Plotly keeps what it drew on the element. */
@@ -101,10 +107,16 @@ export class Chart {
     if (isList) height = this.frame.clientHeight;
     if (isSquare) height = COLUMN_WIDTH - 16;
     const { data, layout } = this.whole(this.layout(PAPER_LOOK, COLUMN_WIDTH, height));
-    for (const trace of data) trace.showlegend ??= false;
+    for (const trace of data) {
+      trace.showlegend ??= false;
+      trace.name = this.paperWords.get(trace.name) ?? trace.name;
+    }
+    for (const [name, { title }] of Object.entries(layout)) {
+      if (/^[xy]axis/.test(name)) title.text = this.paperWords.get(title.text) ?? title.text;
+    }
     // One line for each name, above the plot.
     const room = 19 * data.filter((trace) => trace.showlegend).length;
-    const legend = { x: 0, y: 1.01, yanchor: "bottom" };
+    const legend = { x: 0, y: 1.01, yanchor: "bottom", itemwidth: 36 };
     const margin = { ...layout.margin, t: layout.margin.t + room };
     return {
       data,
@@ -112,17 +124,20 @@ export class Chart {
     };
   }
 
+  /** What the CSV holds. @returns {import("./chart_data.js").Rows} */
+  rows() {
+    return chartRows(this.forPaper(), literal(this.title));
+  }
+
   /** @param {string} format "svg", "png" or "csv" */
   async save(format) {
+    const name = `${this.title}.${format}`;
+    if (format === "csv") return saveText(name, "text/csv", asCsv(this.rows()));
     const figure = this.forPaper();
     const { width, height } = figure.layout;
-    const scale = format === "png" ? PNG_SCALE : 1;
-    const link = Object.assign(document.createElement("a"), { download: `${this.title}.${format}` });
-    link.href =
-      format === "csv"
-        ? `data:text/csv;charset=utf-8,${encodeURIComponent(asCsv(figure))}`
-        : await this.plotly.toImage({ ...figure, config: CONFIG }, { format, width, height, scale });
-    link.click();
+    const scale = format === "png" ? PNG_DOTS_PER_INCH / PIXELS_PER_INCH : 1;
+    const image = await this.plotly.toImage({ ...figure, config: CONFIG }, { format, width, height, scale });
+    saveFile(name, format === "png" ? withResolution(image, PNG_DOTS_PER_INCH) : image);
   }
 
   destroy() {

@@ -18,6 +18,8 @@ import { Chart, faded, literal } from "./chart.js";
  * @property {string} [text]
  * @property {boolean} [clears] Whether the text rubs out the lines under it.
  * @property {number[]} [anchor] Which way the text leans from its point: -1, 0 or 1 across and up.
+ * @property {string} [name] Its series in the CSV; by default the chart's title.
+ * @property {boolean} [isAid] Whether it only guides the eye, and stays out of the CSV.
  */
 
 const DASHES = { dot: [2, 4], dash: [7, 5] };
@@ -48,6 +50,12 @@ export class LiveChart extends Chart {
     this.marks = [];
     /** @type {number[] | undefined} Set when the y axis moves too; its ticks are then drawn here. */
     this.yRange = undefined;
+    /** @type {(() => import("./chart_data.js").Rows) | undefined} Set where the marks do not stand at their values. */
+    this.ownRows = undefined;
+  }
+
+  rows() {
+    return this.ownRows ? this.ownRows() : super.rows();
   }
 
   config() {
@@ -250,7 +258,8 @@ function paintDots(context, mark, toX, toY) {
 /** The same mark for Plotly, so that a download or a print is all vectors. @param {Mark} mark @param {string} ink */
 function asTrace(mark, ink) {
   const color = !mark.color || mark.color === "ink" ? ink : mark.color;
-  const trace = { type: "scatter", x: Array.from(mark.x), y: Array.from(mark.y), opacity: mark.opacity ?? 1 };
+  const meta = { series: literal(mark.name ?? ""), isAid: mark.isAid, isOutline: true };
+  const trace = { type: "scatter", x: Array.from(mark.x), y: Array.from(mark.y), opacity: mark.opacity ?? 1, meta };
   if (mark.kind === "area") return { ...trace, mode: "none", fill: "toself", fillcolor: color };
   if (mark.kind === "line") return { ...trace, mode: "lines", line: { color, width: mark.size ?? 2, dash: mark.dash } };
   if (mark.kind === "dots") {

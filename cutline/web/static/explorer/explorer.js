@@ -93,6 +93,8 @@ export class Panel {
       const name = element.dataset.chart;
       this.charts[name] = new LiveChart(this.plotly, element, this.data.figures[name]);
       if (!this.data.hasScores) continue;
+      const { rows } = VIEWS[name];
+      if (rows) this.charts[name].ownRows = () => rows(this.model(), this.data);
       this.charts[name].onDrag(
         (x, y) => this.drag(VIEWS[name].pick(this.model(), x, y)),
         () => {

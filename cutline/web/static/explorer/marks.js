@@ -6,10 +6,23 @@ import { nearest } from "./model.js";
 /** @typedef {import("../charts/live_chart.js").Mark} Mark */
 /** @typedef {import("./model.js").Model} Model */
 /** @typedef {{marks: Mark[], yRange?: number[]}} Scene */
-/** @typedef {{draw: (model: Model, data: any) => Scene, pick: (model: Model, x: number, y: number) => number}} View */
+/**
+ * @typedef {object} View
+ * @property {(model: Model, data: any) => Scene} draw
+ * @property {(model: Model, x: number, y: number) => number} pick
+ * @property {(model: Model, data: any) => import("../charts/chart_data.js").Rows} [rows] For the CSV of a chart whose
+ * marks stand at places on the score axis, and not at scores.
+ */
 
-/** @param {number} x @param {number} y @returns {Mark} */
-const ring = (x, y) => ({ kind: "dots", x: [x], y: [y], symbol: "ring", size: 15 });
+/** @param {number} x @param {number} y @param {any} data @returns {Mark} */
+const ring = (x, y, data) => ({
+  kind: "dots",
+  x: [x],
+  y: [y],
+  symbol: "ring",
+  size: 15,
+  name: data.text.at_the_threshold,
+});
 /** @param {number} x @param {number} y @param {any} data @returns {Mark} */
 const diamond = (x, y, data) => ({
   kind: "dots",
@@ -18,14 +31,15 @@ const diamond = (x, y, data) => ({
   symbol: "diamond",
   size: 9,
   color: data.colors.second,
+  name: data.text.cheapest,
 });
 /** @param {number[]} x @param {number[]} y @param {Partial<Mark>} [style] @returns {Mark} */
-const guide = (x, y, style) => ({ kind: "line", x, y, size: 1.3, dash: "dot", opacity: 0.55, ...style });
+const guide = (x, y, style) => ({ kind: "line", x, y, size: 1.3, dash: "dot", opacity: 0.55, isAid: true, ...style });
 /** @param {number} x @param {number} y @param {string} text @param {number[]} anchor @returns {Mark} */
 const label = (x, y, text, anchor) => ({ kind: "text", x: [x], y: [y], text, anchor, clears: true });
 
 /** @param {number[]} x @param {number[]} y @param {string} color @param {number} opacity @returns {Mark} */
-const area = (x, y, color, opacity) => ({ kind: "area", x, y, color, opacity });
+const area = (x, y, color, opacity) => ({ kind: "area", x, y, color, opacity, isAid: true });
 /** @param {number[]} x @param {number[]} y @param {any} data @returns {Mark} */
 const curve = (x, y, data) => ({ kind: "line", x, y, color: data.colors.accent, size: 2.2 });
 
@@ -92,6 +106,10 @@ const histogram = {
     return { marks };
   },
   pick: pickByScore,
+  rows({ points: { shown, tp, fp, positives, negatives } }, { names, text }) {
+    const shares = shown.map((threshold, index) => [threshold, tp[index] / positives, fp[index] / negatives]);
+    return [[names.threshold, text.positives_flagged, text.negatives_flagged], ...shares];
+  },
 };
 
 /** @param {Model} model @param {number[]} indices @returns {Record<string, number>[]} */
@@ -117,9 +135,9 @@ const roc = {
     }
     if (data.hasScores && model.best.length) {
       for (const { fpr, recall } of ratesAt(model, model.best)) marks.push(diamond(fpr, recall, data));
-      marks.push(diamond(0.95, 0.04, data), label(0.9, 0.04, data.text.cheapest, [-1, 0]));
+      marks.push({ ...diamond(0.95, 0.04, data), isAid: true }, label(0.9, 0.04, data.text.cheapest, [-1, 0]));
     }
-    for (const { fpr, recall } of ratesAt(model, model.ends)) marks.push(ring(fpr, recall));
+    for (const { fpr, recall } of ratesAt(model, model.ends)) marks.push(ring(fpr, recall, data));
     return { marks };
   },
   pick({ points: { tp, fp, positives, negatives } }, x, y) {
@@ -150,7 +168,7 @@ const precisionRecall = {
         guide([0, 1], [model.prevalence, model.prevalence]),
         curve(x, y, data),
         ...ratesAt(model, model.best).map(({ recall, precision }) => diamond(recall, precision, data)),
-        ...ratesAt(model, model.ends).map(({ recall, precision }) => ring(recall, precision)),
+        ...ratesAt(model, model.ends).map(({ recall, precision }) => ring(recall, precision, data)),
       ],
     };
   },
@@ -187,11 +205,15 @@ const costByThreshold = {
         ...places.map((x) => guide([x, x], [low, high], { dash: undefined, size: 1, opacity: 0.35 })),
         guide(places, [cost, cost], { dash: undefined, size: 3, opacity: 1, color: data.colors.second }),
         ...model.best.map((index) => diamond(points.x[index], leastCost, data)),
-        ...places.map((x) => ring(x, cost)),
+        ...places.map((x) => ring(x, cost, data)),
       ],
     };
   },
   pick: pickByScore,
+  rows(model, { names, figures }) {
+    const costs = model.points.shown.map((threshold, index) => [threshold, model.cost(index)]);
+    return [[names.threshold, figures.costByThreshold.layout.yaxis.title.text], ...costs];
+  },
 };
 
 /** @type {View} */
@@ -211,12 +233,12 @@ const costCurve = {
         guide([0, 1], [0, 1]),
         guide([0, 1], [1, 0]),
         ...envelope,
-        { kind: "line", x: [0, 1], y: [fpr, 1 - recall], size: 1.5 },
+        { kind: "line", x: [0, 1], y: [fpr, 1 - recall], size: 1.5, name: data.text.at_the_threshold },
         guide([weight, weight], [0, top], { color: data.colors.second, dash: "dash", opacity: 1 }),
         label(weight, top, `P(+) = ${rate(weight)}`, [isLabelRight ? 1 : -1, -1]),
         label(0.36, 0.36, data.text.flag_nothing, [-1, 1]),
         label(0.64, 0.36, data.text.flag_all, [1, 1]),
-        ring(weight, height),
+        ring(weight, height, data),
       ],
     };
   },
@@ -234,14 +256,17 @@ const caught = {
       lines.push({ y, color: data.colors.second, name: data.text.of_amount });
     }
     const marks = [guide([0, 1], [0, 1])];
-    for (const { y, color } of lines) marks.push({ ...curve(x, y, data), color });
+    for (const { y, color, name } of lines) marks.push({ ...curve(x, y, data), color, name });
     if (lines.length > 1) {
       for (const [row, { color, name }] of lines.entries()) {
         const height = 0.06 + 0.1 * row;
-        marks.push({ ...curve([0.9, 1], [height, height], data), color }, label(0.9, height, name, [-1, 0]));
+        marks.push(
+          { ...curve([0.9, 1], [height, height], data), color, isAid: true },
+          label(0.9, height, name, [-1, 0]),
+        );
       }
     }
-    for (const { y } of lines) marks.push(...model.ends.map((index) => ring(x[index], y[index])));
+    for (const { y } of lines) marks.push(...model.ends.map((index) => ring(x[index], y[index], data)));
     return { marks };
   },
   pick: (model, x) => nearest(model.points.tp.length, (index) => Math.abs(model.flagged(index) - x)),
