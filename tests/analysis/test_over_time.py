@@ -47,7 +47,9 @@ def timeline_of(frame, **options):
 
 
 def lead(frame, **options):
-    return shown("segments", frame, **BY_MONTH, **options).paragraph("model has got|getting better or worse")
+    """The page's text from its first words on the periods."""
+    page = shown("segments", frame, **BY_MONTH, **options)
+    return page.text[page.text.index(page.styled("lead")[-1]) :]
 
 
 def recall(frame):

@@ -21,7 +21,11 @@ _MOST_NAMED = 4
 
 
 def periods_view(timeline: Timeline, result: AnyResult, t: Translator) -> list[Block]:
-    blocks: list[Block] = [Paragraph(headline(timeline, t), "lead"), *paragraphs(coverage(timeline, t))]
+    blocks: list[Block] = [
+        Paragraph(_verdict(timeline, t), "lead"),
+        *paragraphs(_further_findings(timeline, t)),
+        *paragraphs(coverage(timeline, t), "caption"),
+    ]
     waiting = sum(period.rows - period.labelled for period in timeline.periods)
     if waiting:
         key = "sampling.periods" if timeline.calendar.stand_for_waiting else "periods.waiting"
@@ -53,11 +57,17 @@ def _charts(timeline: Timeline, result: AnyResult, t: Translator) -> list[Chart]
 
 def headline(timeline: Timeline, t: Translator) -> str:
     """Better, worse or cannot tell; then any weak periods; then the scores."""
+    return t.sentences(_verdict(timeline, t), _further_findings(timeline, t))
+
+
+def _verdict(timeline: Timeline, t: Translator) -> str:
     if len(timeline.periods) == 1:
-        only_one = t("periods.only_one", every=Phrase(f"every.{timeline.calendar.every}"))
-        return t.sentences(only_one, _training_gap(timeline, t))
-    performance = [*_trends(timeline, t), _weak_periods(timeline, t), _training_gap(timeline, t)]
-    return t.sentences(*performance, _drift(timeline, t))
+        return t("periods.only_one", every=Phrase(f"every.{timeline.calendar.every}"))
+    return t.sentences(*_trends(timeline, t))
+
+
+def _further_findings(timeline: Timeline, t: Translator) -> str:
+    return t.sentences(_weak_periods(timeline, t), _training_gap(timeline, t), _drift(timeline, t))
 
 
 def _trends(timeline: Timeline, t: Translator) -> list[str]:
@@ -164,10 +174,10 @@ def coverage(timeline: Timeline, t: Translator) -> str:
 
 
 def _drift(timeline: Timeline, t: Translator) -> str:
-    """Whether the scores have moved since the first period. Empty where there are no scores."""
+    """Whether the scores have moved since the first period. Empty without scores or a second period."""
     first = timeline.periods[0]
     latest = timeline.periods[-1]
-    if math.isnan(latest.psi):
+    if first is latest or math.isnan(latest.psi):
         return ""
     drifted = [period for period in timeline.periods if period.drifted]
     if drifted:
