@@ -10,6 +10,7 @@ import { isNews, MOST_MEGABYTES, recent } from "./reviews.js";
 
 /** @type {Awaited<ReturnType<typeof database.read>>} */
 const NO_COPY = {};
+const MOST_RESTORES_UNSEEN = 3;
 
 /** @type {import("../shared/server.js").Connection} */
 let connection;
@@ -20,6 +21,8 @@ let stored = { isOn: undefined, kept: [] };
 let wish;
 let isRefused = false;
 let hasResumed = false;
+/** Restores after which the page was still drawn without its data, as when the cookie has changed under it. */
+let restoresUnseen = 0;
 /** @type {Map<string, string>} For each review whose copy is missing or behind, the key of the reason. */
 const unkept = new Map();
 /** @type {Map<string, string>} For each review whose copy could not be opened, the reason. */
@@ -45,15 +48,20 @@ export function startKeeping() {
     // By the second half of a double click, the next review has moved under the pointer.
     if (!(target instanceof HTMLButtonElement) || detail > 1) return;
     if (target.dataset.forget) forget([target.dataset.forget]);
-    if ("forgetAll" in target.dataset) forget(ownReviews().map((review) => review.id));
+    if ("forgetAll" in target.dataset && confirm(connection.keeping.words.confirm_forget_all)) {
+      forget(ownReviews().map((review) => review.id));
+    }
   });
 }
 
 /** Call it for each drawing of the frame. @param {typeof connection} next @param {() => void} onChange */
 export function follow(next, onChange) {
+  if (!next.gone || next.data !== connection?.data) {
+    document.documentElement.classList.remove("cl-no-copy");
+    restoresUnseen = 0;
+  }
   connection = next;
   redraw = onChange;
-  document.documentElement.classList.remove("cl-no-copy");
   if (next.gone) restoreOrGiveUp(next.data);
   inTurn(async () => {
     stored = await database.overview();
@@ -80,6 +88,12 @@ function ownReviews() {
 
 /** @param {boolean} isOn */
 function choose(isOn) {
+  const { held, words } = connection.keeping;
+  const hasOnlyCopies = stored.kept.some((copy) => !held.some((review) => review.id === copy.id));
+  if (!isOn && hasOnlyCopies && !confirm(words.confirm_off)) {
+    showKeeping();
+    return;
+  }
   wish = isOn;
   inTurn(async () => {
     unkept.clear();
@@ -151,7 +165,9 @@ async function restoreOrGiveUp(id) {
   restoring.add(id);
   const isBack = await restore(id);
   restoring.delete(id);
-  if (isBack) redraw();
+  if (isBack) restoresUnseen += 1;
+  if (restoresUnseen > MOST_RESTORES_UNSEEN) unrestored.set(id, connection.keeping.words.reload);
+  if (isBack && !unrestored.has(id)) redraw();
   else if (connection.data === id) document.documentElement.classList.add("cl-no-copy");
   showKeeping();
 }

@@ -46,7 +46,10 @@ export function keepingHtml({ reviews, isOn, isRefused, open }, words, language)
 function theSwitch(isOn, words) {
   const box = element("input", { type: "checkbox", "data-testid": "keep-in-browser" });
   box.toggleAttribute("checked", Boolean(isOn));
-  const about = fill(isOn ? words.about_on : words.about_off, { limit: String(MOST_MEGABYTES), address: location.host });
+  const about = fill(isOn ? words.about_on : words.about_off, {
+    limit: String(MOST_MEGABYTES),
+    address: location.host,
+  });
   return element(
     "div",
     { class: "cl-field cl-field-check" },
