@@ -142,6 +142,7 @@ def test_storage_that_is_refused_or_full_loses_nothing(keeper, server):
     upload(page, "second.csv", binary_frame(60), "second.csv is not kept")
     expect(page.locator(".cl-lead")).to_have_text("second.csv")
     wait_until_kept(page, [1])
+    page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Forget all").click()
     wait_until_kept(page, [])
 
