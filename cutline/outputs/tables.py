@@ -9,6 +9,7 @@ from cutline.text import Translator
 from cutline.text.messages import CutlineError
 from cutline.views.blocks import Table
 from cutline.views.checks.compare import tests_table
+from cutline.views.checks.cutoffs import cutoffs_view
 from cutline.views.checks.pairs import pairs_table
 from cutline.views.checks.periods import periods_table
 from cutline.views.checks.segments import segment_table
@@ -21,6 +22,10 @@ def tables_of(evaluation: Evaluation, t: Translator) -> Iterator[tuple[str, Tabl
     """Those that this data has. The usual ones come first, so that asking for those computes no other."""
     result = evaluation.leading
     yield "metrics", metrics_table(evaluation, t)
+    cutoff_tables = [block for block in cutoffs_view(evaluation, t) if isinstance(block, Table)]
+    if cutoff_tables and evaluation.comparison:
+        names = [compared.model.name for compared in evaluation.comparison.results]
+        yield "cutoffs", cutoff_tables[names.index(result.model.name)]
     for table in presenter_for(evaluation, t).tables(result):
         yield "classes", table
     if evaluation.comparison and evaluation.comparison.tests:
@@ -35,7 +40,7 @@ def tables_of(evaluation: Evaluation, t: Translator) -> Iterator[tuple[str, Tabl
 
 def table_frame(evaluation: Evaluation, name: str, split_intervals: bool, t: Translator) -> pd.DataFrame:
     """One of the `tables_of` the evaluation, with the text that its menu copies."""
-    t = t.for_costs(evaluation.settings.has_costs)
+    t = t.under(evaluation.settings)
     known_names = []
     for table_name, table in tables_of(evaluation, t):
         if table_name == name:

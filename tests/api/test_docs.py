@@ -2,6 +2,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from cutline.analysis.options import Options
@@ -24,6 +25,18 @@ def test_the_python_examples_run(monkeypatch):
     assert names["curve"].auc == pytest.approx(8 / 9)
 
 
+def test_the_papers_table_and_figures_come_from_the_sample(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    exec(*snippets("paper.md", "python"), names)
+    sample = pd.read_csv("sample_data/breast_cancer.csv")
+    sensitivity = (sample.logistic_size[sample.diagnosis == "malignant"] >= 0.2).mean()
+    assert names["table"].set_index("logistic_size").loc["Sensitivity", "≥ 0.2"].startswith(f"{sensitivity:.3f} (")
+    for figure in names["figures"]:
+        models = [trace for trace in figure.data if trace.showlegend and trace.name.startswith("logistic")]
+        assert len({trace.line.dash for trace in models}) == 2
+
+
 def test_the_example_settings_file_loads():
     assert Options.from_json(snippets("cli.md", "json")[0].encode()).settings.cost_fn == 200
 
@@ -34,7 +47,7 @@ def test_every_option_is_documented():
     assert [names for names in options if not any(name in manual for name in names)] == []
 
 
-@pytest.mark.parametrize("page", ["walkthrough.md", "cli.md"])
+@pytest.mark.parametrize("page", ["walkthrough.md", "cli.md", "paper.md"])
 def test_the_commands_run(page, tmp_path, monkeypatch):
     (tmp_path / "sample_data").symlink_to(ROOT / "sample_data")
     monkeypatch.chdir(tmp_path)
@@ -42,4 +55,4 @@ def test_the_commands_run(page, tmp_path, monkeypatch):
         result = run(*shlex.split(line)[1:])
         assert result.exit_code == 0, (line, result.stderr)
     report = (tmp_path / "review.html").read_text(encoding="utf-8")
-    assert page == "cli.md" or ("✓ pass" in report and "✓ pass" in result.stdout)
+    assert page != "walkthrough.md" or ("✓ pass" in report and "✓ pass" in result.stdout)

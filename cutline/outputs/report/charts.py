@@ -28,8 +28,9 @@ def charts_of(evaluation: Evaluation, t: Translator) -> Iterator[Chart]:
 def plotly_figure(evaluation: Evaluation, name: str, t: Translator) -> "Figure":
     from plotly.graph_objects import Figure  # slow to import
 
+    t = t.under(evaluation.settings)
     known_names = []
-    for chart in charts_of(evaluation, t.under(evaluation.settings)):
+    for chart in charts_of(evaluation, t):
         if chart.name == name:
             font = {"family": _FONT, "size": 14, "color": _INK}
             return Figure(in_paper_words(chart.figure, t)).update_layout(
