@@ -59,7 +59,7 @@ def _rules_to_take_away(recommended: BinaryResult, in_use: BinaryResult, t: Tran
     def download(file: str) -> list[Block]:
         return [Line([Button(t("download.decisions"), "download", file)])]
 
-    if recommended.rule.formula.sql == in_use.rule.formula.sql:
+    if recommended.rule.formula == in_use.rule.formula:
         return rule_view(recommended, t, download("recommended-decisions.csv"), "both")
     return [
         *rule_view(recommended, t, download("recommended-decisions.csv"), "recommended"),

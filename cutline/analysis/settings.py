@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Literal, get_args
 
 from cutline.analysis.objective import Objective, ReviewStep
+from cutline.analysis.rules.code.dialects import DATABASES, SqlDialect
 from cutline.intake.dates import DATE_ORDERS, EVERY, DateOrder, Every
 from cutline.intake.predictions import TASKS, Task
 from cutline.text.catalogue import WORDS, Words
@@ -227,6 +228,13 @@ class Settings:
     )
     date_order: DateOrder | None = setting(
         "report", "choice", "Day or month first, where the dates leave it open.", choices=DATE_ORDERS
+    )
+    sql_dialect: SqlDialect = setting(
+        "report",
+        "choice",
+        "The database that the rule's SQL is for (default portable: DuckDB, SQLite and PostgreSQL).",
+        default="portable",
+        choices=tuple(DATABASES),
     )
     require: tuple[str, ...] = setting(
         "requirements",

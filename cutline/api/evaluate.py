@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Never, TypeAlias
 
 from numpy.typing import ArrayLike
 
+from cutline.analysis.rules.code.dialects import SqlDialect
 from cutline.analysis.settings import OwnGoal, Period
 from cutline.api.review import Review
 from cutline.api.sources import Sources
@@ -87,6 +88,7 @@ def evaluate(
     time: Column = None,
     every: Every | None = None,
     date_order: DateOrder | None = None,
+    sql_dialect: SqlDialect | None = None,
     require: str | Sequence[str] | None = None,
     model: str | None = None,
     baseline: Any = None,
@@ -148,6 +150,7 @@ def evaluate(
         min_risk, max_risk: The range of the decision curve.
         group, cross: A column to give results for each segment of, and a second to cross it with.
         time, every, date_order: A column of dates to give results by period, their length, and day against month.
+        sql_dialect: The database that the rule's SQL is for. By default it runs on DuckDB, SQLite and PostgreSQL.
         require: What was agreed, such as "recall>=0.9".
         model: The model that a report is about. With costs, it is otherwise the cheapest.
         baseline: A model's name, or a file or table of its predictions. Every other model is judged against it.

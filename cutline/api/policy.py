@@ -7,6 +7,7 @@ import pandas as pd
 
 from cutline.analysis.evaluation import AnyResult
 from cutline.analysis.options import parse_number
+from cutline.analysis.rules.code.dialects import SqlDialect
 from cutline.analysis.rules.formula import Formula
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.intake.arrays import Arrays, as_frame
@@ -28,6 +29,7 @@ class Policy:
     """The columns that the model's scores came in."""
     _labels: dict[str, object] = field(repr=False)
     """The classes as the truth's own numbers or booleans."""
+    _sql_dialect: SqlDialect = field(repr=False)
 
     @classmethod
     def of(cls, result: AnyResult) -> "Policy":
@@ -46,15 +48,17 @@ class Policy:
             if name.startswith("cost_") and isinstance(cost, float):
                 costs[name] = cost
         data = result.rows.data
-        return cls(result.model.name, threshold, review_from, costs, formula, list(data.roles.score), _own_labels(data))
+        siblings = list(data.roles.score)
+        dialect = result.settings.sql_dialect
+        return cls(result.model.name, threshold, review_from, costs, formula, siblings, _own_labels(data), dialect)
 
     @property
     def sql(self) -> str:
-        return self._formula.sql
+        return self._formula.sql(self._sql_dialect)
 
     @property
     def python(self) -> str:
-        return self._formula.python
+        return self._formula.python()
 
     def decide(self, rows: Any) -> "pd.Series[Any] | pd.DataFrame":
         """The decision for each row, and with multilabel data for each label. A row without a score gets none.

@@ -1,136 +1,278 @@
-"""A formula over a file's columns, which can be written as SQL and as Python, and computed on a table."""
+"""A formula over a file's columns, as a tree that can be computed on a table. `analysis/rules/code/` writes it out."""
 
-import ast
-import math
 import operator
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 
+from cutline.intake import vocabulary
+from cutline.intake.column import Column
+from cutline.intake.pandas_versions import TEXT
 from cutline.intake.table import Table
+from metrics_core.inputs import Bools
 
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": np.divide,
+}
+_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     "<": operator.lt,
     ">=": operator.ge,
     "<=": operator.le,
 }
+_FUNCTIONS: dict[str, Callable[..., Any]] = {"abs": np.abs, "pow": np.power}
+# A boolean is a word in one place and a number in another.
+_BOOLEAN_SPELLINGS = {"true": ("true", "1", "1.0"), "false": ("false", "0", "0.0")}
+_BLANKS = tuple(sorted(vocabulary.MISSING | vocabulary.MAYBE_MISSING))
 
 
-@dataclass(frozen=True, eq=False)
-class Term:
-    sql: str
-    python: str
-    """An expression in `row`, a mapping from column names to values."""
-    compute: Callable[[Table], Any]
-    is_compound: bool = False
+class Term(ABC):
+    @abstractmethod
+    def compute(self, table: Table) -> Any:
+        """A value for each row, or one for all."""
+
+    @property
+    def parts(self) -> Sequence["Term"]:
+        return ()
+
+    def with_parts(self, parts: Sequence["Term"]) -> "Term":
+        """The same term over other `parts`."""
+        return self
+
+    @property
+    def readers(self) -> dict[str, "Number | Among"]:
+        """A term that reads each column, by the column's name."""
+        return {name: reader for part in self.parts for name, reader in part.readers.items()}
 
     @property
     def columns(self) -> list[str]:
         """The names of the columns that it reads."""
-        subscripts = (node.slice for node in ast.walk(ast.parse(self.python)) if isinstance(node, ast.Subscript))
-        names = (node.value for node in subscripts if isinstance(node, ast.Constant))
-        return list(dict.fromkeys(name for name in names if isinstance(name, str)))
+        return list(self.readers)
 
     def on(self, table: Table) -> np.ndarray:
         """A value for each row."""
         with np.errstate(all="ignore"):
             return np.broadcast_to(self.compute(table), len(table.frame))
 
-    @property
-    def enclosed(self) -> "Term":
-        """The term in parentheses, if it needs them inside another."""
-        return Term(f"({self.sql})", f"({self.python})", self.compute) if self.is_compound else self
-
     def by(self, symbol: str, other: "Term | float") -> "Term":
         """The term `self symbol other`, for an arithmetic operator or a comparison."""
         if not isinstance(other, Term):
             other = constant(other)
-        left = self.enclosed
-        right = other.enclosed
-        return Term(
-            f"{left.sql} {symbol} {right.sql}",
-            f"{left.python} {symbol} {right.python}",
-            lambda table: _OPERATORS[symbol](left.compute(table), right.compute(table)),
-            is_compound=True,
-        )
+        if symbol in _COMPARISONS:
+            return Comparison(symbol, self, other)
+        if isinstance(self, Constant) and isinstance(other, Constant):
+            # A database would work this out in decimals, and get another last digit.
+            return constant(_ARITHMETIC[symbol](self.value, other.value))
+        return Arithmetic(symbol, (self, other))
 
 
-def identifier(name: str) -> str:
-    """A column's name, quoted for SQL."""
-    return '"' + name.replace('"', '""') + '"'
+@dataclass(frozen=True)
+class Constant(Term):
+    value: float | str
+
+    def compute(self, table: Table) -> Any:
+        return np.array(self.value, dtype=object) if isinstance(self.value, str) else self.value
+
+
+@dataclass(frozen=True)
+class Number(Term):
+    """A column's number."""
+
+    name: str
+    reading: Literal["stored", "widened", "printed"] = "stored"
+    """How written code takes a float32: as it comes, as the equal double, or as the decimal that it prints as."""
+
+    @property
+    def readers(self) -> dict[str, "Number | Among"]:
+        return {self.name: self}
+
+    def compute(self, table: Table) -> Any:
+        return table.column(self.name).numbers
+
+
+@dataclass(frozen=True)
+class Among(Term):
+    """Whether a column holds one of `cells`. It computes to NaN where the column is empty."""
+
+    name: str
+    kind: Literal["number", "boolean", "text"]
+    cells: tuple[float | str, ...]
+    """For booleans, every way to write them, in lower case."""
+    blanks: tuple[str, ...] = ()
+    """Unless the cells are numbers, the words for "no value", in lower case."""
+
+    @property
+    def readers(self) -> dict[str, "Number | Among"]:
+        return {self.name: self}
+
+    def compute(self, table: Table) -> Any:
+        source = table.column(self.name)
+        if self.kind == "number":
+            return np.where(np.isnan(source.numbers), np.nan, np.isin(source.numbers, self.cells))
+        text = source.cells.astype(TEXT)
+        folded = text.str.strip().str.lower()
+        is_there = (folded if self.kind == "boolean" else text).isin(self.cells)
+        return np.where(folded.isna() | folded.isin(self.blanks), np.nan, is_there)
+
+
+@dataclass(frozen=True)
+class Arithmetic(Term):
+    """The operands, combined from the left."""
+
+    symbol: str
+    operands: tuple[Term, ...]
+
+    @property
+    def parts(self) -> Sequence[Term]:
+        return self.operands
+
+    def with_parts(self, parts: Sequence[Term]) -> Term:
+        return Arithmetic(self.symbol, tuple(parts))
+
+    def compute(self, table: Table) -> Any:
+        result = self.operands[0].compute(table)
+        for operand in self.operands[1:]:
+            result = _ARITHMETIC[self.symbol](result, operand.compute(table))
+        return result
+
+
+@dataclass(frozen=True)
+class Comparison(Term):
+    symbol: str
+    left: Term
+    right: Term
+
+    @property
+    def parts(self) -> Sequence[Term]:
+        return self.left, self.right
+
+    def with_parts(self, parts: Sequence[Term]) -> Term:
+        return Comparison(self.symbol, *parts)
+
+    def compute(self, table: Table) -> Any:
+        return _COMPARISONS[self.symbol](self.left.compute(table), self.right.compute(table))
+
+
+@dataclass(frozen=True)
+class Call(Term):
+    function: Literal["abs", "pow"]
+    arguments: tuple[Term, ...]
+
+    @property
+    def parts(self) -> Sequence[Term]:
+        return self.arguments
+
+    def with_parts(self, parts: Sequence[Term]) -> Term:
+        return Call(self.function, tuple(parts))
+
+    def compute(self, table: Table) -> Any:
+        return _FUNCTIONS[self.function](*(argument.compute(table) for argument in self.arguments))
+
+
+@dataclass(frozen=True)
+class Rounded(Term):
+    """As NumPy rounds: scaled by a power of ten, to a whole number, and scaled back."""
+
+    term: Term
+    digits: int
+
+    @property
+    def parts(self) -> Sequence[Term]:
+        return (self.term,)
+
+    def with_parts(self, parts: Sequence[Term]) -> Term:
+        return Rounded(parts[0], self.digits)
+
+    def compute(self, table: Table) -> Any:
+        return np.round(self.term.compute(table), self.digits)
+
+
+@dataclass(frozen=True)
+class Case(Term):
+    """The value of the first branch whose condition holds."""
+
+    branches: tuple[tuple[Term, Term], ...]
+    otherwise: Term
+
+    @property
+    def parts(self) -> Sequence[Term]:
+        return [*(term for branch in self.branches for term in branch), self.otherwise]
+
+    def with_parts(self, parts: Sequence[Term]) -> Term:
+        return Case(tuple(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])
+
+    def compute(self, table: Table) -> Any:
+        conditions = [when.on(table) == 1 for when, _ in self.branches]
+        choices = [then.on(table) for _, then in self.branches]
+        return np.select(conditions, choices, self.otherwise.on(table))
+
+
+@dataclass(frozen=True)
+class Extreme(Term):
+    """The name of the largest or the least term; the first among equals."""
+
+    names: tuple[str, ...]
+    terms: tuple[Term, ...]
+    is_largest: bool
+
+    @property
+    def parts(self) -> Sequence[Term]:
+        return self.terms
+
+    def with_parts(self, parts: Sequence[Term]) -> Term:
+        return Extreme(self.names, tuple(parts), self.is_largest)
+
+    def compute(self, table: Table) -> Any:
+        values = np.stack([term.on(table) for term in self.terms])
+        positions = values.argmax(axis=0) if self.is_largest else values.argmin(axis=0)
+        return np.array(self.names, dtype=object)[positions]
 
 
 def column(name: str) -> Term:
-    return Term(identifier(name), f"row[{name!r}]", lambda table: table.column(name).numbers)
+    return Number(name)
 
 
 def constant(value: float | str) -> Term:
-    if isinstance(value, str):
-        return Term("'" + value.replace("'", "''") + "'", repr(value), lambda _: np.array(value, dtype=object))
-    if math.isinf(value):
-        infinity = "-9e999" if value < 0 else "9e999"
-        return Term(infinity, infinity, lambda _: value, is_compound=value < 0)
-    written = repr(value if isinstance(value, int) else float(value))
-    if isinstance(value, bool):
-        sql = written.upper()
-    elif len(written) > 12 and "e" not in written and "." in written:
-        # Without an exponent, a database takes this for a decimal, and rounds a long one twice.
-        sql = f"{written}e0"
-    else:
-        sql = written
-    return Term(sql, written, lambda _: value, is_compound=value < 0)
+    """With Python's own type, since NumPy's scalars write themselves otherwise."""
+    return Constant(value.item() if isinstance(value, np.generic) else value)
 
 
-def is_among(name: str, cells: Sequence[float | str]) -> Term:
-    """Whether the column holds one of `cells`. It computes to NaN where the column is empty."""
-    if not cells:
-        return Term("1 = 0", "False", lambda _: 0.0, is_compound=True)
-    subject = column(name)
-    choices = [constant(cell) for cell in cells]
-    return Term(
-        f"{subject.sql} IN ({', '.join(choice.sql for choice in choices)})",
-        f"{subject.python} in [{', '.join(choice.python for choice in choices)}]",
-        lambda table: np.where(table.column(name).is_missing(), np.nan, table.column(name).cells.isin(cells)),
-        is_compound=True,
-    )
+def is_among(source: Column, chosen: Bools) -> Term:
+    """Whether a row's cell is one of those in the `chosen` rows."""
+    if not chosen.any():
+        return constant(1).by("<", 0)
+    distinct = replace(source, cells=source.cells.drop_duplicates())
+    is_chosen = distinct.cells.isin(source.cells[chosen].unique()).to_numpy()
+    used = {str(cell).strip().lower() for cell in distinct.cells}
+    cells = [str(cell) for cell in distinct.cells[is_chosen]]
+    if used <= _BOOLEAN_SPELLINGS.keys():
+        return Among(source.name, "boolean", _BOOLEAN_SPELLINGS[cells[0].strip().lower()], _BLANKS)
+    if not np.isnan(distinct.numbers).any():
+        return Among(source.name, "number", tuple(np.unique(distinct.numbers[is_chosen]).tolist()))
+    # A word such as "none" is a class where the model predicts it.
+    return Among(source.name, "text", tuple(cells), tuple(word for word in _BLANKS if word not in used))
 
 
 def case(branches: Sequence[tuple[Term, Term]], otherwise: Term) -> Term:
-    """The value of the first branch whose condition holds."""
-    if not branches:
-        return otherwise
-    sql = "".join(f"WHEN {when.sql} THEN {then.sql} " for when, then in branches)
-    python = "".join(f"{then.enclosed.python} if {when.python} else " for when, then in branches)
-
-    def compute(table: Table) -> Any:
-        conditions = [when.on(table) == 1 for when, _ in branches]
-        choices = [then.on(table) for _, then in branches]
-        return np.select(conditions, choices, otherwise.on(table))
-
-    return Term(f"CASE {sql}ELSE {otherwise.sql} END", python + otherwise.python, compute, is_compound=True)
+    return Case(tuple(branches), otherwise) if branches else otherwise
 
 
 def rounded(term: Term, digits: int) -> Term:
-    return Term(
-        f"ROUND({term.sql}, {digits})",
-        f"round({term.python}, {digits})",
-        lambda table: np.round(term.compute(table), digits),
-    )
+    return Rounded(term, digits)
 
 
 def power(base: Term, exponent: Term) -> Term:
-    return Term(
-        f"POWER({base.sql}, {exponent.sql})",
-        f"pow({base.python}, {exponent.python})",
-        lambda table: np.power(base.compute(table), exponent.compute(table)),
-    )
+    return Call("pow", (base, exponent))
+
+
+def absolute(term: Term) -> Term:
+    return Call("abs", (term,))
 
 
 def total(terms: Sequence[Term]) -> Term:
@@ -139,28 +281,8 @@ def total(terms: Sequence[Term]) -> Term:
         return constant(0.0)
     if len(terms) == 1:
         return terms[0]
-    return Term(
-        " + ".join(term.sql for term in terms),
-        " + ".join(term.python for term in terms),
-        lambda table: sum(term.compute(table) for term in terms),
-        is_compound=True,
-    )
+    return Arithmetic("+", tuple(terms))
 
 
 def extreme(terms: dict[str, Term], is_largest: bool) -> Term:
-    """The name of the largest or the least term; the first among equals."""
-    sql_function = "GREATEST" if is_largest else "LEAST"
-    arguments = ", ".join(term.sql for term in terms.values())
-    whens = " ".join(f"WHEN {term.sql} THEN {constant(name).sql}" for name, term in terms.items())
-    sql = f"CASE {sql_function}({arguments}) {whens} END"
-
-    python_function = "max" if is_largest else "min"
-    pairs = ", ".join(f"({constant(name).python}, {term.python})" for name, term in terms.items())
-    python = f"{python_function}([{pairs}], key=lambda pair: pair[1])[0]"
-
-    def compute(table: Table) -> Any:
-        values = np.stack([term.on(table) for term in terms.values()])
-        positions = values.argmax(axis=0) if is_largest else values.argmin(axis=0)
-        return np.array(list(terms), dtype=object)[positions]
-
-    return Term(sql, python, compute)
+    return Extreme(tuple(terms), tuple(terms.values()), is_largest)

@@ -115,7 +115,7 @@ def _model(result: AnyResult, evaluation: Evaluation) -> dict[str, Any]:
         "gaps": _gaps(segments),
         "periods": evaluation.measured_periods(result),
         "over_time": _over_time(timeline) if timeline else None,
-        "rule": {"sql": formula.sql, "python": formula.python} if formula else None,
+        "rule": {"sql": formula.sql(evaluation.settings.sql_dialect), "python": formula.python()} if formula else None,
     }
 
 

@@ -150,7 +150,7 @@ def test_a_set_threshold_flags_the_same_rows_across_recalibration(sign):
     back = changed(after, changes.with_recalibration(after, False))
     assert after.leading.model.raw is not None
     assert np.array_equal(after.leading.measured.flagged, before.leading.measured.flagged)
-    assert after.leading.formula.outputs["decision"].sql == before.leading.formula.outputs["decision"].sql
+    assert after.leading.formula.outputs["decision"] == before.leading.formula.outputs["decision"]
     assert back.leading.rule.shown == before.leading.rule.shown
 
 

@@ -127,7 +127,7 @@ def test_every_setting_is_repeated_in_words_that_the_command_takes(name):
         "by_name": {"a=b": "f1" if name == "goals" else 0.25},
         "matrix": {"cat": {"dog": 2.0}},
     }
-    value = setting.choices[0] if setting.choices else examples.get(setting.kind, 0.75)
+    value = setting.choices[-1] if setting.choices else examples.get(setting.kind, 0.75)
     words = shlex.split(" ".join(setting_options(Settings(**{name: value}))))
     parsed = command.commands["evaluate"].make_context("evaluate", ["scores.csv", *words]).params
     given = parsed[option_of(name).removeprefix("--").replace("-", "_")]

@@ -142,4 +142,4 @@ class LabelRules:
         for rule in self.thresholds:
             name = unused(f"decision_{rule.ranking.positive}", rule.ranking.rows.data.table.columns)
             outputs[name] = rule.term(terms.constant(1), terms.constant(0))
-        return Formula(outputs) if outputs else None
+        return Formula.of(outputs, self.labels[0].ranking.rows.data.table) if outputs else None

@@ -135,7 +135,7 @@ class Threshold:
         if model.raw is None:
             return None
         name = unused("recalibrated_probability", self.ranking.rows.data.table.columns)
-        return Formula({name: model.source(0).term})
+        return Formula.of({name: model.source(0).term}, self.ranking.rows.data.table)
 
     def term(self, positive: Term, negative: Term) -> Term:
         branches = [(self.reaches(self.value), positive)]

@@ -71,7 +71,7 @@ def _decisions_model(column: Column, flagged: Bools) -> Model:
 
 
 def _says_positive(column: Column, flagged: Bools) -> terms.Term:
-    return terms.is_among(column.name, column.cells[flagged].unique().tolist())
+    return terms.is_among(column, flagged)
 
 
 def decided(checked: CheckedColumns, column: Column, truth: Column, classes: Sequence[str]) -> Bools:

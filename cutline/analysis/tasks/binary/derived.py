@@ -99,7 +99,9 @@ def _line_term(model: Model, scale: Scale, line: Line) -> Term:
         odds_against = terms.power(raw_odds_against, constant(line.slope)).by("*", factor)
     else:
         exponent = score.by("*", -model.sign * line.slope).by("-", line.intercept)
-        exponent = case([(exponent.by(">", _LARGEST_EXPONENT), constant(_LARGEST_EXPONENT))], exponent)
+        # PostgreSQL raises an error for a power that is too small, as well as for one that is too large.
+        ends = ((">", _LARGEST_EXPONENT), ("<", -_LARGEST_EXPONENT))
+        exponent = case([(exponent.by(beyond, end), constant(end)) for beyond, end in ends], exponent)
         odds_against = terms.power(constant(math.e), exponent)
     return one.by("/", one.by("+", odds_against))
 

@@ -1,0 +1,1 @@
+"""A formula written as SQL and as Python."""
