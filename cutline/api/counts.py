@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ from cutline.intake import limits
 from cutline.intake.arrays import SUMMED_AMOUNTS
 from cutline.intake.dates import EVERY, Every
 from cutline.intake.labels import Labels
-from cutline.text.messages import CutlineError
+from cutline.text import Translator
+from cutline.text.messages import CutlineError, note
 from metrics_core import sweep
 
 if TYPE_CHECKING:
@@ -51,6 +53,7 @@ def count_scores(
     by: str | Sequence[str] = (),
     time: str | None = None,
     every: Every = "day",
+    time_zone: str | None = None,
     amounts: str | Sequence[str] = (),
 ) -> ScoreCounts:
     """Count the rows per truth and score, or per truth and prediction, which is all that an analysis needs.
@@ -71,6 +74,8 @@ def count_scores(
             it is for regression, rounds the truth too, and may be negative: -2 rounds to hundreds.
         by: Columns to keep apart, such as the split, the fold or a segment.
         time, every: A column of dates, and the period to count them by. Rows without a truth then stay, for the drift.
+        time_zone: Where midnight is for times that have a zone, such as "Asia/Shanghai". The default is the column's
+            own zone. DuckDB keeps none, so there it is UTC, with a warning. Spark takes only its session's zone.
         amounts: Cost columns. The table keeps each one's sum and spread at every score, but no single row's amount.
 
     Returns:
@@ -94,6 +99,8 @@ def count_scores(
         raise CutlineError("bad_setting", setting="decimals", value=str(decimals))
     if every not in EVERY:
         raise CutlineError("bad_setting", setting="every", value=every)
+    if time_zone is not None:
+        _require_time_zone(time_zone)
     keys = _as_list(by)
     if time:
         keys.append(time)
@@ -103,7 +110,10 @@ def count_scores(
         warnings.filterwarnings("ignore", "Dask support is moving", FutureWarning)
         rows = nw.from_native(frame)
         _require_columns(query.used, rows.collect_schema().names())
-        groups = query.grouped(rows.select(*query.used).lazy()).collect().to_pandas()
+        rows = rows.select(*query.used).lazy()
+        if time:
+            rows = _in_local_time(rows, time, time_zone)
+        groups = query.grouped(rows).collect().to_pandas()
     is_left_out = groups["score"].isna() | groups["label"].isna()
     kept = groups[groups["score"].notna()].sort_values(["score", "label"], ignore_index=True)
     if is_left_out.all():
@@ -123,6 +133,34 @@ def count_scores(
 
 def _as_list(names: str | Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
+
+
+def _require_time_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise CutlineError("bad_setting", setting="time_zone", value=name) from None
+
+
+def _in_local_time(rows: "nw.LazyFrame[Any]", name: str, time_zone: str | None) -> "nw.LazyFrame[Any]":
+    """The rows with the column `name` as a clock in that zone shows it. Times without a zone stay as they are."""
+    import narwhals as nw
+
+    dtype = rows.collect_schema()[name]
+    if not isinstance(dtype, nw.Datetime) or dtype.time_zone is None:
+        return rows
+    if rows.implementation.is_spark_like() and time_zone is None:
+        return rows
+    if not rows.implementation.is_duckdb():
+        times = nw.col(name).dt.convert_time_zone(time_zone or dtype.time_zone)
+        return rows.with_columns(times.dt.replace_time_zone(None))
+    if time_zone is None:
+        warnings.warn(note("periods_in_utc", column=name).text(Translator("en")), stacklevel=3)
+    # Narwhals knows only the connection's zone, which is the machine's unless it was set.
+    column = '"' + name.replace('"', '""') + '"'
+    local_time = f"timezone('{time_zone or 'UTC'}', {column})"
+    local_rows: nw.LazyFrame[Any] = nw.from_native(rows.to_native().project(f"* REPLACE ({local_time} AS {column})"))
+    return local_rows
 
 
 @dataclass(frozen=True)

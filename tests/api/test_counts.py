@@ -270,3 +270,38 @@ def test_counted_errors_are_within_their_bound_of_the_rows(on_engine, decimals):
 def test_one_output_must_be_named(outputs):
     with pytest.raises(CutlineError, match="either"):
         count_scores(in_duckdb(y=[0, 1], p=[0, 1]), "y", **outputs)
+
+
+def around_midnight(zone):
+    """Two rows in the last hour of January, and four in the first of February, by the clocks of that zone."""
+    times = pd.to_datetime(["2024-01-31 23:30"] * 2 + ["2024-02-01 00:30"] * 4).tz_localize(zone)
+    return {"y": [0, 1] * 3, "p": [0.2, 0.7] * 3, "at": times}
+
+
+def rows_by_month(counts, time="at"):
+    review = evaluate(counts.table, truth="y", score="p", weight=counts.weight, time=time, every="month")
+    names = [period["name"] for period in review.to_dict()["models"][0]["periods"]]
+    return counts.table.groupby(counts.table[time].dt.month)[counts.weight].sum().tolist(), names
+
+
+@pytest.mark.parametrize("stored_in", ["UTC", "America/New_York"])
+def test_every_engine_cuts_periods_in_the_given_zone(on_engine, stored_in, request):
+    if request.node.get_closest_marker("spark"):
+        pytest.skip("Spark takes only its session's zone")
+    columns = around_midnight("Asia/Shanghai")
+    columns["at"] = columns["at"].tz_convert(stored_in)
+    counts = count_scores(on_engine(**columns), "y", "p", time="at", every="month", time_zone="Asia/Shanghai")
+    assert rows_by_month(counts) == ([2, 4], ["2024-01", "2024-02"])
+
+
+def test_periods_are_cut_in_the_columns_zone_and_never_in_the_connections():
+    counts = count_scores(pa.table(around_midnight("Asia/Shanghai")), "y", "p", time="at", every="month")
+    assert rows_by_month(counts) == ([2, 4], ["2024-01", "2024-02"])
+    connection = duckdb.connect()
+    connection.sql("SET TimeZone = 'America/New_York'")
+    rows = connection.from_arrow(pa.table(around_midnight("UTC")).rename_columns(["y", "p", "seen at"]))
+    with pytest.warns(UserWarning, match="cut in UTC"):
+        counts = count_scores(rows, "y", "p", time="seen at", every="month")
+    assert rows_by_month(counts, "seen at") == ([2, 4], ["2024-01", "2024-02"])
+    with pytest.raises(CutlineError, match="time_zone"):
+        count_scores(rows, "y", "p", time="seen at", time_zone="Nowhere'")
