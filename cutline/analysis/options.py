@@ -27,6 +27,7 @@ _COLUMN_SETTINGS = tuple(name for name, record in SETTINGS.items() if record.kin
 _REPLACED_TOGETHER: dict[tuple[str, str], dict[str, Any]] = {
     ("threshold", "choose"): {"threshold": None, "thresholds": {}, "goals": {}, "review_from": None, "choose": None},
     ("score", "predicted"): {"score": (), "predicted": (), "score_is": None},
+    ("join_on", "join_by_order"): {"join_on": (), "join_by_order": False},
     ("labelled_by", "sampling_weight"): {"labelled_by": None, "sampling_weight": None},
     ("split", "no_split"): {"split": None, "no_split": False, "choose_on": None, "measure_on": None},
 }
@@ -67,6 +68,8 @@ class Options:
             raise CutlineError("threshold_and_choose")
         if given.get("split") and given.get("no_split"):
             raise CutlineError("split_and_no_split")
+        if given.get("join_on") and given.get("join_by_order"):
+            raise CutlineError("id_and_order")
         for names, blanks in _REPLACED_TOGETHER.items():
             is_only_a_goal = is_advised and "choose" in names and "threshold" not in given
             if given.keys() & names and not is_only_a_goal:

@@ -107,6 +107,7 @@ def evaluate(
     truth_file: "Data | None" = None,
     truth_sheet: str | None = None,
     join_on: Columns = None,
+    join_by_order: bool | None = None,
     settings: str | PathLike[str] | None = None,
     focus: str | None = None,
     goal: Goal | None = None,
@@ -162,6 +163,7 @@ def evaluate(
         sampling_weight: Each row was drawn with a chance inverse to this.
         sheet, decimal, encoding: How to read a file that leaves them open.
         truth_file, truth_sheet, join_on: A second table with the truth, and the id column in each table.
+        join_by_order: Match the rows of several tables by their order, where they have no id.
         settings: The path of a settings file.
         focus, goal: The class and the goal that the app selects when it loads the saved settings.
 

@@ -45,7 +45,7 @@ class Sources:
         options = saved.overridden(given)
         if options.settings.by_stakes and getattr(data, "attrs", {}).get(arrays.SUMMED_AMOUNTS):
             raise CutlineError("stakes_need_rows")
-        if given.get("join_on") and truth is None and len(tables) == 1:
+        if (given.get("join_on") or given.get("join_by_order")) and truth is None and len(tables) == 1:
             raise CutlineError("join_without_file")
         truth_source = None if truth is None else _source(truth)
         return cls(tuple(tables), truth_source, options, not given.keys() & {"choose", "goals", "recommend"})

@@ -14,6 +14,7 @@ from cutline.api.sources import Sources
 from cutline.cli.exit_status import FAILED, REFUSED
 from cutline.cli.options import PATH, language_option, reading_options, shared_options
 from cutline.cli.progress import progress
+from cutline.intake.read.join import WITHOUT_SHARED_ID
 from cutline.outputs import exports
 from cutline.outputs.document import document
 from cutline.text import Language, Translator, numbers, printable
@@ -53,6 +54,8 @@ def _explain(error: CutlineError, t: Translator) -> str:
     option = error.option if isinstance(error, QuestionError) else _OPTION_FOR_CODE.get(error.code)
     if error.code in ("no_truth", "which_truth_if_any"):
         advice = t("cli.pass_truth")
+    elif error.code in WITHOUT_SHARED_ID:
+        advice = t("cli.pass_join")
     elif option:
         advice = t("cli.pass_option", option=f"--{option.replace('_', '-')}")
     else:

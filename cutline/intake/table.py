@@ -37,6 +37,7 @@ class Table:
     """The second file of a join, which gave `truth_columns`."""
     truth_columns: tuple[str, ...] = ()
     join_on: tuple[str, ...] = ()
+    is_joined_by_order: bool = False
     unmatched: pd.DataFrame | None = None
     """The predictions that the second file has no truth for."""
     file_column: str | None = None

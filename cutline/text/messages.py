@@ -32,6 +32,7 @@ _WARNINGS = frozenset(
         "labels_unused",
         "looks_like_confidence",
         "one_class",
+        "order_assumed",
         "over_capacity",
         "setting_set_aside",
         "maybe_stacked",

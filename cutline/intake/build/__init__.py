@@ -1,16 +1,20 @@
 """Validated predictions from a table, or the one question that stands in the way."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cutline.intake.build.binary import build_binary
 from cutline.intake.build.checked import CheckedColumns
 from cutline.intake.build.multiclass import build_multiclass
 from cutline.intake.build.multilabel import build_multilabel
+from cutline.intake.labels import label_name
 from cutline.intake.predictions import Model, Predictions, Roles, Task
 from cutline.intake.propose import Proposal
+from cutline.intake.propose.files import parts_of
 from cutline.intake.propose.stacked import unstacked
 from cutline.intake.table import Table
+from cutline.text.messages import CutlineError
 
 
 def build_predictions(table: Table, roles: Roles | None = None, segments: str | None = None) -> Predictions:
@@ -24,6 +28,8 @@ def build_from(proposal: Proposal, segments: str | None = None) -> Predictions:
     wide = unstacked(proposal, segments)
     assert wide.roles.task is not None
     data = _BUILDERS[wide.roles.task](CheckedColumns(wide))
+    if proposal.table.file_column:
+        data = _in_order_of_files(data, [part.name for part in parts_of(proposal.table)])
     if wide.roles.model_column:  # the roles are saved, and must name the file's own columns
         file_roles = replace(
             data.roles,
@@ -35,6 +41,24 @@ def build_from(proposal: Proposal, segments: str | None = None) -> Predictions:
         data = replace(data, roles=file_roles)
     proposal.roles = data.roles
     return data
+
+
+def _in_order_of_files(data: Predictions, files: Sequence[str]) -> Predictions:
+    """The models in the order of their files. Raises an error if a file gave none."""
+    names = data.file_names[: len(data.models)]
+    order: list[int] = []
+    for file in files:
+        own = [
+            index
+            for index, name in enumerate(names)
+            if re.match(rf"{re.escape(label_name(file))}(: | \(\d+\)$|$)", name)
+        ]
+        if not own:
+            raise CutlineError("file_without_model", file=file)
+        order += own
+    order = list(dict.fromkeys([*order, *range(len(names))]))
+    file_names = (*(names[index] for index in order), *data.file_names[len(names) :])
+    return replace(data, models=tuple(data.models[index] for index in order), file_names=file_names)
 
 
 def _build_regression(checked: CheckedColumns) -> Predictions:

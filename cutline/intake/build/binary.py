@@ -32,7 +32,7 @@ def build_binary(checked: CheckedColumns) -> Predictions:
     checked.roles = _with_graded_predictions_as_scores(checked)
     scores = checked.columns(checked.roles.score)
     decisions = checked.columns(checked.roles.predicted)
-    groups = named_classes(scores, truth.labels.keys)
+    groups = named_classes([column for column in scores if column.name not in checked.whole_models], truth.labels.keys)
     all_classes = truth.labels.classes(predicted_classes(decisions, groups))
     classes = all_classes
     if len(classes) > 2:  # a remark in the truth column, on a row with no prediction, is not a third class
@@ -46,11 +46,12 @@ def build_binary(checked: CheckedColumns) -> Predictions:
     names = {key: column.labels.names[key] for column in (*decisions, truth) for key in column.labels.keys}
     positive_name = names.get(positive) or checked.roles.positive or positive
     checked.roles = replace(checked.roles, positive=positive_name)
+    lone = [column for column in decisions if column.name in checked.whole_models or not scores]
+    models = [_decisions_model(column, decided(checked, column, truth, classes)) for column in lone]
     if scores:
-        models = _scored_models(checked, classes, groups, scores, decisions)
-        models = with_file_thresholds(checked, models, decisions, classes)
-    else:
-        models = [_decisions_model(column, decided(checked, column, truth, classes)) for column in decisions]
+        of_scores = [column for column in decisions if column not in lone]
+        scored = _scored_models(checked, classes, groups, scores, of_scores)
+        models += with_file_thresholds(checked, scored, of_scores, classes)
     class_names = [positive_name]
     if len(classes) == 2:
         class_names.append(names[classes[1]])
@@ -118,7 +119,8 @@ def _scored_models(
             if model is not None:
                 models[group.by_class[positive]] = model
                 in_sets.update(group.columns)
-    for run in distributions([column for column in scores if column not in in_sets]):
+    unplaced = [column for column in scores if column not in in_sets and column.name not in checked.whole_models]
+    for run in distributions(unplaced):
         column = _positive_column(checked, run, classes, decisions)
         models[column] = Model(column.name, checked.numbers(column))
         in_sets.update(run)

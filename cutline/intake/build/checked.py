@@ -27,6 +27,7 @@ class CheckedColumns:
         self.notes = list(proposal.notes)
         self.truths = proposal.truths
         self.columns = proposal.columns
+        self.whole_models = proposal.whole_models
         self._unusable: dict[str, Bools] = {}
 
     def remark(self, code: str, **values: object) -> None:

@@ -46,11 +46,11 @@ def build_multiclass(checked: CheckedColumns) -> Predictions:
 
     scored = [_scored_model(checked, group, classes) for group in groups]
     labels_only = [Model(column.name, predicted=checked.classes(column, classes)) for column in decisions]
-    if len(scored) == len(labels_only):
-        models = [
-            replace(model, name=labels.name, predicted=labels.predicted)
-            for model, labels in zip(scored, _aligned(scored, labels_only), strict=True)
-        ]
+    lone = [model for model in labels_only if model.name in checked.whole_models]
+    of_scores = [model for model in labels_only if model not in lone]
+    if len(scored) == len(of_scores):
+        paired = zip(scored, _aligned(scored, of_scores), strict=True)
+        models = [replace(model, name=labels.name, predicted=labels.predicted) for model, labels in paired] + lone
     else:
         models = scored + labels_only
     class_names = [names.get(key, key) for key in classes]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from cutline.intake import limits, vocabulary
 from cutline.intake.column import Column
 from cutline.intake.predictions import Roles
+from cutline.intake.propose.files import file_truths, outputs_of_files, with_one_truth
 from cutline.intake.propose.outputs import Outputs, propose_outputs
 from cutline.intake.propose.task import propose_task
 from cutline.intake.propose.truth import propose_truth, require_a_truth, without_marker
@@ -24,6 +25,10 @@ class Proposal:
     notes: list[Note] = field(default_factory=list)
     truths: list[Column] = field(default_factory=list)
     """The truth columns, without their markers for "no label"."""
+    other_truths: list[str] = field(default_factory=list)
+    """What the other files call the truth."""
+    whole_models: list[str] = field(default_factory=list)
+    """Of models that were set side by side, the columns that are one model each, and never part of another."""
 
     def columns(self, names: Sequence[str]) -> list[Column]:
         return [self.table.columns[name] for name in names]
@@ -33,7 +38,7 @@ class Proposal:
         """The columns that have no role yet."""
         roles = self.roles
         taken = {*roles.truth, *roles.score, *roles.predicted, *roles.ignore, roles.weight, roles.model_column}
-        taken.add(self.table.file_column)
+        taken |= {self.table.file_column, *self.other_truths}
         return [column for name, column in self.table.columns.items() if name not in taken]
 
     def complete(self) -> None:
@@ -43,6 +48,8 @@ class Proposal:
         self._spell_as_in_table()
         self._guess_weight()
         try:
+            if self.table.file_column and not self.table.truth_columns:
+                self._unite_truths()
             self._guess_truth()
             self._guess_outputs()
         except CutlineError as error:
@@ -102,6 +109,16 @@ class Proposal:
                 self.notes.append(note("weight_unused", column=column.name))
                 return
 
+    def _unite_truths(self) -> None:
+        truths = file_truths(self.table, self.roles, self.free)
+        if not truths:
+            return
+        first = truths[0]
+        self.table, self.other_truths, notes = with_one_truth(self.table, truths)
+        self.roles = replace(self.roles, truth=(first.name,))
+        self.reasons |= dict.fromkeys(self.other_truths, "same_truth") | {first.name: first.reason}
+        self.notes += first.notes + notes
+
     def _guess_truth(self) -> None:
         roles = self.roles
         given = self.columns([*roles.score, *roles.predicted])
@@ -128,7 +145,10 @@ class Proposal:
     def _guess_outputs(self) -> None:
         roles = self.roles
         given = Outputs(self.columns(roles.score), self.columns(roles.predicted))
-        outputs = propose_outputs(self.truths, given, self.free, roles, self.table.has_header)
+        if self.table.file_column:
+            outputs = outputs_of_files(self.table, self.truths, given, self.free, roles)
+        else:
+            outputs = propose_outputs(self.truths, given, self.free, roles, self.table.has_header)
         self.roles = replace(
             roles,
             task=roles.task or propose_task(self.truths, outputs, roles.positive, self.notes),

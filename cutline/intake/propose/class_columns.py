@@ -146,6 +146,9 @@ def by_position(columns: Sequence[Column], keys: Sequence[str]) -> ClassColumns 
 
 
 def _shared_name(columns: Sequence[Column]) -> str:
-    """The word that all the names start with, or ""."""
+    """The model or the word that all the names start with, or ""."""
+    models = {column.name.rpartition(": ")[0] for column in columns}
+    if len(models) == 1 and "" not in models:
+        return models.pop()
     first = vocabulary.WORD.match(columns[0].name)
     return first[0] if first and all(column.name.startswith(first[0]) for column in columns) else ""

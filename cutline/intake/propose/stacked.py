@@ -1,8 +1,7 @@
 """Tables with several rows for each case: one for each model, or for each target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -10,12 +9,11 @@ import pandas as pd
 from cutline.intake import limits, vocabulary
 from cutline.intake.column import Column
 from cutline.intake.propose import Proposal
+from cutline.intake.propose.cases import Cases, find_cases, require_cases
 from cutline.intake.propose.targets import one_target, targets_column
 from cutline.intake.read.tidy import distinct_names
-from cutline.text.messages import CutlineError, QuestionError, note
+from cutline.text.messages import CutlineError, note
 from metrics_core.inputs import Ints
-
-_MOST_KEYS = 8
 
 
 def unstacked(proposal: Proposal, segments: str | None) -> Proposal:
@@ -31,10 +29,7 @@ def unstacked(proposal: Proposal, segments: str | None) -> Proposal:
     model_column = proposal.table.file_column or roles.model_column
     if model_column:
         models = proposal.table.columns[model_column]
-        cases = _case_numbers(proposal, models)
-        if cases is None:
-            raise QuestionError("which_case", "join_on", [column.name for column in proposal.free], column=model_column)
-        return _side_by_side(proposal, models, cases)
+        return _side_by_side(proposal, models, require_cases(proposal.table, models, proposal.free, proposal.truths[0]))
     if roles.model_column is None:
         return _unstacked_by_guess(proposal, groupings)
     return proposal
@@ -45,17 +40,19 @@ def _unstacked_by_guess(proposal: Proposal, groupings: Sequence[Column]) -> Prop
     for column in groupings:
         has_few_groups = len(column.labels.keys) <= limits.MODELS
         if _holds_models(column):
-            cases = _case_numbers(proposal, column)
+            cases = _cases(proposal, column)
             if cases is not None:
                 return _side_by_side(proposal, column, cases)
             may_be_stacked = has_few_groups
         else:
-            may_be_stacked = (
-                has_few_groups and column.labels.are_balanced and _case_numbers(proposal, column) is not None
-            )
+            may_be_stacked = has_few_groups and column.labels.are_balanced and _cases(proposal, column) is not None
         if may_be_stacked:
             proposal.notes.append(note("maybe_stacked", column=column.name))
     return proposal
+
+
+def _cases(proposal: Proposal, models: Column) -> Cases | None:
+    return find_cases(proposal.table, models, proposal.free, proposal.truths[0])
 
 
 def _groups_rows(column: Column) -> bool:
@@ -73,60 +70,13 @@ def _holds_models(column: Column) -> bool:
     return len(model_names) > len(keys) / 2
 
 
-def _case_numbers(proposal: Proposal, models: Column) -> Ints | None:
-    """Each row's case: by a key that stands once for each model, mostly for all of them, and has one truth."""
-    model_count = len(models.labels.keys)
-    truth = _group_numbers(proposal.truths[:1])
-    has_truth = truth >= 0
-    for cases, is_sure in _candidate_keys(proposal, models, truth):
-        case_count = int(cases.max()) + 1
-        is_shared = case_count * model_count <= 1.5 * len(cases) or (is_sure and case_count < len(cases))
-        if cases.min() < 0 or not is_shared or pd.Index(cases * model_count + models.labels.codes).has_duplicates:
-            continue
-        truth_of_case = np.zeros(case_count, dtype=np.intp)
-        truth_of_case[cases[has_truth]] = truth[has_truth]
-        differs = has_truth & (truth_of_case[cases] != truth)
-        if not differs.any():
-            return cases
-        if is_sure:
-            raise CutlineError("truths_differ", column=models.name, **proposal.truths[0].cell(int(differs.argmax())))
-    return None
-
-
-def _candidate_keys(proposal: Proposal, models: Column, truth: Ints) -> Iterator[tuple[Ints, bool]]:
-    """Ways to number the rows by case, each with whether it is surely meant for that."""
-    table = proposal.table
-    if table.file_column and table.join_on:
-        yield _group_numbers([table.column(table.join_on[0])]), True
-    usable = [
-        column
-        for column in proposal.free
-        if column is not models and not column.is_continuous and not column.is_row_number
-    ]
-    ids = [column for column in usable if column.words & vocabulary.IDENTIFIER]
-    ids_first = ids + [column for column in usable if column not in ids]
-    for size in (1, 2, 3):
-        for key in combinations(ids_first[:_MOST_KEYS], size):
-            is_sure = bool(table.file_column) and all(column in ids for column in key)
-            yield _group_numbers(key), is_sure
-    if truth.min() >= 0 and truth.max() > 0 and models.labels.are_balanced:
-        # Without an id, the same truths in the same order show that the rows are the same cases.
-        yield np.asarray(pd.Series(truth).groupby(models.labels.codes).cumcount(), np.intp), False
-
-
-def _group_numbers(columns: Sequence[Column]) -> Ints:
-    """For each row, a number for its combination of values, or -1 if one is missing."""
-    frame = pd.DataFrame({index: column.ids.reset_index(drop=True) for index, column in enumerate(columns)})
-    return np.asarray(frame.groupby(list(frame), sort=False).ngroup().fillna(-1), np.intp)
-
-
-def _side_by_side(proposal: Proposal, models: Column, cases: Ints) -> Proposal:
+def _side_by_side(proposal: Proposal, models: Column, cases: Cases) -> Proposal:
     """The proposal for the table pivoted to a row for each case, with each model's outputs as columns."""
     roles = proposal.roles
     model_codes = [int(code) for code in pd.unique(models.labels.codes) if code >= 0]
     if len(model_codes) > limits.MODELS:
         raise CutlineError("too_many_models", count=len(model_codes), limit=limits.MODELS)
-    wide, new_names = _pivoted(proposal, models, model_codes, cases)
+    wide, new_names = _pivoted(proposal, models, model_codes, cases.numbers)
     table = replace(proposal.table, frame=wide, file_column=None)
 
     def renamed(names: Sequence[str]) -> tuple[str, ...]:
@@ -134,6 +84,8 @@ def _side_by_side(proposal: Proposal, models: Column, cases: Ints) -> Proposal:
         return tuple(name for name in wide.columns if name in wanted)
 
     proposal.reasons[models.name] = "models"
+    if proposal.table.file_column and cases.is_doubtful:
+        proposal.notes.append(note("order_assumed"))
     if not proposal.table.file_column:
         proposal.notes.append(note("models_stacked", column=models.name, count=len(model_codes)))
     wide_roles = replace(
@@ -143,7 +95,14 @@ def _side_by_side(proposal: Proposal, models: Column, cases: Ints) -> Proposal:
         lower_is_positive=renamed(roles.lower_is_positive),
         model_column=models.name,
     )
-    return replace(proposal, table=table, roles=wide_roles, truths=[table.columns[name] for name in roles.truth])
+    model_names = set(models.labels.names.values())
+    return replace(
+        proposal,
+        table=table,
+        roles=wide_roles,
+        truths=[table.columns[name] for name in roles.truth],
+        whole_models=[name for name in (*wide_roles.score, *wide_roles.predicted) if name in model_names],
+    )
 
 
 def _pivoted(

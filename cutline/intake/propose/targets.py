@@ -17,6 +17,8 @@ from metrics_core.inputs import Floats
 # Pooling flatters a model if more than this share of its covariance with the truth lies between the groups.
 _MOST_BETWEEN = 0.3
 _LEAST_GROUP_ROWS = 10
+# In standard errors.
+_BEYOND_CHANCE = 3
 _NO_TASK = vocabulary.TIME | vocabulary.FOLD | vocabulary.SPLIT | vocabulary.SUBJECT
 
 
@@ -49,15 +51,19 @@ def _flatters_when_pooled(groups: Column, proposal: Proposal) -> bool:
     output = proposal.columns([*proposal.roles.score, *proposal.roles.predicted])[0]
     if proposal.roles.task not in ("binary", "regression"):
         return False
-    codes = groups.sample.labels.codes
-    frame = pd.DataFrame({"truth": _as_numbers(proposal.truths[0]), "output": _as_numbers(output), "group": codes})
-    frame = frame[np.isfinite(frame).all(axis=1)]
-    values = frame[["truth", "output"]]
+    truths = _as_numbers(proposal.truths[0])
+    values = _as_numbers(output)
+    is_known = np.isfinite(truths) & np.isfinite(values)
+    if not is_known.any():
+        return False
+    _, codes = np.unique(groups.sample.labels.codes[is_known], return_inverse=True)
     with np.errstate(all="ignore"):
-        pooled = (values - values.mean()).prod(axis=1).sum()
-        within = (values - values.groupby(frame["group"]).transform("mean")).prod(axis=1).sum()
-        is_related = abs(pooled) > 3 * values.std().prod() * len(values) ** 0.5
-        return bool(is_related and 1 - within / pooled > _MOST_BETWEEN)
+        truths = truths[is_known] - truths[is_known].mean()
+        values = values[is_known] - values[is_known].mean()
+        pooled = truths @ values
+        between = (np.bincount(codes, truths) * np.bincount(codes, values) / np.bincount(codes)).sum()
+        is_related = abs(pooled) > _BEYOND_CHANCE * truths.std() * values.std() * len(values) ** 0.5
+        return bool(is_related and between / pooled > _MOST_BETWEEN)
 
 
 def _as_numbers(column: Column) -> Floats:
@@ -71,6 +77,9 @@ def _repeats_the_cases(groups: Column, proposal: Proposal) -> bool:
         if column is groups or not is_id or column.is_continuous:
             continue
         pairs = pd.DataFrame({"id": column.ids.to_numpy(), "group": groups.labels.codes})
+        if proposal.table.file_column:  # each file has the same ids
+            files = proposal.table.columns[proposal.table.file_column].labels.codes
+            pairs = pairs[files == 0]
         if pairs["id"].nunique() <= 0.75 * len(pairs) and not pairs.duplicated().any():
             return True
     return False
@@ -78,7 +87,7 @@ def _repeats_the_cases(groups: Column, proposal: Proposal) -> bool:
 
 def _is_in_equal_blocks(groups: Column) -> bool:
     changes = np.count_nonzero(np.diff(groups.labels.codes))
-    return groups.labels.are_balanced and changes < len(groups.labels.keys)
+    return groups.labels.are_balanced and bool(changes < len(groups.labels.keys))
 
 
 def _holds_targets(column: Column, truth: Column) -> bool:

@@ -8,10 +8,10 @@ from pathlib import Path, PurePath
 
 import pandas as pd
 
-from cutline.intake import limits
+from cutline.intake import limits, vocabulary
 from cutline.intake.numbers import DecimalMark
 from cutline.intake.read.formats import read_bytes
-from cutline.intake.read.join import join
+from cutline.intake.read.join import join, join_by_order, require_same_order
 from cutline.intake.read.returned import is_drawn_from, with_labels_of
 from cutline.intake.read.tidy import distinct_names, numbered, tidy
 from cutline.intake.table import Table
@@ -31,6 +31,7 @@ class Reading:
     encoding: str | None = None
     truth_sheet: str | None = None
     join_on: tuple[str, ...] = ()
+    join_by_order: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ class File:
 
     def table(self, reading: Reading) -> Table:
         """The tidied table. The choices that concern a truth file play no part."""
-        reading = replace(reading, truth_sheet=None, join_on=())
+        reading = replace(reading, truth_sheet=None, join_on=(), join_by_order=False)
         table = self._last_read.get(reading)
         if table is not None:
             return table
@@ -136,7 +137,14 @@ def read_files(files: Sequence[File], truth: File | None = None, reading: Readin
         sample, whole = sorted(tables, key=lambda table: len(table.frame))
         if is_drawn_from(sample, whole):
             return with_labels_of(sample, whole, reading.join_on)
-    table = tables[0] if len(tables) == 1 else _stacked(tables, reading.join_on[:1])
+    if reading.join_by_order:
+        for other in tables[1:]:
+            require_same_order(tables[0], other)
+    table = tables[0]
+    if len(tables) > 1:
+        # With a truth file, a second name is that of its id.
+        table = _stacked(tables, reading.join_on[:1] if truth else reading.join_on)
+        table = replace(table, is_joined_by_order=reading.join_by_order)
     if truth is None:
         return table
     try:
@@ -146,6 +154,9 @@ def read_files(files: Sequence[File], truth: File | None = None, reading: Readin
         raise
     if is_drawn_from(truths, table):
         return with_labels_of(truths, table, reading.join_on)
+    if reading.join_by_order:
+        require_same_order(tables[0], truths)
+        return join_by_order(table, truths)
     return join(table, truths, reading.join_on)
 
 
@@ -158,9 +169,10 @@ def _stacked(tables: Sequence[Table], join_on: tuple[str, ...]) -> Table:
     """The tables one under the other, with a column that names each row's file."""
     sources = tuple(table.sources[0] for table in tables)
     stems = model_names([source.name for source in sources])
-    taken_names = {name for table in tables for name in table.columns}
+    frames = _named_alike(tables, join_on)
+    taken_names = {name for frame in frames for name in frame.columns}
     file_column = distinct_names([*taken_names, "file"])[-1]
-    frames = [table.frame.assign(**{file_column: stem}) for table, stem in zip(tables, stems, strict=True)]
+    frames = [frame.assign(**{file_column: stem}) for frame, stem in zip(frames, stems, strict=True)]
     limits.require_shape(sum(map(len, frames)), len(taken_names) + 1)
     decimal_marks = {table.decimal for table in tables}
     stacked = replace(
@@ -174,3 +186,23 @@ def _stacked(tables: Sequence[Table], join_on: tuple[str, ...]) -> Table:
         join_on=join_on,
     )
     return tidy(stacked, has_stray_rows=False)
+
+
+def _named_alike(tables: Sequence[Table], join_on: tuple[str, ...]) -> list[pd.DataFrame]:
+    """The frames with one name for the ids in `join_on`, and for ids whose names differ only in case."""
+    spellings: dict[str, str] = {}
+    frames = []
+    for table in tables:
+        new_names = {}
+        for name, column in table.columns.items():
+            if column.words & vocabulary.IDENTIFIER:
+                new_names[name] = spellings.setdefault(vocabulary.fold(name), name)
+        own_ids = [name for name in join_on if table.has(name)]
+        if own_ids:
+            new_names[table.column(own_ids[0]).name] = spellings.setdefault(vocabulary.fold(join_on[0]), join_on[0])
+        elif join_on:
+            raise QuestionError("file_lacks_id", "join_on", list(table.columns), file=table.name, column=join_on[0])
+        frames.append(
+            table.frame.rename(columns={old: new for old, new in new_names.items() if new not in table.columns})
+        )
+    return frames

@@ -1,4 +1,4 @@
-"""Join a file of predictions to a file of true values on an id column."""
+"""Join a file of predictions to a file of true values on an id column, or on request by the order of the rows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +13,8 @@ from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, Note, QuestionError, note
 from metrics_core.inputs import Bools, Ints
 
+# The questions to which joining by order is an answer.
+WITHOUT_SHARED_ID = ("which_id", "which_case_in_files", "file_lacks_id")
 _MISSING_ID = 0
 
 
@@ -46,17 +48,48 @@ def join(predictions: Table, truth: Table, on: Sequence[str] = ()) -> Table:
     truth_rows = truth_row_of_code[prediction_codes[is_matched]]
     frame = predictions.frame[is_matched]
     truth_frame = truth.frame.drop(columns=truth_ids.name).iloc[truth_rows].set_axis(frame.index)
+    return replace(
+        _joined(predictions, truth, frame, truth_frame, notes),
+        rows_dropped=predictions.rows_dropped + len(is_matched) - len(frame),
+        unmatched=predictions.frame[has_no_truth],
+        join_on=(prediction_ids.name, truth_ids.name),
+    )
+
+
+def join_by_order(predictions: Table, truth: Table) -> Table:
+    """Each row with the truth's row in the same place. With several files of predictions, the place in its own."""
+    frame = predictions.frame
+    places = np.arange(len(frame)) % len(truth.frame)
+    ids = [name for name, column in truth.columns.items() if column.named == "id" and predictions.has(name)]
+    truth_frame = truth.frame.drop(columns=ids).iloc[places].set_axis(frame.index)
+    joined = _joined(predictions, truth, frame, truth_frame, [*predictions.notes, *truth.notes])
+    return replace(joined, is_joined_by_order=True)
+
+
+def require_same_order(first: Table, second: Table) -> None:
+    """Raises an error if the numbers of rows differ, or if an id shows that the rows stand in another order."""
+    files = {"file": first.name, "other": second.name}
+    if len(first.frame) != len(second.frame):
+        raise CutlineError("row_counts_differ", count=len(first.frame), rows=len(second.frame), **files)
+    for name, column in first.columns.items():
+        if column.named == "id" and second.has(name):
+            codes, other_codes, _ = id_codes(column, second.column(name))
+            if (codes != other_codes).any() and np.array_equal(np.sort(codes), np.sort(other_codes)):
+                raise CutlineError("orders_differ", column=name, **files)
+
+
+def _joined(
+    predictions: Table, truth: Table, frame: pd.DataFrame, truth_frame: pd.DataFrame, notes: Sequence[Note]
+) -> Table:
+    """The table of two frames whose rows match."""
     frame, clash_notes = _without_name_clashes(frame, truth_frame, predictions)
     return replace(
         predictions,
         frame=pd.concat([frame, truth_frame], axis=1),
         notes=(*notes, *clash_notes),
         decimal=predictions.decimal if truth.decimal in (None, predictions.decimal) else None,
-        rows_dropped=predictions.rows_dropped + len(is_matched) - len(frame),
-        unmatched=predictions.frame[has_no_truth],
         truth_source=truth.sources[0],
         truth_columns=tuple(truth_frame.columns),
-        join_on=(prediction_ids.name, truth_ids.name),
     )
 
 

@@ -45,6 +45,8 @@ def _reading_options(table: Table) -> list[str]:
         words += _given_options(encoding=first.encoding)
     if truth:
         words += _given_options(truth_file=truth.name, truth_sheet=truth.sheet)
+    if table.is_joined_by_order:
+        words.append("--join-by-order")
     return words + [_option("join_on", column) for column in dict.fromkeys(table.join_on)]
 
 

@@ -3,6 +3,7 @@
 from cutline.intake.labels import label_key
 from cutline.intake.predictions import SCORE_MEANINGS, TASKS, Roles
 from cutline.intake.propose import Proposal
+from cutline.intake.read.join import WITHOUT_SHARED_ID
 from cutline.intake.table import Table as DataTable
 from cutline.text import Translator
 from cutline.text.messages import QuestionError
@@ -52,6 +53,8 @@ def _other_answers(question: QuestionError, t: Translator) -> list[Block]:
     """For when none of the candidates is right."""
     if question.option == "target":
         return [Button(t("data.pool_targets"), "option", "target", "")]
+    if question.code in WITHOUT_SHARED_ID:
+        return [Button(t("data.join_by_order"), "option", "join_by_order", "order")]
     return []
 
 
@@ -84,7 +87,12 @@ def _reading_choices(workspace: Workspace, t: Translator) -> list[Block]:
         fields.append(_choice("encoding", None, as_options(list(_ENCODINGS)), t))
     if reading.decimal:
         fields.append(_choice("decimal", reading.decimal, _decimal_marks(t), t))
-    if predictions and truth:
+    is_unmatched = workspace.pending is not None and workspace.pending.error.code == "no_matching_ids"
+    is_by_order = reading.join_by_order and (truth is not None or len(intake.files) > 1)
+    if is_by_order or is_unmatched:
+        ways = {way: t(f"data.matched_by_{way}") for way in ("id", "order")}
+        fields.append(_choice("join_by_order", "order" if is_by_order else "id", ways, t))
+    if predictions and truth and not is_by_order:
         ids = workspace.join_on or ("",)
         fields.append(_choice("join_on", ids[0], as_options(list(predictions.columns)), t))
         fields.append(_choice("join_on_truth", ids[-1], as_options(list(truth.columns)), t))

@@ -108,6 +108,8 @@ def set_option(workspace: Workspace, name: str, value: str) -> Workspace:
         ids = workspace.join_on or (value,)
         join_on = (ids[0], value) if name == "join_on_truth" else (value, ids[-1])
         return loading.change(workspace, options.overridden({"join_on": join_on}))
+    if name == "join_by_order":
+        return loading.change(workspace, options.overridden({name: value == "order"}))
     if name == "sheet":  # it has other columns
         options = replace(options, roles=Roles())
     if name == "task":  # it has another use for the columns

@@ -65,7 +65,7 @@ def load_truth(workspace: Workspace, file: File | None) -> Workspace:
     intake = workspace.intake
     options = intake.options
     if intake.truth or workspace.pending is None:
-        reading = replace(options.reading, truth_sheet=None, join_on=())
+        reading = replace(options.reading, truth_sheet=None, join_on=(), join_by_order=False)
         options = replace(options, reading=reading, roles=replace(options.roles, truth=()))
     outcome = attempt(replace(intake, truth=file, options=options))
     if isinstance(outcome, Dataset) and any(remark.code == "sample_joined" for remark in outcome.rows.data.notes):

@@ -1,0 +1,133 @@
+"""Several files with a model each. Each is read on its own evidence, since their columns can have other names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from cutline.intake.column import OUTPUTS, Column
+from cutline.intake.fit import fit
+from cutline.intake.predictions import Roles
+from cutline.intake.propose.cases import require_cases
+from cutline.intake.propose.outputs import Outputs, propose_outputs
+from cutline.intake.propose.truth import propose_truth
+from cutline.intake.table import Table
+from cutline.text.messages import CutlineError, Note, distinct, note
+from metrics_core.inputs import Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One file's rows in the table of all files."""
+
+    name: str
+    rows: Bools
+
+    def cut(self, column: Column) -> Column:
+        return replace(column, cells=column.cells[self.rows])
+
+    def has(self, column: Column) -> bool:
+        return bool(column.cells.notna().to_numpy()[self.rows].any())
+
+    def own(self, columns: Sequence[Column]) -> list[Column]:
+        """Those of the columns that this file has, cut to its rows."""
+        return [self.cut(column) for column in columns if self.has(column)]
+
+
+@dataclass(frozen=True)
+class FileTruth:
+    part: Part
+    name: str
+    reason: str
+    notes: list[Note]
+    """Any note says that it is a mere guess."""
+
+
+def parts_of(table: Table) -> list[Part]:
+    assert table.file_column is not None
+    names = table.frame[table.file_column]
+    return [Part(name, (names == name).to_numpy(bool)) for name in names.unique()]
+
+
+def file_truths(table: Table, roles: Roles, free: Sequence[Column]) -> list[FileTruth]:
+    """The truth of each file that has one, the given ones first. None at all if a file has several, as for labels."""
+    given_truths = [table.columns[name] for name in roles.truth]
+    given_outputs = [table.columns[name] for name in (*roles.score, *roles.predicted)]
+    truths = []
+    for part in parts_of(table):
+        columns = part.own(given_truths)
+        reason = "given"
+        notes: list[Note] = []
+        if not columns:
+            columns, reason, notes = _guessed_truth(part.own(free), part.own(given_outputs))
+        if len(columns) > 1:
+            return []
+        truths += [FileTruth(part, column.name, reason, notes) for column in columns]
+    sure = [truth for truth in truths if not truth.notes]
+    return sorted(sure or truths, key=lambda truth: truth.reason != "given")
+
+
+def _guessed_truth(free: Sequence[Column], given: Sequence[Column]) -> tuple[list[Column], str, list[Note]]:
+    """No column, if the file may well lack a truth: a submission's only values are its predictions."""
+    try:
+        truths, reason, notes = propose_truth(free, given, ())
+    except CutlineError:
+        return [], "", []
+    others = [column for column in free if column not in truths]
+    if given or any(column.named in OUTPUTS or fit(column, truths[0]).skill > 0 for column in others):
+        return truths, reason, notes
+    return [], "", []
+
+
+def with_one_truth(table: Table, truths: Sequence[FileTruth]) -> tuple[Table, list[str], list[Note]]:
+    """The table with every file's truth under the first's name; the other names; and a note for each."""
+    first = table.columns[truths[0].name]
+    renamed = [truth for truth in truths if not truth.part.has(first)]
+    if not renamed:
+        return table, [], []
+    cells = first.cells.astype(object)
+    for truth in renamed:
+        cells = cells.mask(truth.part.rows, table.frame[truth.name].to_numpy(object))
+    notes = [note("truth_renamed", file=truth.part.name, column=truth.name, truth=first.name) for truth in renamed]
+    frame = table.frame.assign(**{first.name: cells.infer_objects()})
+    return replace(table, frame=frame), [truth.name for truth in renamed], notes
+
+
+def outputs_of_files(
+    table: Table, truths: Sequence[Column], given: Outputs, free: Sequence[Column], roles: Roles
+) -> Outputs:
+    """Every file's outputs together. Those of a file that has none of the `given` ones are guessed."""
+    parts = parts_of(table)
+    if not all(part.has(truths[0]) for part in parts):
+        cases = require_cases(table, table.columns[str(table.file_column)], free, truths[0]).numbers
+        truths = [replace(truth, cells=truth.cells.groupby(cases).transform("first")) for truth in truths]
+    of_files = []
+    for part in parts:
+        own_given = Outputs(part.own(given.scores), part.own(given.predicted))
+        try:
+            of_files.append(
+                propose_outputs(
+                    [part.cut(truth) for truth in truths], own_given, part.own(free), roles, table.has_header
+                )
+            )
+        except CutlineError as error:
+            if error.code == "no_prediction":
+                raise CutlineError("file_without_model", file=part.name) from None
+            raise
+
+    # A `pred` of scores in one file and of labels in another is sorted out once the files stand side by side.
+    predicted = _names_by_place([outputs.predicted for outputs in of_files])
+    scores = _names_by_place([outputs.scores for outputs in of_files])
+    reasons: dict[str, str] = {}
+    for outputs in reversed(of_files):
+        reasons |= outputs.reasons
+    return Outputs(
+        [table.columns[name] for name in scores if name not in predicted],
+        [table.columns[name] for name in predicted],
+        reasons,
+        distinct([remark for outputs in of_files for remark in outputs.notes]),
+    )
+
+
+def _names_by_place(of_files: Sequence[Sequence[Column]]) -> list[str]:
+    """Every file's first column, then every second one, so that each file's stay in the order of the labels."""
+    return list(dict.fromkeys(column.name for columns in zip_longest(*of_files) for column in columns if column))
