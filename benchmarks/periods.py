@@ -10,7 +10,7 @@ import pandas as pd
 
 from benchmarks import data
 from benchmarks.measure import run_process
-from benchmarks.tables import duration, heading, row, times
+from benchmarks.tables import duration, heading, megabytes, row, times
 from cutline.api.evaluate import evaluate
 from cutline.outputs.terminal import evaluation_text
 from cutline.text import Translator
@@ -20,6 +20,18 @@ _CASES: dict[str, dict[str, Any]] = {
     "clusters": {"cluster": "customer"},
     "weeks": {"time": "day", "every": "week"},
     "clusters and weeks": {"cluster": "customer", "time": "day", "every": "week"},
+    "clusters, weeks and all": {
+        "cluster": "customer",
+        "time": "day",
+        "every": "week",
+        "fold": "fold",
+        "choose": "cost",
+        "cost_fn_column": "amount",
+        "cost_fp": 5,
+        "cost_review": 1,
+        "max_reviewed": 0.1,
+        "require": ["recall>=0.5", "f1>=0.3", "auc>=0.8", "average_precision>=0.2"],
+    },
     "models": {},
     "models and days": {"time": "day", "every": "day"},
 }
@@ -36,6 +48,10 @@ def measure_periods(rows: int) -> None:
         undated = _run("models", rows // 10, output)
         work = f"{_MODELS} models on {rows // 10:,} rows, by day for a year"
         row(work, output, duration(by_day), "Without the days", duration(undated), times(by_day, undated))
+    heading("A large report", "Work", "Processor time", "Peak memory")
+    process = run_process(sys.executable, "-m", __name__, "clusters, weeks and all", rows, "report")
+    work = f"{rows:,} rows in clusters of two, by week, with folds, row costs, a band and four requirements"
+    row(work, duration(float(process.output)), megabytes(process.peak_bytes))
 
 
 def _run(name: str, rows: int, output: str) -> float:
@@ -53,18 +69,23 @@ def _frame(name: str, rows: int) -> pd.DataFrame:
         frame["y_score"] = scores
     if "cluster" in _CASES[name]:
         frame["customer"] = random.permutation(rows) // 2
+    if "fold" in _CASES[name]:
+        frame["fold"] = frame["customer"] % 5
+        frame["amount"] = random.gamma(2, 20, rows).round(2)
     if "time" in _CASES[name]:
         frame["day"] = np.datetime64("2025-01-01", "s") + random.integers(0, 365 * 86_400, rows)
     return frame
 
 
 def _seconds(name: str, rows: int, output: str) -> float:
-    """The processor's time from a table in memory to the whole JSON, or to the terminal's text."""
+    """The processor's time from a table in memory to the whole JSON, the report or the terminal's text."""
     frame = _frame(name, rows)
     start = time.process_time()
     review = evaluate(frame, **_CASES[name])
     if output == "json":
         review.to_dict()
+    elif output == "report":
+        review.to_html()
     else:
         evaluation_text(review._evaluation, Translator("en"))
     return time.process_time() - start

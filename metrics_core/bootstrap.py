@@ -6,7 +6,7 @@ import numpy as np
 
 from metrics_core.blocks import resample_blocks
 from metrics_core.choice import Constraints, Goal, Tally
-from metrics_core.clusters import ClusteredRows
+from metrics_core.clusters import ClusterCells, ClusteredRows
 from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
 from metrics_core.inputs import Floats
@@ -95,7 +95,7 @@ def bootstrap_choice(
     saving = _percentile_interval(in_bag_costs[:, 0] - in_bag_costs[:, chosen_index], -optimism)
     if 0 < chosen.flagged < chosen.total:
         # No resample has a false alarm where the sample has none, but Wilson's interval allows for them.
-        by_cluster = clusters.cells(chosen.threshold) if clusters else None
+        by_cluster = ClusterCells.of(clusters.cells(chosen.threshold)) if clusters else None
         prevalence_in_use = chosen.prevalence if prevalence is None else prevalence
         worst_cost = cost_interval(chosen, costs, prevalence_in_use, True, by_cluster).high
         flag_nothing_cost = costs.per_row(points[0].at_prevalence(prevalence))

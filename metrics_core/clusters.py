@@ -34,8 +34,12 @@ def critical_value(sums: Floats, squares: float, sizes: Floats) -> float:
     clusters = int(np.count_nonzero(sizes))
     if clusters < 2:
         return Undefined("too_few_clusters")
+    return _widened(float(sums @ sums), squares, clusters, typical_size(sizes))
+
+
+def _widened(squared_sums: float, squares: float, clusters: int, cluster_size: float) -> float:
     # With no variation to go by, a cluster's rows are taken to be all alike.
-    design_effect = float(sums @ sums) / squares * clusters / (clusters - 1) if squares else typical_size(sizes)
+    design_effect = squared_sums / squares * clusters / (clusters - 1) if squares else cluster_size
     return t_critical_95(clusters - 1) * float(np.sqrt(max(design_effect, 1.0)))
 
 
@@ -51,18 +55,49 @@ def critical_value_of_share(hits: Floats, sizes: Floats) -> float:
     return critical_value(hits - share * sizes, float(rows * share * (1 - share)), sizes)
 
 
-def critical_value_of(figure: Callable[[Confusion], float], cells: Floats) -> float:
-    """The critical value for a smooth function of a confusion matrix, by the delta method.
+@dataclass(frozen=True, eq=False)
+class ClusterCells:
+    """What the variance of any figure of a confusion matrix needs of the clusters. They are read only once."""
 
-    `cells` holds each cluster's tp, fp, fn and tn.
-    """
-    counts = cells.sum(axis=0)
-    value = figure(Confusion(*counts))
-    step = 1e-6 * counts.sum()
-    # The gradient by finite differences. Its scale cancels in the design effect.
-    slopes = np.nan_to_num([figure(Confusion(*moved)) - value for moved in counts + step * np.eye(4)])
-    slopes[np.abs(slopes) < 1e-13 * abs(value)] = 0
-    return critical_value(cells @ slopes, float(counts @ slopes**2), cells.sum(axis=1))
+    counts: Floats
+    """The totals of tp, fp, fn and tn."""
+    products: Floats
+    """For each two cells, the sum over the clusters of the product of their counts."""
+    by_pattern: Ints
+    """How many clusters have rows in just those cells whose bits are set in the index."""
+
+    @classmethod
+    def of(cls, cells: Floats) -> "ClusterCells":
+        """`cells` holds each cluster's tp, fp, fn and tn."""
+        patterns = np.packbits(cells > 0, axis=1, bitorder="little").ravel()
+        return cls(np.ones(len(cells)) @ cells, cells.T @ cells, np.bincount(patterns, minlength=16))
+
+    def critical_value_of_share(self, hits: list[int], among: list[int]) -> float:
+        """For some cells' share of others."""
+        rows = self.counts[among].sum()
+        share = self.counts[hits].sum() / rows if rows else 0.0
+        residuals = np.zeros(4)
+        residuals[among] = -share
+        residuals[hits] += 1
+        return self._critical_value(residuals, among)
+
+    def critical_value_of(self, figure: Callable[[Confusion], float]) -> float:
+        """For a smooth function of a confusion matrix, by the delta method."""
+        value = figure(Confusion(*self.counts))
+        step = 1e-6 * self.counts.sum()
+        # The gradient by finite differences. Its scale cancels in the design effect.
+        slopes = np.nan_to_num([figure(Confusion(*moved)) - value for moved in self.counts + step * np.eye(4)])
+        slopes[np.abs(slopes) < 1e-13 * abs(value)] = 0
+        return self._critical_value(slopes, [0, 1, 2, 3])
+
+    def _critical_value(self, residuals: Floats, among: list[int]) -> float:
+        """`residuals` are those of one row in each cell."""
+        has_rows = np.arange(16) & sum(1 << cell for cell in among) > 0
+        clusters = int(self.by_pattern[has_rows].sum())
+        if clusters < 2:
+            return Undefined("too_few_clusters")
+        size = float(self.products[among][:, among].sum() / self.counts[among].sum())
+        return _widened(float(residuals @ self.products @ residuals), float(self.counts @ residuals**2), clusters, size)
 
 
 @dataclass(frozen=True, eq=False)

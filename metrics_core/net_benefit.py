@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics_core.clusters import totals, typical_size
+from metrics_core.clusters import ClusterCells, totals, typical_size
 from metrics_core.confusion import Confusion
 from metrics_core.inputs import Bools, Floats, Ints
 from metrics_core.intervals import Estimate, Interval
@@ -15,7 +15,7 @@ from metrics_core.rate_intervals import cost_interval
 
 
 def net_benefit_interval(
-    counts: Confusion, risk: float, counted: bool = True, by_cluster: Floats | None = None
+    counts: Confusion, risk: float, counted: bool = True, by_cluster: ClusterCells | None = None
 ) -> Interval:
     """At the rows' own prevalence. Net benefit is a mean gain: 1 for a hit, minus the risk's odds for a false alarm."""
     value = counts.net_benefit(risk)

@@ -6,10 +6,9 @@ from operator import attrgetter
 
 import numpy as np
 
-from metrics_core.clusters import critical_value_of, critical_value_of_share
+from metrics_core.clusters import ClusterCells
 from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
-from metrics_core.inputs import Floats
 from metrics_core.intervals import Z_95, Interval, combine, weighted_wilson
 from metrics_core.ledger import Prices
 from metrics_core.undefined import Undefined
@@ -31,21 +30,16 @@ RATES = tuple(_SHARES)
 
 
 def rate_intervals(
-    counts: Confusion, prevalence: float | None = None, counted: bool = True, by_cluster: Floats | None = None
+    counts: Confusion, prevalence: float | None = None, counted: bool = True, by_cluster: ClusterCells | None = None
 ) -> dict[str, Interval]:
-    """Wilson intervals. Under a deployment prevalence, those of the two classes' rates are combined.
-
-    `by_cluster` holds each cluster's tp, fp, fn and tn.
-    """
+    """Wilson intervals. Under a deployment prevalence, those of the two classes' rates are combined."""
     if not counted:
         return dict.fromkeys(RATES, Interval.undefined("fractional_weights"))
     cells = np.array([counts.tp, counts.fp, counts.fn, counts.tn])
 
     def share(rate: str) -> Interval:
         hits, among = _SHARES[rate]
-        z = Z_95
-        if by_cluster is not None:
-            z = critical_value_of_share(by_cluster[:, hits].sum(axis=1), by_cluster[:, among].sum(axis=1))
+        z = Z_95 if by_cluster is None else by_cluster.critical_value_of_share(hits, among)
         return weighted_wilson(float(cells[hits].sum()), float(cells[among].sum()), z)
 
     if prevalence is None:
@@ -70,8 +64,8 @@ def rate_intervals(
     }
 
 
-def _critical_value(figure: Callable[[Confusion], float], by_cluster: Floats | None) -> float:
-    return Z_95 if by_cluster is None else critical_value_of(figure, by_cluster)
+def _critical_value(figure: Callable[[Confusion], float], by_cluster: ClusterCells | None) -> float:
+    return Z_95 if by_cluster is None else by_cluster.critical_value_of(figure)
 
 
 def _sum(shares: list[tuple[float, float, float]], z: float) -> Interval:
@@ -80,7 +74,7 @@ def _sum(shares: list[tuple[float, float, float]], z: float) -> Interval:
 
 
 def likelihood_ratio_intervals(
-    counts: Confusion, counted: bool = True, by_cluster: Floats | None = None
+    counts: Confusion, counted: bool = True, by_cluster: ClusterCells | None = None
 ) -> dict[str, Interval]:
     """The intervals of LR+ and LR-, each a ratio of two independent rates."""
     intervals = {}
@@ -135,7 +129,7 @@ def cost_interval(
     costs: Costs | Prices,
     prevalence: float | None = None,
     counted: bool = True,
-    by_cluster: Floats | None = None,
+    by_cluster: ClusterCells | None = None,
 ) -> Interval:
     """The interval of the cost per row. A deployment prevalence is taken as given; the rows' own is uncertain too."""
     if not counted:

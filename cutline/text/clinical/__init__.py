@@ -26,7 +26,7 @@ def in_clinical_words(entries: Mapping[str, str], language: str, rows_are_people
             changed[key] = _replaced(template, terms)
         else:
             changed[key] = _replaced(template, with_people)
-    return changed | overlay["entries"]
+    return changed | dict[str, str](overlay["entries"])
 
 
 def _with_capitals(terms: Mapping[str, str]) -> dict[str, str]:

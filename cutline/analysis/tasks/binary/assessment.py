@@ -114,7 +114,7 @@ class BinaryAssessment:
         outcomes = self.outcomes if self.rule.low is None else self.at(self.rule.value).outcomes
 
         def interval_of(outcomes: Outcomes) -> Interval:
-            return net_benefit_interval(outcomes.counts, risk, outcomes.counted, outcomes.by_cluster)
+            return net_benefit_interval(outcomes.counts, risk, outcomes.counted, outcomes.clusters)
 
         return Estimate(outcomes.counts.net_benefit(risk), outcomes.allowing_for_heavy_rows(interval_of))
 
@@ -170,7 +170,7 @@ class BinaryAssessment:
         savings = Prices(tp=prices.fn - prices.tp, fp=prices.tn - prices.fp, fn=0.0)
 
         def interval_of(outcomes: Outcomes) -> Interval:
-            return cost_interval(outcomes.counts, savings, outcomes.prevalence, outcomes.counted, outcomes.by_cluster)
+            return cost_interval(outcomes.counts, savings, outcomes.prevalence, outcomes.counted, outcomes.clusters)
 
         return self.outcomes.allowing_for_heavy_rows(interval_of)
 

@@ -11,7 +11,7 @@ from cutline.analysis.objective import Objective
 from cutline.analysis.settings import CELLS
 from metrics_core import Confusion, Interval, Undefined
 from metrics_core.averages import Averages
-from metrics_core.clusters import critical_value_of
+from metrics_core.clusters import ClusterCells
 from metrics_core.inputs import Floats
 from metrics_core.intervals import Z_95
 from metrics_core.rate_intervals import cost_interval, likelihood_ratio_intervals, rate_intervals
@@ -46,6 +46,10 @@ class Outcomes:
         by_cluster = sum(tables[1:], tables[0]) if tables else None
         cleared, flagged = np.max([part.heavy_weights for part in parts], axis=0).tolist()
         return cls(counts, parts[0].objective, all(part.counted for part in parts), by_cluster, (cleared, flagged))
+
+    @cached_property
+    def clusters(self) -> ClusterCells | None:
+        return None if self.by_cluster is None else ClusterCells.of(self.by_cluster)
 
     @property
     def prevalence(self) -> float | None:
@@ -109,11 +113,11 @@ class Outcomes:
 
     @cached_property
     def _plain_intervals(self) -> dict[str, Interval]:
-        intervals = rate_intervals(self.counts, self.prevalence, self.counted, self.by_cluster)
-        intervals |= likelihood_ratio_intervals(self.counts, self.counted, self.by_cluster)
+        intervals = rate_intervals(self.counts, self.prevalence, self.counted, self.clusters)
+        intervals |= likelihood_ratio_intervals(self.counts, self.counted, self.clusters)
         if self.objective.is_plain:
             intervals["cost_per_row"] = cost_interval(
-                self.counts, self.objective.costs, self.prevalence, self.counted, self.by_cluster
+                self.counts, self.objective.costs, self.prevalence, self.counted, self.clusters
             )
         return intervals
 
@@ -128,7 +132,7 @@ class Outcomes:
         def figure(counts: Confusion) -> float:
             return Outcomes(counts, self.objective, self.counted).figure(key)
 
-        z = Z_95 if self.by_cluster is None else critical_value_of(figure, self.by_cluster)
+        z = Z_95 if self.clusters is None else self.clusters.critical_value_of(figure)
         if np.isnan(z):
             return Interval(z, z)
         effective_cells = np.array([getattr(self.counts, cell) for cell in CELLS]) * (Z_95 / z) ** 2
