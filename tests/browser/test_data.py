@@ -54,8 +54,8 @@ def test_a_first_visit_and_what_survives_a_reload_but_not_a_copied_url(visitor, 
     assert (threshold(page), counts(page)) == (0.37, counts_at(frame, 0.37))
 
     stranger.goto(page.url)
-    expect(stranger.get_by_text("uploaded in another browser")).to_be_visible()
-    expect(in_force(stranger, "data")).to_contain_text("synthetic_fraud.csv")
+    expect(stranger.get_by_text("comes from another browser")).to_be_visible()
+    expect(in_force(stranger, "data")).to_have_count(0)
     assert "private.csv" not in stranger.content()
     assert "cutline_visitor" not in page.evaluate("document.cookie")
 
