@@ -6,6 +6,7 @@ from importlib.metadata import version
 import numpy as np
 
 from cutline.analysis.checks.agreed import agreed_lines
+from cutline.analysis.checks.smooth_calibration import SmoothCalibration, smooth_calibration
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.metrics import GAPS
 from cutline.analysis.tasks.binary.result import BinaryResult
@@ -45,7 +46,13 @@ def methods(evaluation: Evaluation, t: Translator) -> str:
 def _calibration(result: BinaryResult, t: Translator) -> list[str]:
     if result.calibration is None:
         return []
-    return [t("methods.calibration"), t("methods.decision_curve")]
+    sentences = [t("methods.calibration"), t("methods.observed_over_expected")]
+    curve = smooth_calibration(result.ranking)
+    if isinstance(curve, SmoothCalibration):
+        sentences.append(t("methods.spline", knots=len(curve.knots)))
+        if curve.has_band:
+            sentences.append(t("methods.band"))
+    return [*sentences, t("methods.decision_curve")]
 
 
 def _requirements(evaluation: Evaluation, t: Translator) -> list[str]:

@@ -185,7 +185,9 @@ def test_the_cache_keys_on_the_owner_and_every_argument():
     assert len(calls) == 5
 
 
-def test_several_multilabel_models_are_refused_by_name():
+def test_stacked_multilabel_models_are_each_evaluated():
     scores = LABELS[["true_a", "true_b", "score_a", "score_b"]]
-    with pytest.raises(cutline.CutlineError, match="one model at a time"):
-        cutline.evaluate(pd.concat([scores.assign(model="x"), scores.assign(model="z")]))
+    reversed_scores = scores.assign(score_a=1 - scores.score_a, score_b=1 - scores.score_b)
+    areas = cutline.evaluate(pd.concat([scores.assign(model="x"), reversed_scores.assign(model="z")])).metrics.auc_macro
+    alone = cutline.evaluate(scores).metrics.auc_macro.iloc[0]
+    assert areas.to_dict() == approx({"x": alone, "z": 1 - alone})

@@ -135,6 +135,7 @@ def test_the_binary_figures_by_name_show_the_rule_in_use():
     [
         ({"cost_fn": 4}, "Zou.*DeLong.*paired test.*exact form of McNemar", "gamma|Obuchowski"),
         ({"cost_fn_column": "amount"}, "gamma interval, adapted", "mean cost combines"),
+        ({}, "slope and the intercept.*O/E.*cubic spline.*knots: [345].*Wald band.*Vickers", "cluster"),
         ({"prevalence": 0.1}, "other rates at that prevalence were combined by MOVER", "Proportions have"),
         ({"baseline": "score_old", "require": "f1>=baseline"}, "paired difference", "Jeffreys"),
         ({"require": "f1>=0.5"}, "Jeffreys", "paired difference"),
