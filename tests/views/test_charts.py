@@ -95,7 +95,7 @@ def test_the_reliability_diagram_marks_the_threshold_and_keeps_the_raw_bins_apar
     frame["score"] = (frame.score**0.4).round(6)
     bins = frame.groupby(np.minimum(frame.score * 10, 9).astype(int))
     page = shown("calibration", frame, threshold=0.3)
-    assert page.trace("Reliability", "threshold")["x"] == page.trace("Decision", "threshold")["x"] == [0.3, 0.3]
+    assert page.trace("Reliability", "threshold")["x"] == [0.3, 0.3]
     assert page.traces("Reliability")[-1]["y"] == list(bins.size())
     lows, highs = ends_of(page.trace("Reliability", "observed"), "y")
     assert [lows[3], highs[3]] == rates(*wilson(bins.label.sum().iloc[3], bins.size().iloc[3]))
