@@ -40,6 +40,9 @@ def test_a_reports_table_and_figure_travel_from_a_file_on_disk(page, tmp_path):
     numbers = pd.read_csv(io.BytesIO(saved), dtype=str, keep_default_na=False).iloc[:, 1:]
     assert numbers.to_dict() == review.table("segments", split_intervals=True).iloc[:, 1:].to_dict()
 
+    section.get_by_label("Copy or download this table").click()
+    assert b"=1+1\\textless{}b" in downloaded(page, section.get_by_role("button", name="LaTeX").first)
+
     chart = section.locator(".cl-chart").first
     chart.get_by_role("button").click()
     image = Image.open(io.BytesIO(downloaded(page, chart.locator("[data-save=png]"))))

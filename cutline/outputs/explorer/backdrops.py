@@ -80,8 +80,7 @@ def _score_axis(ranking: Ranking, title: str) -> dict[str, Any]:
         labels = [f"{tick:.0e}".replace("e-0", "e-").replace("1e+00", "1") for tick in in_file_units]
     else:
         labels = [numbers.exact(float(f"{tick:.15g}")) for tick in in_file_units]
-    meta = {"ends": [sign * scores.low, sign * scores.high], "isLog": scores.is_log}
-    return axis(title, (0, 1), tickvals=scores.position(ticks).tolist(), ticktext=labels, tickangle=0, meta=meta)
+    return axis(title, (0, 1), tickvals=scores.position(ticks).tolist(), ticktext=labels, tickangle=0)
 
 
 def _powers_of_ten(scores: ScoreAxis) -> Floats:

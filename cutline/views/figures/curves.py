@@ -174,6 +174,7 @@ def rings(points: Sequence[tuple[float, float]], name: str) -> Trace:
         "y": values([y for _, y in points]),
         "marker": marker,
         "name": literal(name),
+        "showlegend": True,
         "cliponaxis": False,
     }
 

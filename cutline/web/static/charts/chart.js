@@ -18,6 +18,8 @@ const PAPER_LOOK = {
 };
 // One column of a journal, 89 mm, in CSS pixels.
 const COLUMN_WIDTH = 336;
+const LEGEND_CHARACTERS = 45;
+const LEGEND_LINE_HEIGHT = 19;
 const PIXELS_PER_INCH = 96;
 const PNG_DOTS_PER_INCH = 600;
 
@@ -29,6 +31,21 @@ export function faded(color, opacity) {
 /** Text as Plotly must get it to show it as typed. @param {string} text @returns {string} */
 export function literal(text) {
   return text.replace(/[&<>$]|(?<=%)\{/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** A name that is too long for a column breaks before its figures. @param {string} name @returns {string} */
+function wrapped(name) {
+  return name.length > LEGEND_CHARACTERS ? name.replace(/^(.*): /, "$1:<br>") : name;
+}
+
+/** The figure made taller, with the names one under another above the plot. @param {Figure} figure @returns {Figure} */
+function withLegendAbove({ data, layout }) {
+  const traces = data.map((trace) => (trace.showlegend ? { ...trace, name: wrapped(trace.name) } : trace));
+  const lines = traces.filter((trace) => trace.showlegend).flatMap((trace) => trace.name.split("<br>"));
+  const room = LEGEND_LINE_HEIGHT * lines.length;
+  const legend = { x: 0, y: 1.01, yanchor: "bottom", itemwidth: 36, traceorder: "normal" };
+  const margin = { ...layout.margin, t: layout.margin.t + room };
+  return { data: traces, layout: { ...layout, legend, margin, showlegend: true, height: layout.height + room } };
 }
 
 export class Chart {
@@ -114,14 +131,7 @@ export class Chart {
     for (const [name, { title }] of Object.entries(layout)) {
       if (/^[xy]axis/.test(name)) title.text = this.paperWords.get(title.text) ?? title.text;
     }
-    // One line for each name, above the plot.
-    const room = 19 * data.filter((trace) => trace.showlegend).length;
-    const legend = { x: 0, y: 1.01, yanchor: "bottom", itemwidth: 36 };
-    const margin = { ...layout.margin, t: layout.margin.t + room };
-    return {
-      data,
-      layout: { ...layout, legend, margin, showlegend: true, height: height + room, paper_bgcolor: "white" },
-    };
+    return { data, layout: { ...layout, paper_bgcolor: "white" } };
   }
 
   /** What the CSV holds. @returns {import("./chart_data.js").Rows} */
@@ -133,7 +143,7 @@ export class Chart {
   async save(format) {
     const name = `${this.title}.${format}`;
     if (format === "csv") return saveText(name, "text/csv", asCsv(this.rows()));
-    const figure = this.forPaper();
+    const figure = withLegendAbove(this.forPaper());
     const { width, height } = figure.layout;
     const scale = format === "png" ? PNG_DOTS_PER_INCH / PIXELS_PER_INCH : 1;
     const image = await this.plotly.toImage({ ...figure, config: CONFIG }, { format, width, height, scale });
