@@ -21,13 +21,14 @@ def test_a_reports_table_and_figure_travel_from_a_file_on_disk(page, tmp_path):
     review = cutline.evaluate(frame, score="score_a", group="region")
     review.save_report(tmp_path / "review.html")
     page.goto((tmp_path / "review.html").as_uri())
-    section = page.locator(".cl-details", has_text=FORMULA)
+    section = page.locator(".cl-details", has_text=FORMULA).first
     section.get_by_text("Segments", exact=True).click()
-    assert section.locator(".cl-table").evaluate("table => table.scrollWidth <= table.clientWidth")
+    table = section.locator(".cl-table-frame").first
+    assert table.locator(".cl-table").evaluate("table => table.scrollWidth <= table.clientWidth")
 
-    section.get_by_label("Copy or download this table").click()
-    section.get_by_role("button", name="Copy").first.click()
-    expect(section.get_by_text("Copied")).to_be_visible()
+    table.get_by_label("Copy or download this table").click()
+    table.get_by_role("button", name="Copy").first.click()
+    expect(table.get_by_text("Copied")).to_be_visible()
     page.evaluate(f"() => {{ window.pasted = ({PASTE})(); }}")
     page.keyboard.press("ControlOrMeta+v")
     html, text = page.evaluate("window.pasted")
@@ -35,13 +36,13 @@ def test_a_reports_table_and_figure_travel_from_a_file_on_disk(page, tmp_path):
     assert "<b>" not in html
     assert text == review.table("segments").to_csv(sep="\t", index=False).replace(FORMULA, f"'{FORMULA}")
 
-    section.get_by_label("Copy or download this table").click()
-    saved = downloaded(page, section.get_by_role("button", name="CSV").last)
+    table.get_by_label("Copy or download this table").click()
+    saved = downloaded(page, table.get_by_role("button", name="CSV").last)
     numbers = pd.read_csv(io.BytesIO(saved), dtype=str, keep_default_na=False).iloc[:, 1:]
     assert numbers.to_dict() == review.table("segments", split_intervals=True).iloc[:, 1:].to_dict()
 
-    section.get_by_label("Copy or download this table").click()
-    assert b"=1+1\\textless{}b" in downloaded(page, section.get_by_role("button", name="LaTeX").first)
+    table.get_by_label("Copy or download this table").click()
+    assert b"=1+1\\textless{}b" in downloaded(page, table.get_by_role("button", name="LaTeX").first)
 
     chart = section.locator(".cl-chart").first
     chart.get_by_role("button").click()
