@@ -9,6 +9,7 @@ from pytest import approx
 import cutline
 from cutline.text.messages import CutlineError
 from metrics_core import Confusion
+from metrics_core.clusters import ClusterCells
 from metrics_core.means import Sample
 from metrics_core.net_benefit import net_benefit_difference, net_benefit_interval
 from tests import tables
@@ -213,7 +214,8 @@ def test_the_intervals_cover(rows, risk, cluster_size):
         truth, first, second, clusters = draw(rows)
         cells = np.bincount(4 * clusters + 2 * ~first + ~truth, minlength=4 * rows // cluster_size).reshape(-1, 4)
         is_clustered = cluster_size > 1
-        single = net_benefit_interval(Confusion(*cells.sum(axis=0)), risk, True, cells if is_clustered else None)
+        by_cluster = ClusterCells.of(cells.astype(float)) if is_clustered else None
+        single = net_benefit_interval(Confusion(*cells.sum(axis=0)), risk, True, by_cluster)
         paired = net_benefit_difference(truth, first, second, risk, Sample(clusters=clusters if is_clustered else None))
         covered.append(
             [single.low <= true_benefit <= single.high, paired.interval.low <= true_difference <= paired.interval.high]
