@@ -227,7 +227,7 @@ class Settings:
         "report", "choice", "The length of a period (default by the dates' span).", needs="time", choices=EVERY
     )
     date_order: DateOrder | None = setting(
-        "report", "choice", "Day or month first, where the dates leave it open.", choices=DATE_ORDERS
+        "report", "choice", "Day, month or year first, where the dates leave it open.", choices=DATE_ORDERS
     )
     sql_dialect: SqlDialect = setting(
         "report",

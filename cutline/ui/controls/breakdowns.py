@@ -93,5 +93,5 @@ def _refusal(error: CutlineError, t: Translator) -> Line:
     """Why a column cannot be used. The only question that one can raise is the order of its dates."""
     blocks: list[Block] = [Paragraph(error.text(t), "warning")]
     if isinstance(error, QuestionError):
-        blocks += [Button(t(f"app.date_order_{order}"), "set", "date_order", order) for order in DATE_ORDERS]
+        blocks += [Button(t(f"app.date_order_{order}"), "set", "date_order", order) for order in error.candidates]
     return Line(blocks, "offer")
