@@ -19,11 +19,15 @@ from cutline.intake.table import Table
 from cutline.text.messages import CutlineError
 
 # Where two fit equally well the earlier wins: a semicolon file may hold a decimal comma on every line.
-_SEPARATORS = ("\t", ";", "|", ",", " ")
+_MARKS = ("\t", ";", "|", ",")
+_SEPARATORS = (*_MARKS, " ")
+_MARK = re.compile(r"[\t;|]|,(?! )")  # a comma before a space is prose
+_NUMBER_WITH_COMMA = re.compile(r"[-+$€£¥]?[\d. ]*,\d+(\.\d+)?([eE][+-]?\d+)? ?[%€]?")
 _HEAD_BYTES = 4 * limits.MEGABYTE
 # Leading zeros and very long integers are ids, and would not survive as numbers.
 _PLAIN_NUMBER = re.compile(r"[+-]?(?!0\d|\d{16,}$)(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|[+-]?[iI]nf")
 _GROUPED = re.compile(r"-?(0|[1-9]\d{0,2}(\.\d{3})*)")
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 _HEAD_CELLS = 20_000
 _FEWEST_HEAD_LINES = 12
 _NO_NUMBER = {*MISSING_NUMBERS, *vocabulary.MISSING}
@@ -32,7 +36,7 @@ _NO_NUMBER = {*MISSING_NUMBERS, *vocabulary.MISSING}
 def read_delimited(data: bytes, decimal: DecimalMark | None) -> Table:
     """The table in UTF-8 `data`. Its first lines decide the separator, the header and the columns' types."""
     lines = _first_lines(data)
-    separator = max(_SEPARATORS, key=lambda candidate: _separator_fit(lines, candidate))
+    separator = _separator(lines)
     head = _split(lines, separator)
     layout = find_layout(head)
     body = _without_blank_rows(head[layout.first_row :])
@@ -50,7 +54,8 @@ def read_delimited(data: bytes, decimal: DecimalMark | None) -> Table:
     mark = "," if decimal == "," and separator != "," else "."
     fractions = {index for index in numeric if any(mark in row[index] for row in body if index < len(row))}
     has_space_before_quotes = any(' "' in line for line in lines)
-    dialect = Dialect(separator, mark, layout.first_row, width, has_space_before_quotes)
+    line_breaks = sum(len(_LINE_BREAK.findall(cell)) for row in head[: layout.first_row] for cell in row)
+    dialect = Dialect(separator, mark, layout.first_row, layout.first_row + line_breaks, width, has_space_before_quotes)
     frame = parse_rows(data, dialect, numeric, fractions)
     frame.index = pd.RangeIndex(layout.first_row + 1, layout.first_row + 1 + len(frame))
     frame.columns = pd.Index(_column_names(frame, layout, body))
@@ -62,8 +67,7 @@ def _first_lines(data: bytes) -> list[str]:
     # The cut may fall inside a character; the full parse still reports a real encoding fault.
     text = io.StringIO(data[:_HEAD_BYTES].decode(errors="ignore"), newline="")
     lines = list(islice(text, HEAD_ROWS + 1))
-    separators = [separator for separator in _SEPARATORS if separator != " "]
-    most_cells = 1 + max((sum(map(line.count, separators)) for line in lines), default=0)
+    most_cells = 1 + max((sum(map(line.count, _MARKS)) for line in lines), default=0)
     is_whole_file = len(data) <= _HEAD_BYTES and len(lines) <= HEAD_ROWS
     if not is_whole_file and len(lines) > 1:
         lines.pop()  # it may be cut short
@@ -84,6 +88,35 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
         raise CutlineError("open_quote") from None
 
 
+def _separator(lines: list[str]) -> str:
+    """Of those that split all lines alike, the one that leaves the most cells whole. Otherwise the best fit."""
+    tables = {candidate: _even_rows(lines, candidate) for candidate in _MARKS}
+    even = [candidate for candidate, rows in tables.items() if rows]
+    if even:
+        return max(even, key=lambda candidate: _share_of_whole_cells(tables[candidate]))
+    return max(_SEPARATORS, key=lambda candidate: _separator_fit(lines, candidate))
+
+
+def _even_rows(lines: list[str], separator: str) -> list[list[str]]:
+    """The rows, if all have the same number of cells and that is two or more. Otherwise none."""
+    try:
+        rows = [row for row in _split(lines, separator) if row]
+    except CutlineError:
+        return []
+    if len(rows) > 2:
+        rows.pop()  # the lines may end inside a quoted cell
+    widths = set(map(len, rows))
+    # A separator that only ends each line splits nothing.
+    is_split = any(sum(map(bool, row)) > 1 for row in rows)
+    return rows if len(widths) == 1 and is_split else []
+
+
+def _share_of_whole_cells(rows: list[list[str]]) -> float:
+    """The share of cells that are a number, or hold no separator."""
+    cells = [cell for row in rows for cell in row]
+    return sum(not _MARK.search(cell) or bool(_NUMBER_WITH_COMMA.fullmatch(cell)) for cell in cells) / len(cells)
+
+
 def _separator_fit(lines: list[str], separator: str) -> float:
     """The share of lines that this separator splits into the usual number of cells, if that is two or more."""
     try:
@@ -100,9 +133,14 @@ def _separator_fit(lines: list[str], separator: str) -> float:
     share = fitting_rows / len(rows)
     if separator == " ":
         # Spaces stand in titles and after other separators, so they count only when nothing else fits.
-        return min(share, 0.3)
+        is_one_column = (share < 0.9 or len(rows[0]) == 1) and not _has_fractions(rows)
+        return 0.0 if is_one_column else min(share, 0.3)
     # Commas also stand in numbers and in text, so the others get a small lead.
     return share if separator == "," else share + 0.05
+
+
+def _has_fractions(rows: list[list[str]]) -> bool:
+    return any("." in cell and _PLAIN_NUMBER.fullmatch(cell) for row in rows for cell in row)
 
 
 def _plain_number_columns(body: list[list[str]], data: bytes, separator: str, decimal: DecimalMark | None) -> set[int]:

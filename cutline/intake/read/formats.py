@@ -22,7 +22,8 @@ _UNICODE = (*_UTF8, "utf-16", "utf-16-le", "utf-16-be")
 # With Big5 among them, short GBK files are taken for it.
 _ENCODINGS = [*_UNICODE, "gb18030", "cp1252"]
 _GZIP_SIGNATURE = b"\x1f\x8b"
-_SIGNATURES = {b"PAR1": "Parquet", b"PK\x03\x04": "Excel", b"\xd0\xcf\x11\xe0": "Excel"}
+# The byte after "PAR1" opens Parquet's first record, and tells it from a heading of that name.
+_SIGNATURES = {b"PAR1\x15": "Parquet", b"PK\x03\x04": "Excel", b"\xd0\xcf\x11\xe0": "Excel"}
 _EXTENSIONS = {".parquet": "Parquet", ".xlsx": "Excel", ".xlsm": "Excel", ".xls": "Excel"}
 _TEXT_EXTENSIONS = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 

@@ -1,4 +1,4 @@
-"""Find the header among the first rows of a sheet or a text file."""
+"""Find the header among the first rows of a sheet or a text file. The first row that could be one usually is."""
 
 import re
 from collections import Counter
@@ -41,17 +41,17 @@ def find_layout(head: Sequence[Sequence[str]]) -> Layout:
     if not candidates:
         return Layout(None, wide[0], _skipped_rows_notes(filled, wide[0]))
 
-    # Among equals, the one nearest to the numbers; in a table of words, any later one may be data.
-    if kinds.is_numeric.any():
-        candidates.reverse()
-    best = max(candidates, key=lambda index: _header_merit(rows[index]))
+    best = candidates[0]
+    for candidate in candidates[1:]:
+        if _is_better_header(kinds, candidate, best):
+            best = candidate
     names = [cell.strip() for cell in head[best]]
     header_top = best
     header_bottom = best
     for upper in (best - 1, best):
         if upper not in filled or upper + 1 not in candidates:
             continue
-        combined = _two_row_header(rows[upper], rows[upper + 1])
+        combined = _two_row_header(kinds, upper)
         if combined:
             names = combined
             header_top = upper
@@ -82,7 +82,12 @@ def _wide_rows(rows: list[list[str]], filled: list[int]) -> list[int]:
     """The indices of the rows with too many filled cells to be a title."""
     usual_cells = np.median([_filled_cells(rows[index]) for index in _lower_half(filled)])
     fewest_cells = max(min(2, usual_cells), usual_cells / 3)
-    return [index for index in filled if _filled_cells(rows[index]) >= fewest_cells]
+    # An index has no heading, so beside one a header may hold a single name.
+    return [index for index in filled if _filled_cells(rows[index]) >= fewest_cells or _is_one_name(rows[index])]
+
+
+def _is_one_name(row: list[str]) -> bool:
+    return len(row) == 2 and bool(row[1])
 
 
 def _header_candidates(kinds: "_CellKinds", wide: list[int]) -> list[int]:
@@ -94,7 +99,7 @@ def _header_candidates(kinds: "_CellKinds", wide: list[int]) -> list[int]:
             data_rows += 1
         elif data_rows == 0:
             candidates.append(index)
-        elif data_rows < 10 and _role_name_count(kinds.rows[index]) > 0:
+        elif data_rows < 10 and _role_name_count(kinds.rows[index]) > 0 and not kinds.recurs_below(index):
             # Metadata such as "Rows,500" can pass for data, but only a header that names a role may follow it.
             has_clear_header = any(_role_name_count(kinds.rows[earlier]) > 1 for earlier in candidates)
             if not has_clear_header:
@@ -102,15 +107,51 @@ def _header_candidates(kinds: "_CellKinds", wide: list[int]) -> list[int]:
     return candidates
 
 
-def _two_row_header(upper: list[str], lower: list[str]) -> list[str] | None:
-    """The names of both rows combined, if groups in the upper row tell repeated names in the lower one apart.
+def _is_better_header(kinds: "_CellKinds", lower: int, upper: int) -> bool:
+    """Whether the row `lower` is the header, and `upper` a title. It takes evidence that a row of data cannot give."""
+    names = kinds.rows[lower]
+    title = kinds.rows[upper]
+    more_columns = _columns_headed(names) - _columns_headed(title)
+    if more_columns < 0 or kinds.recurs_below(lower) or all(map(_is_unit, names)):
+        return False
+    if title[0].startswith("# ") and _role_name_count(title) <= 1:
+        return True
+    if title[0].endswith((":", "：")) and not names[0].endswith((":", "：")):
+        return True
+    has_numbers = bool(kinds.is_numeric.any())
+    more_roles = _bare_role_name_count(names) - _bare_role_name_count(title)
+    if more_columns > 0:
+        return has_numbers or more_roles > 0 or upper + 1 not in kinds.filled
+    if more_roles > 0:
+        return has_numbers or (_bare_role_name_count(names) > 1 and not kinds.recurs_below(lower, start=upper))
+    # Two rows of words over measurements: the nearer one names them.
+    is_set_apart = upper + 1 not in kinds.filled or kinds.is_numeric[kinds.is_used].all()
+    has_as_many_roles = _role_name_count(names) >= _role_name_count(title)
+    return bool(is_set_apart and has_as_many_roles and kinds.is_fractional.any() and not _has_repeats(names))
+
+
+def _columns_headed(row: Sequence[str]) -> int:
+    """The filled cells, and the empty ones before the first, which head an index."""
+    return _filled_cells(row) + next(position for position, cell in enumerate(row) if cell)
+
+
+def _is_unit(cell: str) -> bool:
+    return _UNIT.fullmatch(cell.lower()) is not None
+
+
+def _two_row_header(kinds: "_CellKinds", upper: int) -> list[str] | None:
+    """The names of this row and the next combined, if groups in this one tell repeated names in the next apart.
 
     A group may be written once or over each of its columns.
     """
-    groups = pd.Series(upper).replace("", None).ffill().fillna("")
-    combined = [f"{group} {name}".strip() for group, name in zip(groups, lower, strict=True)]
-    if _has_repeats(lower) and not _has_repeats(combined) and not all(map(_UNIT.fullmatch, lower)):
-        return combined
+    lower = kinds.rows[upper + 1]
+    if kinds.recurs_below(upper + 1) or not (kinds.is_fractional.any() or _bare_role_name_count(lower)):
+        return None
+    groups = pd.Series(kinds.rows[upper]).replace("", None).ffill().fillna("")[kinds.is_used]
+    names = pd.Series(lower)[kinds.is_used]
+    combined = (groups + " " + names).str.strip().reindex(range(len(lower)), fill_value="").tolist()
+    if _has_repeats(list(groups)) and _has_repeats(lower) and not _has_repeats(combined):
+        return None if all(map(_is_unit, lower)) else combined
     return None
 
 
@@ -134,12 +175,9 @@ def _role_name_count(row: Sequence[str]) -> int:
     return sum(not role_words.isdisjoint(vocabulary.words(name)) for name in names)
 
 
-def _header_merit(row: Sequence[str]) -> tuple[bool, int, int]:
-    """A sort key: the best header is no comment, then has the most different names, then names the most roles."""
-    names = {cell for cell in row if not _UNIT.fullmatch(cell.lower())}
-    role_names = _role_name_count(row)
-    is_comment = row[0].startswith("#") and role_names <= 1
-    return not is_comment, len(names), role_names
+def _bare_role_name_count(row: Sequence[str]) -> int:
+    """The same for cells of known words only, such as "y_true". A sentence may hold "true" by chance."""
+    return _role_name_count([cell for cell in row if vocabulary.KNOWN.issuperset(vocabulary.words(cell))])
 
 
 class _CellKinds:
@@ -147,12 +185,14 @@ class _CellKinds:
 
     def __init__(self, rows: list[list[str]], filled: list[int]) -> None:
         self.rows = rows
+        self.filled = filled
         # For each cell.
         cells = np.array(rows, dtype=object)
         self.numbers = parse_numbers(cells.ravel().tolist()).values.reshape(cells.shape)
         self.is_value = np.array([[cell.lower() not in _NO_VALUE for cell in row] for row in rows])
         # For each column.
-        body = _lower_half(filled)
+        self.is_used = (cells != "").any(axis=0)
+        body = _lower_half(filled[1:] or filled)
         body_numbers = self.numbers[body]
         self.is_numeric = (~np.isnan(body_numbers)).sum(axis=0) > 0.5 * self.is_value[body].sum(axis=0)
         self.is_fractional = np.asarray((np.floor(body_numbers) < body_numbers).any(axis=0))
@@ -166,17 +206,42 @@ class _CellKinds:
             every_cell_recurs = all(self._recurs(cell) for cell in row if cell)
             return not every_cell_recurs and (self._is_unique(row) or _role_name_count(row) > 1)
         if np.isnan(self.numbers[index, self.is_numeric]).all():
-            return bool(self.is_value[index, self.is_numeric].any())
+            heads_an_index = index == 0 and not row[0] and self.is_value[self.filled[1:], 0].all()
+            return bool(heads_an_index or self.is_value[index, self.is_numeric].any())
+        if index == self.filled[0] and self._names_a_column_of_numbers(index):
+            return True
         return self._is_pandas_default_header(index) or self._names_classes_by_number(index)
+
+    def recurs_below(self, index: int, start: int | None = None) -> bool:
+        """Whether a cell of the row stands again in its column, as a class does, below it or below the row `start`.
+
+        A repeated header does not count.
+        """
+        row = self.rows[index]
+        others = (other for other in self.rows[1 + (index if start is None else start) :] if other != row)
+        return any(cell and cell == again for other in others for cell, again in zip(row, other, strict=True))
 
     def is_units(self, index: int) -> bool:
         """Whether the row gives the columns' units, such as "(kg)"."""
-        if self.is_numeric.any():
-            has_no_numbers = np.isnan(self.numbers[index, self.is_numeric]).all()
-            return bool(has_no_numbers and self.is_value[index, self.is_numeric].all())
         row = self.rows[index]
+        if self.recurs_below(index):
+            return False
         has_brackets = any(cell.startswith(("(", "[", "（")) for cell in row)
-        return has_brackets and self._is_unique(row) and all(map(_UNIT.fullmatch, row))
+        if not self.is_numeric.any():
+            return has_brackets and self._is_unique(row) and all(map(_is_unit, row))
+        has_only_words = np.isnan(self.numbers[index]) & self.is_value[index]
+        # A class or an id beside the words makes it a case with a stray word.
+        has_case = not all(
+            _is_unit(cell) for cell, is_numeric in zip(row, self.is_numeric, strict=True) if not is_numeric
+        )
+        has_measurements = has_brackets or self.is_fractional.any() or all(map(_is_unit, row))
+        return bool(has_only_words[self.is_numeric].all() and has_measurements and not has_case)
+
+    def _names_a_column_of_numbers(self, index: int) -> bool:
+        """Whether it has the only word of a column of numbers, as actual,2023,2024 does."""
+        is_word = np.isnan(self.numbers) & self.is_value
+        is_named = self.is_numeric & is_word[index] & (is_word.sum(axis=0) == 1)
+        return bool(is_named.any())
 
     def _is_pandas_default_header(self, index: int) -> bool:
         """Whether it is what pandas writes for a frame without column names, with or without its index."""

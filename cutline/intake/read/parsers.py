@@ -24,6 +24,8 @@ class Dialect:
     separator: str
     decimal: str
     first_row: int
+    first_line: int
+    """The lines above the data. They are more than the rows where a heading holds a line break."""
     width: int
     has_space_before_quotes: bool
 
@@ -75,7 +77,7 @@ def _parse_with_arrow(
     names = list(map(str, range(dialect.width)))
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
-        pyarrow.csv.ReadOptions(block_size=block, column_names=names, skip_rows=dialect.first_row),
+        pyarrow.csv.ReadOptions(block_size=block, column_names=names, skip_rows=dialect.first_line),
         pyarrow.csv.ParseOptions(delimiter=dialect.separator, newlines_in_values=has_quotes, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=types, null_values=MISSING_NUMBERS, decimal_point=dialect.decimal),
     )

@@ -42,7 +42,8 @@ def read_parquet(data: bytes) -> Table:
     except (pa.ArrowException, OSError, ValueError):
         raise CutlineError("bad_parquet") from None
     # Spark stores a vector as a struct, whose `values` are all that matter.
-    vectors = [name.removesuffix(".values") for name in frame.columns if name.endswith(".values")]
+    structs = [field for field in file.schema_arrow if pa.types.is_struct(field.type)]
+    vectors = [struct.name for struct in structs if f"{struct.name}.values" in frame.columns]
     parts = [f"{vector}.{part}" for vector in vectors for part in ("type", "size", "indices")]
     frame = frame.drop(columns=parts, errors="ignore").rename(columns={f"{name}.values": name for name in vectors})
     return numbered(frame)
@@ -50,7 +51,7 @@ def read_parquet(data: bytes) -> Table:
 
 def is_json(start: str) -> bool:
     """Whether a text that starts so is JSON. A bracket is not enough: a CSV file may start with [0.8, 0.2]."""
-    return re.match(r"\s*(\{|\[\s*([{\[\]]|$))", _WRAPPING.sub("", start)) is not None
+    return re.match(r"""\s*(\{\s*(["'}]|\w+\s*:|$)|\[\s*([{\[\]]|$))""", _WRAPPING.sub("", start)) is not None
 
 
 def read_json(data: bytes) -> Table:
@@ -84,8 +85,9 @@ def _frame(document: Any) -> pd.DataFrame:
         columns = {path for record in document for path in _paths(record)}
         limits.require_shape(len(document), len(columns), limits.SHEET_CELLS)
         return pd.json_normalize(document)
-    if {"columns", "data"} <= document.keys():
-        return pd.DataFrame(document["data"], columns=document["columns"])
+    data = document.get("data")
+    if "columns" in document and isinstance(data, list) and all(isinstance(row, list | dict) for row in data):
+        return pd.DataFrame(data, columns=document["columns"])
     records = [value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
     if len(records) == 1:
         return _frame(records[0])

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from typing import IO, Any
+from xml.etree.ElementTree import ParseError
 
 import pandas as pd
 from python_calamine import (
@@ -19,11 +20,23 @@ from python_calamine import (
 
 from cutline.intake import limits
 from cutline.intake.column import OUTPUTS, TRUTHS, named
-from cutline.intake.read.layout import HEAD_ROWS, find_layout
+from cutline.intake.read.formulas import uncalculated_cells
+from cutline.intake.read.layout import HEAD_ROWS, Layout, find_layout
 from cutline.intake.table import Source, Table
-from cutline.text.messages import CutlineError, QuestionError, note
+from cutline.text.messages import CutlineError, Note, QuestionError, note
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]{0,99}?\s)??r=["']([A-Za-z]{1,9})(\d{1,12})[^<>]*(?<!/)>""")
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ParseError,
+    EOFError,
+    KeyError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 _SUMMARY_ROWS = 6
 _SCAN_BYTES = 4 * limits.MEGABYTE
 
@@ -40,14 +53,17 @@ def read_workbook(data: bytes, sheet: str | None) -> Table:
         if chosen not in sheets:
             raise QuestionError("unknown_sheet", "sheet", list(sheets), sheet=chosen)
         rows = _unmerged(book.get_sheet_by_name(chosen))
+        uncalculated = uncalculated_cells(data, chosen) if data.startswith(b"PK") else {}
     except PasswordError:
         raise CutlineError("password") from None
     except CutlineError:
         raise
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+    except _DAMAGE:
         raise CutlineError("bad_workbook") from None
 
+    _clear(rows, uncalculated)
     layout = find_layout(_as_text(rows[:HEAD_ROWS]))
+    notes = (*layout.notes, *_formula_notes(uncalculated, layout, len(rows)))
     numbered_rows = enumerate(rows[layout.first_row :], start=layout.first_row + 1)
     body = {number: row for number, row in numbered_rows if row.count("") < len(row)}
     frame = pd.DataFrame(list(body.values()), index=list(body), dtype=object)
@@ -55,11 +71,41 @@ def read_workbook(data: bytes, sheet: str | None) -> Table:
         raise CutlineError("no_rows")
     frame = frame.mask(frame == "").infer_objects()
     frame.columns = pd.Index(layout.header or [""] * frame.shape[1])
-    notes = layout.notes
     if sheet is None and len(sheets) > 1:
         notes = (note("sheet_chosen", sheet=chosen, count=len(sheets)), *notes)
     source = Source(sheet=chosen, sheets=tuple(sheets))
     return Table(frame, (source,), notes, has_header=layout.header is not None)
+
+
+def _clear(rows: list[list[Any]], cells: dict[str, list[int]]) -> None:
+    """Empty these cells, which are given as row numbers by column letters."""
+    for letters, numbers in cells.items():
+        position = _column_number(letters.encode()) - 1
+        for number in numbers:
+            if 0 < number <= len(rows) and position < len(rows[0]):
+                rows[number - 1][position] = ""
+
+
+def _formula_notes(uncalculated: dict[str, list[int]], layout: Layout, row_count: int) -> list[Note]:
+    """A note on formulas without values among the data. It is an error if they fill a column that may be needed."""
+    header = layout.header or []
+    cells = []
+    for letters, numbers in uncalculated.items():
+        addresses = [f"{letters}{number}" for number in numbers if number > layout.first_row]
+        cells += addresses
+        if len(addresses) <= (row_count - layout.first_row) / 2:
+            continue
+        position = _column_number(letters.encode()) - 1
+        is_named_for_role = position < len(header) and _names_role(header[position])
+        if is_named_for_role or sum(map(_names_role, header)) < 2:
+            raise CutlineError("formulas_not_calculated", cell=addresses[0])
+    if not cells:
+        return []
+    return [Note("formulas_not_calculated", {"count": len(cells), "cell": cells[0]}, is_urgent=True)]
+
+
+def _names_role(heading: str) -> bool:
+    return named(heading) in (*TRUTHS, *OUTPUTS)
 
 
 def _as_text(rows: Sequence[Sequence[object]]) -> list[list[str]]:
@@ -98,7 +144,7 @@ def _only_plausible_sheet(book: CalamineWorkbook, names: list[str]) -> str:
 def _names_predictions(head: list[list[str]]) -> bool:
     """Whether two or more headings name a truth or a model's output."""
     header = find_layout(head).header or []
-    return sum(named(heading) in (*TRUTHS, *OUTPUTS) for heading in header) > 1
+    return sum(map(_names_role, header)) > 1
 
 
 def _require_bounded(data: bytes) -> None:
