@@ -27,11 +27,13 @@ from benchmarks.pages import measure_pages
 from benchmarks.periods import measure_periods
 from benchmarks.picking import check_picking
 from benchmarks.verdicts import check_verdicts
+from benchmarks.waiting import measure_waiting
 
 PARTS = (
     "curves",
     "bootstrap",
     "cli",
+    "waiting",
     "dragging",
     "pages",
     "features",
@@ -71,6 +73,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "curves": lambda: compare_curves(sizes[1:]),
             "bootstrap": lambda: time_bootstrap(rows // 10),
             "cli": lambda: compare_command_line(sizes[1:], folder),
+            "waiting": lambda: asyncio.run(measure_waiting(folder, port)),
             "dragging": lambda: asyncio.run(measure_dragging(sizes[1:2], folder, port)),
             "pages": lambda: measure_pages(rows, folder),
             "features": lambda: measure_features(rows),

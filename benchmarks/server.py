@@ -4,8 +4,8 @@ import os
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 
 from benchmarks.measure import CUTLINE, require
 
@@ -13,17 +13,22 @@ HOST = "127.0.0.1"
 WAIT_SECONDS = 120
 
 
+def serving(port: int, *arguments: object, **environment: str) -> AbstractContextManager[tuple[str, int]]:
+    """Cutline's URL and process id."""
+    return running((CUTLINE, "serve", *arguments, "--port", port, "--no-browser"), port, **environment)
+
+
 @contextmanager
-def serving(port: int, *arguments: object, **environment: str) -> Iterator[tuple[str, int]]:
-    """The server's URL and process id."""
+def running(command: Sequence[object], port: int, **environment: str) -> Iterator[tuple[str, int]]:
+    """The URL and process id of a server, once it listens on this port."""
     _require_free(port)
-    command = [str(word) for word in (CUTLINE, "serve", *arguments, "--port", port, "--no-browser")]
-    with subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL) as server:
+    words = [str(word) for word in command]
+    with subprocess.Popen(words, env=os.environ | environment, stdout=subprocess.DEVNULL) as server:
         try:
             deadline = time.monotonic() + WAIT_SECONDS
             while not _is_listening(port):
                 require(server.poll() is None and time.monotonic() < deadline, "the server did not start")
-                time.sleep(0.1)
+                time.sleep(0.01)
             yield f"http://{HOST}:{port}", server.pid
         finally:
             server.kill()
