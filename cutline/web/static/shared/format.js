@@ -67,9 +67,12 @@ export function apportioned(sizes) {
   return counts;
 }
 
+// `toLocaleString` would build one of these at every call.
+const ALL_DIGITS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 14 });
+
 /** For an input box: every digit that was typed, with thousands apart. @param {number} value @returns {string} */
 export function typeable(value) {
-  return Math.abs(value) < 1e-7 ? String(value) : value.toLocaleString("en-US", { maximumSignificantDigits: 14 });
+  return Math.abs(value) < 1e-7 ? String(value) : ALL_DIGITS.format(value);
 }
 
 const HAN = "\u3400-\u9fff";
