@@ -22,8 +22,8 @@ st.plotly_chart(go.Figure(go.Scatter(x=[0, 1, 2], y=[0, 1, 4])))
 _PEER = "`streamlit run` of one Plotly chart"
 _START = "`cutline`, until the explorer is drawn"
 _RUNS = 5
-# A visitor looks at a page before leaving it.
-_READING_MS = 1500
+# A new window has work of its own to finish, and a visitor looks at a page before leaving it.
+_PAUSE_MS = 1500
 
 # Each page, with what only it shows. Decide's headline is the advice.
 _PAGES = {
@@ -66,6 +66,7 @@ async def _start_peer(browser: Browser, script: Path, port: int) -> float:
     options = ("--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
     command = (sys.executable, "-m", "streamlit", "run", script, *options, "--server.port", port)
     async with await new_page(browser) as page:
+        await page.wait_for_timeout(_PAUSE_MS)
         start = time.perf_counter()
         with running(command, port) as (url, _):
             await page.goto(url, wait_until="commit")
@@ -76,6 +77,7 @@ async def _start_peer(browser: Browser, script: Path, port: int) -> float:
 async def _visit_cutline(browser: Browser, port: int) -> dict[str, float]:
     """The seconds from the command to the drawn explorer, and those of the first visit to each page."""
     async with await new_page(browser) as page:
+        await page.wait_for_timeout(_PAUSE_MS)
         start = time.perf_counter()
         with serving(port) as (url, _):
             await page.goto(url, wait_until="commit")
@@ -88,6 +90,6 @@ async def _visit_cutline(browser: Browser, port: int) -> dict[str, float]:
 
 
 async def _change_page(page: Page, name: str, mark: str) -> float:
-    await page.wait_for_timeout(_READING_MS)
+    await page.wait_for_timeout(_PAUSE_MS)
     chart = ".cl-lower > :last-child .main-svg" if name == "explore" else f".st-key-{name} .main-svg"
     return float(await page.evaluate(_UNTIL_DRAWN, [mark, chart, f'nav [data-key="{name}"] a']))

@@ -7,8 +7,6 @@ import zlib
 from dataclasses import replace
 from pathlib import PurePath
 
-import chardet
-
 from cutline.intake import limits
 from cutline.intake.numbers import DecimalMark
 from cutline.intake.read.delimited import read_delimited
@@ -21,6 +19,8 @@ _UTF8 = ("ascii", "utf-8", "utf-8-sig")
 _UNICODE = (*_UTF8, "utf-16", "utf-16-le", "utf-16-be")
 # With Big5 among them, short GBK files are taken for it.
 _ENCODINGS = [*_UNICODE, "gb18030", "cp1252"]
+_SNIFFED_BYTES = 16 * limits.MEGABYTE
+_PLAIN_ASCII = bytes(range(32, 127)) + b"\t\r\n"
 _GZIP_SIGNATURE = b"\x1f\x8b"
 # The byte after "PAR1" opens Parquet's first record, and tells it from a heading of that name.
 _SIGNATURES = {b"PAR1\x15": "Parquet", b"PK\x03\x04": "Excel", b"\xd0\xcf\x11\xe0": "Excel"}
@@ -72,10 +72,19 @@ def _read_text(data: bytes, decimal: DecimalMark | None, given_encoding: str | N
 
 
 def _detected_encoding(data: bytes) -> str:
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=16 * limits.MEGABYTE)["encoding"]
+    if _is_plain_ascii(data[:_SNIFFED_BYTES]):
+        return "ascii"
+    import chardet  # slow to start, and most files are plain
+
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=_SNIFFED_BYTES)["encoding"]
     if encoding is None:
         raise CutlineError("binary_file")
     return encoding
+
+
+def _is_plain_ascii(data: bytes) -> bool:
+    """Whether it holds only printable ASCII, tabs and line ends."""
+    return not data.translate(None, _PLAIN_ASCII)
 
 
 def _unpacked(data: bytes) -> bytes:

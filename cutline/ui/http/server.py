@@ -86,7 +86,11 @@ async def _asset(request: Request) -> Response:
         return Response(status_code=404)
     # Windows' registry can map .js to text/plain, which browsers refuse as a module.
     media_type = {".js": "text/javascript", ".css": "text/css"}.get(path.suffix)
-    return FileResponse(path, media_type=media_type, headers={"cache-control": "public, max-age=31536000, immutable"})
+    headers = {"cache-control": "public, max-age=31536000, immutable"}
+    if _is_loopback(request.url.hostname):
+        # Streamlit would compress it, which for Plotly takes far longer than sending it within one machine.
+        headers["content-encoding"] = "identity"
+    return FileResponse(path, media_type=media_type, headers=headers)
 
 
 def _course(request: Request) -> Response:

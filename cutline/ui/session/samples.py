@@ -1,5 +1,6 @@
 """The samples, each with settings that make its first screen worth looking at."""
 
+import threading
 from dataclasses import replace
 from functools import cache
 
@@ -21,12 +22,15 @@ SAMPLES: dict[str, tuple[Task, Settings]] = {
     "digits": ("multiclass", Settings()),
     "synthetic_topics": ("multilabel", Settings()),
 }
+# Two who ask at once must get the same rows, and with them the same results.
+_LOADING = threading.Lock()
 
 
 def sample(name: str, language: Language = "en") -> Dataset:
     """Its classes are shown under their names in this language, which the visitor can change like any other."""
     labels = Translator(language).section(f"sample_label.{name}")
-    return _loaded(name, tuple((label, shown) for label, shown in labels.items() if label != shown))
+    with _LOADING:
+        return _loaded(name, tuple((label, shown) for label, shown in labels.items() if label != shown))
 
 
 @cache

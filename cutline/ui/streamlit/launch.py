@@ -1,5 +1,6 @@
 """Start the app from the command line."""
 
+import gc
 import os
 import pickle
 import socket
@@ -22,12 +23,15 @@ from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
 from cutline.ui.session.loading import chosen_again
 from cutline.ui.session.store import STORE
 from cutline.ui.streamlit.config import base_path
+from cutline.ui.warming import warm_up
 
 USUAL_PORT = 8501
 
 
 def launch(start: Sources | None, host: str, port: int | None, *, open_browser: bool) -> None:
     """With `start`, every visitor opens on that data instead of a sample."""
+    # Streamlit looks for garbage after every run of a page, and need not look among the modules.
+    gc.freeze()
     if start is not None:
         STORE.start = _loaded(start)
     options = {
@@ -69,6 +73,9 @@ def _announce(host: str, open_browser: bool) -> None:
     port = st.get_option("server.port")
     url = f"{scheme}://{host}:{port}{base_path()}"
     print(url, flush=True)
+    if STORE.start is None:
+        # Not a daemon, since Arrow aborts the process if the interpreter ends under it.
+        threading.Thread(target=warm_up, daemon=False).start()
     if port != USUAL_PORT and not config.is_manually_set("server.port"):
         print(Translator("en")("launch.other_port", usual=str(USUAL_PORT), port=str(port)), file=sys.stderr, flush=True)
     # Without a screen, Python would start a text browser in this terminal.
