@@ -45,9 +45,11 @@ def _loaded(workspace: Workspace, t: Translator) -> list[Block]:
 def _question(workspace: Workspace, pending: Pending, t: Translator) -> list[Block]:
     error = pending.error
     answers: list[Block] = []
-    # The ids of a truth file are picked in their own two lists.
-    if isinstance(error, QuestionError) and not (error.option == "join_on" and pending.intake.truth):
-        answers = understanding.answers(error, t)
+    if isinstance(error, QuestionError):
+        # The ids of a truth file are picked in their own two lists.
+        if not (error.option == "join_on" and pending.intake.truth):
+            answers = understanding.answers(error, t)
+        answers += understanding.other_answers(error, t)
     waiting = t("data.waiting", file=pending.intake.name, loaded=workspace.dataset.intake.name)
     return [
         Paragraph(error.text(t), "lead"),

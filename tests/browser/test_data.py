@@ -95,6 +95,16 @@ def test_a_sheet_is_picked_and_the_truth_joined_from_a_second_file(page, server)
     expect(page.get_by_test_id("tp")).to_have_text(str(counts_at(frame.head(300), 0.5)["tp"]))
 
 
+def test_files_without_an_id_are_joined_by_order_on_request(page, server):
+    frame = binary_frame()
+    page.goto(f"{server}/data")
+    upload(page, "scores.csv", frame[["score_a", "score_b"]], "No column holds the truth")
+    upload(page, "truth.csv", frame[["label"]], "Which column holds the id", into="truth")
+    page.get_by_role("button", name="The rows are in the same order").click()
+    page.get_by_role("link", name="Open Explore").click()
+    expect(page.get_by_test_id("tp")).to_have_text(str(counts_at(frame, 0.5)["tp"]))
+
+
 def test_a_refused_paste_stays_and_a_pasted_confidence_is_converted_and_can_be_undone(page, server):
     rows = [
         "label\tprediction_label\tprediction_score",

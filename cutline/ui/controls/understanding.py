@@ -42,14 +42,13 @@ def answers(question: QuestionError, t: Translator) -> list[Block]:
     wordings = {"decimal": _decimal_marks(t), "task": _tasks(t)}
     words = wordings.get(question.option, {})
     options = {candidate: words.get(candidate, candidate) for candidate in question.candidates}
-    others = _other_answers(question, t)
     if len(options) <= _MOST_BUTTONS:
-        return [*(Button(label, "option", question.option, candidate) for candidate, label in options.items()), *others]
+        return [Button(label, "option", question.option, candidate) for candidate, label in options.items()]
     options = {"": t("data.choose"), **options}
-    return [Field(question.option, t("data.your_answer"), "", "select", options, action="option"), *others]
+    return [Field(question.option, t("data.your_answer"), "", "select", options, action="option")]
 
 
-def _other_answers(question: QuestionError, t: Translator) -> list[Block]:
+def other_answers(question: QuestionError, t: Translator) -> list[Block]:
     """For when none of the candidates is right."""
     if question.option == "target":
         return [Button(t("data.pool_targets"), "option", "target", "")]
