@@ -95,6 +95,13 @@ def test_truths_with_different_names_are_compared():
     assert codes(predictions) == ["truth_renamed"]
 
 
+def test_a_score_for_the_other_class_is_refused_until_it_is_turned():
+    old = {"id": ID, "prob_0": 1 - OTHER_P}
+    assert refusal(NEW, old).code == "score_of_other_class"
+    turned = load(both(NEW, old), lower_is_positive=("prob_0",)).models[1]
+    assert metrics.roc_auc_score(Y, turned.score) == approx(metrics.roc_auc_score(Y, OTHER_P))
+
+
 def test_a_file_without_a_model_is_named():
     error = refusal(NEW, {"id": ID, "y_true": Y, "region": FEATURES["region"]})
     assert (error.code, error.values["file"]) == ("file_without_model", "old")

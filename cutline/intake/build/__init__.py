@@ -11,7 +11,7 @@ from cutline.intake.build.multilabel import build_multilabel
 from cutline.intake.labels import label_name
 from cutline.intake.predictions import Model, Predictions, Roles, Task
 from cutline.intake.propose import Proposal
-from cutline.intake.propose.files import parts_of
+from cutline.intake.propose.files import parts_of, require_scores_for
 from cutline.intake.propose.stacked import unstacked
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError
@@ -30,6 +30,8 @@ def build_from(proposal: Proposal, segments: str | None = None) -> Predictions:
     data = _BUILDERS[wide.roles.task](CheckedColumns(wide))
     if proposal.table.file_column:
         data = _in_order_of_files(data, [part.name for part in parts_of(proposal.table)])
+        if data.roles.positive is not None:
+            require_scores_for(data.roles.positive, proposal.table, proposal.roles, proposal.truths[0])
     if wide.roles.model_column:  # the roles are saved, and must name the file's own columns
         file_roles = replace(
             data.roles,

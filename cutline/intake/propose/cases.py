@@ -9,6 +9,7 @@ import pandas as pd
 
 from cutline.intake import vocabulary
 from cutline.intake.column import OUTPUTS, Column
+from cutline.intake.labels import label_name
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, QuestionError
 from metrics_core.inputs import Ints
@@ -56,7 +57,9 @@ def find_cases(table: Table, models: Column, free: Sequence[Column], truth: Colu
         if cases.is_sure:
             position = int(differs.argmax())
             file = str(models.cells.iloc[position])
-            raise CutlineError("truths_differ", file=file, column=truth.name, **truth.cell(position))
+            cell = truth.cell(position)
+            value = label_name(cell["value"])
+            raise CutlineError("truths_differ", file=file, column=truth.name, row=cell["row"], value=value)
     return None
 
 

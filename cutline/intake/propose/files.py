@@ -6,8 +6,10 @@ from itertools import zip_longest
 
 from cutline.intake.column import OUTPUTS, Column
 from cutline.intake.fit import fit
+from cutline.intake.labels import label_key
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.cases import require_cases
+from cutline.intake.propose.class_columns import named_classes, names_a_class
 from cutline.intake.propose.outputs import Outputs, propose_outputs
 from cutline.intake.propose.truth import propose_truth
 from cutline.intake.table import Table
@@ -126,6 +128,19 @@ def outputs_of_files(
         reasons,
         distinct([remark for outputs in of_files for remark in outputs.notes]),
     )
+
+
+def require_scores_for(positive: str, table: Table, roles: Roles, truth: Column) -> None:
+    """Raises an error if a file's only score is named for the negative class. Its model would seem the worst."""
+    scores = [table.columns[name] for name in roles.score if name not in roles.lower_is_positive]
+    for part in parts_of(table):
+        own_scores = [column for column in scores if part.has(column)]
+        if len(own_scores) != 1:
+            continue
+        for group in named_classes(own_scores, truth.labels.keys):
+            [key] = group.by_class
+            if key != label_key(positive) and names_a_class(group, key):
+                raise CutlineError("score_of_other_class", file=part.name, column=own_scores[0].name, label=positive)
 
 
 def _names_by_place(of_files: Sequence[Sequence[Column]]) -> list[str]:
