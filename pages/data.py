@@ -54,6 +54,7 @@ def _question(workspace: Workspace, pending: Pending, t: Translator) -> list[Blo
     return [
         Paragraph(error.text(t), "lead"),
         Line(answers),
+        *understanding.encoding_offer(workspace, t),
         Line([Paragraph(waiting, "warning"), Button(t("data.discard"), "discard")], "offer"),
     ]
 

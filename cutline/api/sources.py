@@ -16,6 +16,7 @@ from cutline.intake import arrays
 from cutline.intake.build import build_predictions
 from cutline.intake.cost_matrix import read_cost_matrix
 from cutline.intake.read import File, model_names, read_files
+from cutline.text import Language
 from cutline.text.messages import CutlineError
 
 _ARRAYS = ("y_true", "y_score", "y_pred", "classes")
@@ -30,6 +31,7 @@ class Sources:
     options: Options
     goal_is_saved: bool
     is_for_report: bool = True
+    language: Language = "en"
 
     @classmethod
     def of(cls, data: Any, truth: Any, settings: str | PathLike[str] | None, given: Mapping[str, Any]) -> "Sources":
@@ -52,21 +54,27 @@ class Sources:
 
     def files(self) -> tuple[tuple[File, ...], File | None]:
         def opened(source: Path | File) -> File:
-            return replace(_opened(source), is_hashed=self.is_for_report, _last_read={})
+            return replace(_opened(source), is_hashed=self.is_for_report, language=self.language, _last_read={})
 
         return tuple(map(opened, self.data)), None if self.truth is None else opened(self.truth)
 
     def evaluated(self) -> Evaluation:
         options = self.options
         table = read_files(*self.files(), options.reading)
-        rows = Rows(build_predictions(table, options.roles_to_guess_from, options.settings.group))
-        evaluation = Evaluation(rows, options.settings, self.goal_is_saved)
-        evaluation.require_answerable()
+        try:
+            rows = Rows(build_predictions(table, options.roles_to_guess_from, options.settings.group))
+            evaluation = Evaluation(rows, options.settings, self.goal_is_saved)
+            evaluation.require_answerable()
+        except CutlineError as error:
+            error.remarks = table.encoding_notes
+            raise
         return evaluation
 
     def options_of(self, evaluation: Evaluation) -> Options:
-        """With the roles that were guessed."""
-        return replace(self.options, roles=evaluation.data.roles, settings=evaluation.settings)
+        """With the roles and the encoding that were guessed."""
+        reading = self.options.reading
+        reading = replace(reading, encoding=reading.encoding or evaluation.data.table.encoding)
+        return replace(self.options, reading=reading, roles=evaluation.data.roles, settings=evaluation.settings)
 
     def settings_file(self, evaluation: Evaluation, choose_again: bool) -> bytes:
         settings = evaluation.settings if choose_again else evaluation.keeping_thresholds()

@@ -60,7 +60,11 @@ def _explain(error: CutlineError, t: Translator) -> str:
         advice = t("cli.pass_option", option=f"--{option.replace('_', '-')}")
     else:
         advice = ""
-    return printable(t.sentences(error.text(t), advice))
+    sentences = [error.text(t), advice]
+    if error.remarks:
+        sentences += [remark.text(t) for remark in error.remarks]
+        sentences.append(t("cli.pass_encoding"))
+    return printable(t.sentences(*sentences))
 
 
 @click.group(cls=_ServeByDefault, context_settings={"help_option_names": ["-h", "--help"]})
@@ -200,7 +204,7 @@ def sample(
     truth_file = given.pop("truth_file")
     _require_not_input(output, [*files, truth_file])
     with progress("reading", t):
-        pool = read_pool(Sources.of(files, truth_file, None, given))
+        pool = read_pool(replace(Sources.of(files, truth_file, None, given), language=lang))
     picked = pool.picked(rows, checked_threshold(threshold), seed)
     exports.write_whole(output, exports.csv_bytes(picked))
     assert pool.score is not None
@@ -232,7 +236,7 @@ def _run(
     save_to = given["save_settings"]
     if save_to:
         _require_not_input(save_to, [*files, given["truth_file"], given["baseline"], given["cost_matrix"]])
-    sources = replace(_sources(files, given), is_for_report=is_for_report)
+    sources = replace(_sources(files, given), is_for_report=is_for_report, language=language)
     with progress("reading", Translator(language)):
         evaluation = sources.evaluated()
     if save_to:

@@ -21,6 +21,8 @@ class Source:
     sheets: tuple[str, ...] = ()
     encoding: str | None = None
     """None where the text itself shows it."""
+    shows_encoding: bool = False
+    """Whether it is Unicode beyond ASCII, which another encoding would garble."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,18 @@ class Table:
     @property
     def name(self) -> str:
         return ", ".join(source.name for source in self.sources)
+
+    @property
+    def encoding(self) -> str | None:
+        """The encoding that was guessed or given, if all the files can be read in it."""
+        sources = [*self.sources, self.truth_source] if self.truth_source else self.sources
+        encodings = {source.encoding for source in sources if source.encoding or source.shows_encoding}
+        return encodings.pop() if len(encodings) == 1 else None
+
+    @property
+    def encoding_notes(self) -> tuple[Note, ...]:
+        """Word that names and labels may be garbled."""
+        return tuple(note for note in self.notes if note.code in ("encoding_guessed", "encoding_doubtful"))
 
     @cached_property
     def size(self) -> int:

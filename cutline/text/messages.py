@@ -76,6 +76,9 @@ def distinct(notes: Sequence[Note]) -> list[Note]:
 class CutlineError(ValueError):
     """Input that Cutline refuses. `code` names the cause, and `str()` words it in English."""
 
+    remarks: tuple[Note, ...] = ()
+    """What may lie behind it, such as a guessed encoding."""
+
     def __init__(self, code: str, **values: object) -> None:
         self.code, self.values = code, values
         super().__init__(self.text(Translator("en")))

@@ -15,6 +15,7 @@ from cutline.intake.read.join import join, join_by_order, require_same_order
 from cutline.intake.read.returned import is_drawn_from, with_labels_of
 from cutline.intake.read.tidy import distinct_names, numbered, tidy
 from cutline.intake.table import Table
+from cutline.text import Language
 from cutline.text.messages import CutlineError, Note, QuestionError, distinct
 
 _PART = re.compile(r"part[-_.]?\d.*\.parquet")
@@ -44,6 +45,8 @@ class File:
     notes: tuple[Note, ...] = ()
     is_hashed: bool = True
     """Whether to compute the SHA-256 digest, which only a report needs."""
+    language: Language = "en"
+    """What its user works in, which narrows the guess of its encoding."""
     _last_read: dict[Reading, Table] = field(default_factory=dict)
 
     @classmethod
@@ -84,7 +87,7 @@ class File:
     def _read(self, reading: Reading) -> tuple[Table, str | None]:
         """The table as it stands in the file, and the file's SHA-256 digest if it has one."""
         if isinstance(self.content, bytes):
-            table = read_bytes(self.content, self.name, reading.sheet, reading.decimal, reading.encoding)
+            table = read_bytes(self.content, self.name, reading.sheet, reading.decimal, reading.encoding, self.language)
             digest = hashlib.sha256(self.content).hexdigest() if self.is_hashed else None
             return table, digest
         if isinstance(self.content, pd.DataFrame):

@@ -13,12 +13,13 @@ from cutline.intake.read.delimited import read_delimited
 from cutline.intake.read.structured import is_json, read_json, read_parquet
 from cutline.intake.read.workbook import read_workbook
 from cutline.intake.table import Source, Table
-from cutline.text.messages import CutlineError, note
+from cutline.text import Language
+from cutline.text.messages import CutlineError, Note, note
 
 _UTF8 = ("ascii", "utf-8", "utf-8-sig")
 _UNICODE = (*_UTF8, "utf-16", "utf-16-le", "utf-16-be")
-# With Big5 among them, short GBK files are taken for it.
-_ENCODINGS = [*_UNICODE, "gb18030", "cp1252"]
+# A few Chinese labels in GBK are taken for Windows-1252 or Big5 wherever those are among the candidates.
+_OLDER_ENCODINGS: dict[Language, tuple[str, ...]] = {"en": ("gb18030", "cp1252"), "zh": ("gb18030",)}
 _SNIFFED_BYTES = 16 * limits.MEGABYTE
 _PLAIN_ASCII = bytes(range(32, 127)) + b"\t\r\n"
 _GZIP_SIGNATURE = b"\x1f\x8b"
@@ -28,7 +29,9 @@ _EXTENSIONS = {".parquet": "Parquet", ".xlsx": "Excel", ".xlsm": "Excel", ".xls"
 _TEXT_EXTENSIONS = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 
 
-def read_bytes(data: bytes, name: str, sheet: str | None, decimal: DecimalMark | None, encoding: str | None) -> Table:
+def read_bytes(
+    data: bytes, name: str, sheet: str | None, decimal: DecimalMark | None, encoding: str | None, language: Language
+) -> Table:
     """The table in a file of any supported format, with a note if the file's extension names another format."""
     limits.require_bytes(len(data), "file_too_large")
     if data.startswith(_GZIP_SIGNATURE):
@@ -40,16 +43,19 @@ def read_bytes(data: bytes, name: str, sheet: str | None, decimal: DecimalMark |
     if kind is None:
         if extension in _EXTENSIONS:
             raise CutlineError("misnamed", extension=extension, kind=_EXTENSIONS[extension])
-        return _read_text(data, decimal, encoding)
+        return _read_text(data, decimal, encoding, language)
     table = read_parquet(data) if kind == "Parquet" else read_workbook(data, sheet)
     if extension in _TEXT_EXTENSIONS or _EXTENSIONS.get(extension, kind) != kind:
         return replace(table, notes=(note("misnamed", extension=extension, kind=kind), *table.notes))
     return table
 
 
-def _read_text(data: bytes, decimal: DecimalMark | None, given_encoding: str | None) -> Table:
+def _read_text(data: bytes, decimal: DecimalMark | None, given_encoding: str | None, language: Language) -> Table:
     """The table in JSON or delimited text, with a note if its encoding had to be guessed."""
-    encoding = given_encoding or _detected_encoding(data)
+    detected = _detected_encoding(data, language)
+    encoding = given_encoding or detected
+    if encoding is None:
+        raise CutlineError("binary_file")
     try:
         codec = codecs.lookup(encoding).name
         if codec not in _UTF8:
@@ -63,23 +69,29 @@ def _read_text(data: bytes, decimal: DecimalMark | None, given_encoding: str | N
         raise CutlineError("bad_encoding", encoding=encoding) from None
     except LookupError:
         raise CutlineError("unknown_encoding", encoding=encoding) from None
-    if given_encoding:
-        return replace(table, sources=(Source(encoding=codec),))
-    if codec in _UNICODE:
-        return table
-    notes = (note("encoding_guessed", encoding=codec), *table.notes)
+    if not given_encoding and codec in _UNICODE:
+        return replace(table, sources=(Source(shows_encoding=codec != "ascii"),))
+    notes = table.notes
+    if not given_encoding:
+        notes = (note("encoding_guessed", encoding=codec), *notes)
+    elif detected in ("utf-8", "utf-8-sig") and codec not in _UTF8:
+        # A settings file brings the encoding of an earlier file.
+        notes = (Note("encoding_doubtful", {"encoding": codec}, is_urgent=True), *notes)
     return replace(table, sources=(Source(encoding=codec),), notes=notes)
 
 
-def _detected_encoding(data: bytes) -> str:
+def _detected_encoding(data: bytes, language: Language) -> str | None:
+    """Unicode, or one of the older encodings that speakers of this language meet. None for data that is no text."""
     if _is_plain_ascii(data[:_SNIFFED_BYTES]):
         return "ascii"
     import chardet  # slow to start, and most files are plain
 
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=_SNIFFED_BYTES)["encoding"]
-    if encoding is None:
-        raise CutlineError("binary_file")
-    return encoding
+    older = _OLDER_ENCODINGS[language]
+    detection = chardet.detect(
+        data, include_encodings=[*_UNICODE, *older], no_match_encoding=older[-1], max_bytes=_SNIFFED_BYTES
+    )
+    encoding = detection["encoding"]
+    return encoding.lower() if encoding else None
 
 
 def _is_plain_ascii(data: bytes) -> bool:

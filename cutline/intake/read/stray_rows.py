@@ -100,7 +100,7 @@ def _summarises(name: str, rows: pd.DataFrame, table: Table) -> bool:
         values = Column(other, rows[other].drop(footers), table.decimal).numbers
         values = values[np.isfinite(values)]
         # An id or a class may equal a sum or a mean by chance.
-        if not len(values) or (last % 1 == 0 and values.min() <= last <= values.max() + 1):
+        if len(values) < _FEWEST_SUMMED or (last % 1 == 0 and values.min() <= last <= values.max() + 1):
             continue
         decimals = len(np.format_float_positional(last).partition(".")[2])
         if np.isclose(last, np.round([values.sum(), values.mean()], decimals), rtol=1e-4, atol=0).any():

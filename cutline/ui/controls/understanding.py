@@ -67,6 +67,31 @@ def choices(workspace: Workspace, t: Translator) -> list[Block]:
     return [Line(fields, "fields")] if fields else []
 
 
+def encoding_offer(workspace: Workspace, t: Translator) -> list[Block]:
+    """The encoding's control for a question, whose names and labels a wrong guess would garble."""
+    fields = _encoding_choice(workspace, t)
+    if not fields:
+        return []
+    notes = [note for table in _tables(workspace) for note in table.encoding_notes]
+    doubts: list[Block] = [Paragraph(note.text(t), "caption") for note in notes[:1]]
+    return [Line([*fields, *doubts], "fields")]
+
+
+def _tables(workspace: Workspace) -> list[DataTable]:
+    intake = workspace.intake
+    return [file.last_table for file in (*intake.files, intake.truth) if file and file.last_table]
+
+
+def _encoding_choice(workspace: Workspace, t: Translator) -> list[Block]:
+    detected = (table.encoding for table in _tables(workspace) if table.encoding)
+    encoding = workspace.intake.options.reading.encoding or next(detected, None)
+    if encoding:
+        return [_choice("encoding", encoding, as_options([*_ENCODINGS, encoding]), t)]
+    if workspace.pending and workspace.pending.error.code == "bad_encoding":
+        return [_choice("encoding", None, as_options(list(_ENCODINGS)), t)]
+    return []
+
+
 def _reading_choices(workspace: Workspace, t: Translator) -> list[Block]:
     intake = workspace.intake
     reading = intake.options.reading
@@ -78,12 +103,8 @@ def _reading_choices(workspace: Workspace, t: Translator) -> list[Block]:
     for name, source in sources.items():
         if len(source.sheets) > 1:
             fields.append(_choice(name, source.sheet, as_options(list(source.sheets)), t))
-    detected = next((source.encoding for source in sources.values() if source.encoding), None)
-    encoding = reading.encoding or detected
-    if encoding:
-        fields.append(_choice("encoding", encoding, as_options([*_ENCODINGS, encoding]), t))
-    elif workspace.pending and workspace.pending.error.code == "bad_encoding":
-        fields.append(_choice("encoding", None, as_options(list(_ENCODINGS)), t))
+    if workspace.pending is None:  # otherwise it stands beside the question
+        fields += _encoding_choice(workspace, t)
     if reading.decimal:
         fields.append(_choice("decimal", reading.decimal, _decimal_marks(t), t))
     is_unmatched = workspace.pending is not None and workspace.pending.error.code == "no_matching_ids"

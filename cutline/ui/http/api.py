@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 
 from cutline.intake.limits import MEGABYTE
 from cutline.intake.read import File
-from cutline.text import Translator, language_for
+from cutline.text import Language, Translator, language_for
 from cutline.text.messages import CutlineError
 from cutline.ui.controls.gone import why_gone
 from cutline.ui.http.downloads import DOWNLOADS, download
@@ -83,7 +83,7 @@ def _respond(workspace: Workspace, request: Request, body: bytes, t: Translator)
         if action in ACTIONS:
             opened = ACTIONS[action](workspace, name, body.decode(errors="replace"))
         else:
-            opened = _take_files(workspace, name, _files(request, body), body)
+            opened = _take_files(workspace, name, _files(request, body, t.language), body)
         changed = opened or workspace
         changed.version += 1
         changed.changed_at = time.time()
@@ -115,13 +115,13 @@ def _respond_about_keeping(workspace: Workspace, request: Request) -> Response:
         return _attachment("content", keeping.content(workspace.dataset))
 
 
-def _files(request: Request, body: bytes) -> list[File]:
+def _files(request: Request, body: bytes, language: Language) -> list[File]:
     """They stand one after the other in the body, and the address gives their names and sizes."""
     files = []
     start = 0
     try:
         for name, size in json.loads(request.query_params["files"]):
-            files.append(File(str(name), body[start : start + size]))
+            files.append(File(str(name), body[start : start + size], language=language))
             start += size
     except (KeyError, ValueError, TypeError):
         raise _NotOursError from None

@@ -79,9 +79,11 @@ class Dataset:
         return self.intake.size + _GROWTH * sum(array.nbytes for array in arrays if array is not None)
 
     def with_guesses(self, options: Options) -> Options:
-        """These options, with the roles and the ids that were guessed here as given ones."""
+        """These options, with the roles, the ids and the encoding that were guessed here as given ones."""
         data = self.rows.data
-        return replace(options, reading=replace(options.reading, join_on=data.table.join_on), roles=data.roles)
+        encoding = options.reading.encoding or data.table.encoding
+        reading = replace(options.reading, join_on=data.table.join_on, encoding=encoding)
+        return replace(options, reading=reading, roles=data.roles)
 
     def with_settings(self, wanted: Settings) -> "Dataset":
         """The same rows under as many of these settings as fit them."""

@@ -12,6 +12,7 @@ from typing import Any
 from cutline.analysis.cache import cached
 from cutline.analysis.options import Options
 from cutline.intake.read import File
+from cutline.text import language_for
 from cutline.text.messages import CutlineError
 from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
 from cutline.ui.session.loading import not_applied
@@ -76,7 +77,10 @@ def _contents(dataset: Dataset) -> list[bytes]:
 
 def _entry(file: File) -> dict[str, Any]:
     assert isinstance(file.content, bytes)
-    return {"name": file.name, "size": len(file.content)}
+    entry = {"name": file.name, "size": len(file.content)}
+    if file.language != "en":
+        entry["language"] = file.language
+    return entry
 
 
 @dataclass(frozen=True)
@@ -119,7 +123,8 @@ def _parsed(document: dict[str, Any], kept_content: bytes) -> _Kept:
     files = []
     start = 0
     for entry in filter(None, [*document["files"], document["truth"]]):
-        files.append(File(str(entry["name"]), kept_content[start : start + entry["size"]]))
+        language = language_for(entry.get("language"))
+        files.append(File(str(entry["name"]), kept_content[start : start + entry["size"]], language=language))
         start += entry["size"]
     if start != len(kept_content):
         raise CutlineError("kept_damaged")
