@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 NAMES = ("duckdb", "sqlite", "postgres", "mariadb")
@@ -20,11 +21,11 @@ class Database:
         self.cursor = connection.cursor()
 
     def load(self, frame):
-        """Missing numbers are NULL and NaN by turns, where the database has both."""
         columns = ", ".join(f"{self._quoted(name)} {self._type(cells)}" for name, cells in frame.items())
         self.cursor.execute("DROP TABLE IF EXISTS predictions")
         self.cursor.execute(f"CREATE TEMPORARY TABLE predictions (position_ INTEGER, {columns})")
-        rows = zip(range(len(frame)), *(self._values(cells) for _, cells in frame.items()), strict=True)
+        has_nan = self.name != "mariadb"
+        rows = zip(range(len(frame)), *(_values(cells, has_nan) for _, cells in frame.items()), strict=True)
         mark = "?" if self.name in ("duckdb", "sqlite") else "%s"
         row = f"({', '.join([mark] * (frame.shape[1] + 1))})"
         values = [value for cells in rows for value in cells]
@@ -46,12 +47,27 @@ class Database:
             return "FLOAT"
         return _TYPES.get(str(cells.dtype), "TEXT")
 
-    def _values(self, cells):
-        has_nan = cells.dtype.kind == "f" and self.name != "mariadb"
-        values = cells.tolist()
-        for position in np.flatnonzero(cells.isna()):
-            values[position] = float("nan") if has_nan and position % 2 else None
-        return values
+
+class Spark:
+    def __init__(self, session):
+        self.session = session
+
+    def load(self, frame):
+        columns = {name: pa.array(_values(cells, True), pa.array(cells).type) for name, cells in frame.items()}
+        unnamed = pa.table(list(columns.values()), names=[f"c{position}" for position in range(len(columns))])
+        self.session.createDataFrame(unnamed).toDF(*columns).createOrReplaceTempView("predictions")
+
+    def run(self, sql):
+        result = self.session.sql(sql)
+        return pd.DataFrame(map(list, result.collect()), columns=result.columns, dtype=object)
+
+
+def _values(cells, has_nan):
+    """Missing numbers are NULL and NaN by turns, where the database has both."""
+    values = cells.tolist()
+    for position in np.flatnonzero(cells.isna()):
+        values[position] = float("nan") if has_nan and cells.dtype.kind == "f" and position % 2 else None
+    return values
 
 
 @contextmanager

@@ -155,6 +155,16 @@ def test_the_sql_decides_as_the_policy_does(database, kind, width):
     assert_runs_alike(database, *example(kind, width))
 
 
+@kinds
+@widths
+@pytest.mark.spark
+def test_spark_decides_as_the_policy_does(spark, kind, width):
+    policy, rows = example(kind, width)
+    database = databases.Spark(spark)
+    database.load(rows)
+    assert_decides_alike(policy, rows, database.run(sql_of(policy, "spark")))
+
+
 def run_python(policy, rows):
     code = compile(policy.python, "rule", "exec")
     results = []

@@ -1,4 +1,3 @@
-import sys
 from functools import cache
 
 import duckdb
@@ -10,24 +9,6 @@ from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_s
 
 from cutline import CutlineError, evaluate
 from cutline.api.counts import count_scores
-
-
-@pytest.fixture(scope="module")
-def spark(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-        patch.setenv("PYSPARK_PYTHON", sys.executable)
-        builder = pytest.importorskip("pyspark.sql").SparkSession.builder.master("local[1]")
-        session = builder.config(
-            map={
-                "spark.driver.host": "127.0.0.1",
-                "spark.ui.enabled": "false",
-                "spark.sql.shuffle.partitions": "2",
-                "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
-            }
-        ).getOrCreate()
-        yield session
-        session.stop()
 
 
 @pytest.fixture(params=["duckdb", "pandas", "arrow", "polars", "dask", pytest.param("spark", marks=pytest.mark.spark)])

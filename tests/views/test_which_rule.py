@@ -29,6 +29,14 @@ def flagged_by(sql, frame):
         return (pd.read_sql(sql, database).decision.astype(int) == 1).tolist()
 
 
+def test_the_menu_beside_the_rule_chooses_the_database():
+    visitor = visitor_with(ONE_MODEL)
+    assert visitor.page("decide").control("set", "sql_dialect").value == "portable"
+    page = visitor.set(sql_dialect="mariadb").page("decide")
+    assert page.control("set", "sql_dialect").value == "mariadb"
+    assert "p.`score` >=" in page.styled("code")[0]
+
+
 def test_decide_gives_the_sql_and_the_rows_of_both_rules_each_under_its_name():
     visitor = visitor_with(ONE_MODEL, threshold=0.8, cost_fn=4)
     page = visitor.page("decide")

@@ -60,7 +60,7 @@ DATABASES: dict[SqlDialect, Database] = {
     "databricks": Database("Databricks", "databricks", "function"),
     "redshift": Database("Redshift", "redshift", "text"),
     "snowflake": Database("Snowflake", "snowflake", "text"),
-    "spark": Database("Spark", "spark", "function"),
+    "spark": Database("Spark", "spark", "function", is_tested=True),
     "trino": Database("Trino", "trino", "function"),
     "tsql": Database("SQL Server", "tsql", None, has_national_text=True),
 }
