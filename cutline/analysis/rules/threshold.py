@@ -1,6 +1,7 @@
 """The rules for a yes/no truth: a threshold, a band with a review step, and a model's own decisions."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,8 +16,9 @@ from cutline.analysis.rules.kinds import Origin, as_words, review_name
 from cutline.analysis.scores.ranking import Ranking
 from cutline.intake.predictions import Model
 from cutline.intake.terms import Term, case, constant
-from cutline.text import Phrase
+from cutline.text import Phrase, Translator
 from cutline.text.numbers import NO_THRESHOLD, short_threshold
+from cutline.text.spacing import HAN
 from metrics_core.inputs import Bools
 
 
@@ -125,7 +127,7 @@ class Threshold:
     @property
     def formula(self) -> Formula:
         ranking = self.ranking
-        term = self.term(constant(ranking.positive), constant(ranking.negative or f"not {ranking.positive}"))
+        term = self.term(constant(ranking.positive), constant(ranking.negative or _everything_but(ranking.positive)))
         return replace(Formula.of_decision(term, ranking.rows.data.table), probability=self._probability)
 
     @property
@@ -226,3 +228,9 @@ def on_other_scale(model: Model, other: Model, threshold: float) -> float:
     lowest_flagged = float(scores.min(where=is_flagged, initial=np.inf))
     highest_cleared = float(scores.max(where=~is_flagged, initial=-np.inf))
     return short_threshold(lowest_flagged, highest_cleared, fewest_digits=1)
+
+
+def _everything_but(label: str) -> str:
+    """In the label's own language, never the reader's: a rule must write the same values wherever it is taken from."""
+    t = Translator("zh" if re.search(f"[{HAN}]", label) else "en")
+    return t("rule.everything_but", label=label)
