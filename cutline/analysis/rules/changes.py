@@ -93,7 +93,7 @@ def with_recalibration(evaluation: Evaluation, is_on: bool) -> Settings:
 
 
 def renamed(settings: Settings, old: str, new: str) -> Settings:
-    """Thresholds, goals, the named model and the baseline follow a model's or a class's new name."""
+    """Thresholds, goals, requirements, the named model and the baseline follow a model's or a class's new name."""
 
     def follow(name: str) -> str:
         if name == old:
@@ -107,6 +107,7 @@ def renamed(settings: Settings, old: str, new: str) -> Settings:
         settings,
         thresholds={follow(name): value for name, value in settings.thresholds.items()},
         goals={follow(name): goal for name, goal in settings.goals.items()},
+        require=tuple(rule.replace(f"[{old}]", f"[{new}]") for rule in settings.require),
         model=None if settings.model is None else follow(settings.model),
         baseline=None if settings.baseline is None else follow(settings.baseline),
     )

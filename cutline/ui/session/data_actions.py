@@ -3,15 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
+from cutline.analysis.options import Options
 from cutline.analysis.rows.weights import OWN_COLUMN
 from cutline.analysis.rules import changes
 from cutline.analysis.settings import Settings
 from cutline.intake.predictions import Roles
 from cutline.intake.read import File
-from cutline.text import language_for
+from cutline.text import LANGUAGES, Language, language_for
 from cutline.ui.session import loading
 from cutline.ui.session.carrying import without_carried
-from cutline.ui.session.samples import sample
+from cutline.ui.session.samples import SAMPLES, class_names, sample
 from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import NEXT_SETTINGS, Receipt, Workspace
 
@@ -122,9 +123,16 @@ def set_option(workspace: Workspace, name: str, value: str) -> Workspace:
 
 def rename(workspace: Workspace, file_name: str, typed: str) -> Workspace:
     """Give a model or class the name that is shown. Its rule and the selections follow the name."""
-    options = workspace.options
+    loading.change(workspace, _renamed(workspace.options, file_name, typed.strip() or file_name))
+    refused = workspace.pending
+    if refused:
+        workspace.discard_pending()
+        raise refused.error
+    return workspace
+
+
+def _renamed(options: Options, file_name: str, new: str) -> Options:
     old = options.roles.names.get(file_name, file_name)
-    new = typed.strip() or file_name
     names = {**options.roles.names, file_name: new}
     if new == file_name:
         del names[file_name]
@@ -133,12 +141,25 @@ def rename(workspace: Workspace, file_name: str, typed: str) -> Workspace:
     )
     if options.screen.focus == old:
         options = replace(options, screen=replace(options.screen, focus=new))
-    loading.change(workspace, options)
-    refused = workspace.pending
-    if refused:
-        workspace.discard_pending()
-        raise refused.error
-    return workspace
+    return options
+
+
+def translate_sample(workspace: Workspace, language: Language) -> None:
+    """Name a sample's classes in this language, unless the visitor has renamed them or changed how it is read."""
+    name = workspace.dataset.intake.name.removesuffix(".csv")
+    if not workspace.dataset.is_shared or name not in SAMPLES:
+        return
+    wanted = class_names(name, language)
+    if workspace.options.roles.names == wanted:
+        return
+    with workspace.lock:
+        if not any(workspace.dataset is sample(name, other) for other in LANGUAGES):
+            return
+        options = workspace.options
+        for file_name in {*options.roles.names, *wanted}:
+            options = _renamed(options, file_name, wanted.get(file_name, file_name))
+        workspace.dataset = sample(name, language)
+        workspace.options = options
 
 
 def paste(workspace: Workspace, name: str, text: str) -> Workspace:

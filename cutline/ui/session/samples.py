@@ -28,9 +28,14 @@ _LOADING = threading.Lock()
 
 def sample(name: str, language: Language = "en") -> Dataset:
     """Its classes are shown under their names in this language, which the visitor can change like any other."""
-    labels = Translator(language).section(f"sample_label.{name}")
     with _LOADING:
-        return _loaded(name, tuple((label, shown) for label, shown in labels.items() if label != shown))
+        return _loaded(name, tuple(class_names(name, language).items()))
+
+
+def class_names(name: str, language: Language) -> dict[str, str]:
+    """For each of the sample's classes that this language calls otherwise than the file does, its name."""
+    labels = Translator(language).section(f"sample_label.{name}")
+    return {label: shown for label, shown in labels.items() if label != shown}
 
 
 @cache

@@ -14,6 +14,7 @@ from cutline.ui.controls.sampling import sampling_notices
 from cutline.ui.controls.sources import keeping_facts
 from cutline.ui.http import api
 from cutline.ui.locations import ROOT
+from cutline.ui.session.data_actions import translate_sample
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit import state
 from cutline.ui.streamlit.config import upload_limit
@@ -41,6 +42,7 @@ def _show_frame(page: str, t: Translator) -> bool:
     if workspace is None:
         _show_frame_without_data(page, t)
         return page in navigation.WITHOUT_DATA
+    translate_sample(workspace, t.language)
     version = workspace.version
     if page not in navigation.WITHOUT_DATA and st.query_params.get("data") != workspace.id:
         st.query_params["data"] = workspace.id
