@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import threading
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -26,6 +27,8 @@ from cutline.web import assets
 SCRIPT = Path(__file__).parents[1] / "streamlit" / "shell" / "main.py"
 ASSETS = "cutline-assets"
 COURSE = "cutline-course"
+# Set once the port is bound and listening.
+STARTED = threading.Event()
 _LOCAL_NAMES = ("localhost", "*.localhost", "127.0.0.1", "[::1]")
 
 
@@ -106,5 +109,6 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
             await asyncio.to_thread(STORE.expire)
 
     task = asyncio.create_task(expire_forever())
+    STARTED.set()
     yield
     task.cancel()

@@ -3,21 +3,20 @@
 import gc
 import os
 import pickle
+import runpy
 import socket
 import sys
 import threading
-import time
 import webbrowser
 from dataclasses import replace
 
 import streamlit as st
-from streamlit import config, runtime
-from streamlit.web import cli as streamlit_cli
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.api.sources import Sources
 from cutline.text import Translator
 from cutline.text.messages import CutlineError
+from cutline.ui.http.server import STARTED
 from cutline.ui.locations import ROOT
 from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
 from cutline.ui.session.loading import chosen_again
@@ -41,9 +40,11 @@ def launch(start: Sources | None, host: str, port: int | None, *, open_browser: 
         "logger.hideWelcomeMessage": True,
         "logger.level": "warning",
     }
-    threading.Thread(target=_announce, args=(_host_in_url(host), open_browser), daemon=True).start()
+    threading.Thread(target=_announce, args=(_host_in_url(host), port, open_browser), daemon=True).start()
     flags = (f"--{option}={value}" for option, value in options.items() if value is not None)
-    streamlit_cli.main(["run", str(ROOT / "app.py"), *flags])
+    # `python -m streamlit run`, in this process, which holds the data. `App.run` would miss the bundled configuration.
+    sys.argv = ["streamlit", "run", str(ROOT / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def _host_in_url(host: str) -> str:
@@ -65,10 +66,9 @@ def _loaded(start: Sources) -> Dataset:
     return replace(dataset, is_shared=True, notes=tuple(notes))
 
 
-def _announce(host: str, open_browser: bool) -> None:
+def _announce(host: str, given_port: int | None, open_browser: bool) -> None:
     """The port is known only once Streamlit has found a free one and started."""
-    while not runtime.exists() or runtime.get_instance().state == runtime.RuntimeState.INITIAL:
-        time.sleep(0.05)
+    STARTED.wait()
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     port = st.get_option("server.port")
     url = f"{scheme}://{host}:{port}{base_path()}"
@@ -76,7 +76,7 @@ def _announce(host: str, open_browser: bool) -> None:
     if STORE.start is None:
         # Not a daemon, since Arrow aborts the process if the interpreter ends under it.
         threading.Thread(target=warm_up, daemon=False).start()
-    if port != USUAL_PORT and not config.is_manually_set("server.port"):
+    if port != USUAL_PORT and given_port is None:
         print(Translator("en")("launch.other_port", usual=str(USUAL_PORT), port=str(port)), file=sys.stderr, flush=True)
     # Without a screen, Python would start a text browser in this terminal.
     if open_browser and (sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}):
