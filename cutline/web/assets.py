@@ -18,6 +18,7 @@ APP_STYLES = (
     "course/exercises/exercise.css",
     "explorer/explorer.css",
     "app/frame.css",
+    "app/streamlit.css",
     "course/glossary.css",
     "course/lessons/lesson.css",
 )

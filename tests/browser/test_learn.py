@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from cutline.outputs.course.handout import course_html
 from tests.browser.actions import downloaded, go
+from tests.browser.conftest import DESKTOP
 from tests.browser.touch import PHONE, swipe
 
 
@@ -77,3 +78,17 @@ def test_a_scroll_that_starts_on_one_of_the_apps_sliders_leaves_it_alone(server,
     slider.scroll_into_view_if_needed()
     swipe(slider, 0.2, 60, 3)
     expect(box).not_to_have_value(before)
+
+
+def test_on_a_phone_every_page_and_the_whole_lesson_link_are_in_sight(server, page):
+    page.goto(f"{server}/calibration")
+    lesson = page.get_by_role("link", name="Lesson: Calibration")
+    expect(lesson).to_be_visible()
+    try:
+        for width in (390, 320):
+            page.set_viewport_size({"width": width, "height": 720})
+            for link in page.locator(".cl-top a").all():
+                expect(link).to_be_in_viewport(ratio=0.99)
+            assert lesson.evaluate("link => link.scrollWidth <= link.clientWidth")
+    finally:
+        page.set_viewport_size(DESKTOP["viewport"])

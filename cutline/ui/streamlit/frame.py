@@ -124,6 +124,11 @@ def _connection(page: str, workspace: Workspace, t: Translator) -> dict[str, Any
     """What the page's scripts need in order to send changes."""
     return {
         "address": api.PATH,
+        "route": {
+            "page": navigation.address(page, None, None),
+            "data": st.query_params.get("data"),
+            "lang": st.query_params.get("lang"),
+        },
         "data": workspace.id,
         "headers": {api.HEADER: state.session_secret(), api.PAGE_HEADER: page},
         "language": t.language,

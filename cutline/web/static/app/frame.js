@@ -1,6 +1,7 @@
 // The navigation and the bar. They are on every page, so this panel also links the pages to the server.
 
 import { connect, SENDING } from "../shared/server.js";
+import { noteDrawn, whenReconnected } from "../shared/streamlit.js";
 import { letFingersScrollPastSliders } from "../shared/touch.js";
 import { Panel as Blocks } from "./blocks.js";
 import { closeMenusWhenLeft, sendTypingWhenLeft } from "./controls.js";
@@ -30,20 +31,14 @@ export class Panel extends Blocks {
     // Another tab may have changed the settings meanwhile.
     addEventListener("focus", this.redraw);
     // Streamlit does not draw again when it reconnects, although the server may have restarted without the data.
-    const app = document.querySelector(".stApp");
-    new MutationObserver(() => {
-      if (app.dataset.testConnectionState === "CONNECTED") this.redraw();
-    }).observe(app, { attributeFilter: ["data-test-connection-state"] });
+    whenReconnected(this.redraw);
   }
 
   /** @param {{html: string, version: number, connection: import("../shared/server.js").Connection}} data */
   update(data) {
+    noteDrawn(data.connection.route);
     connect(data.connection, this.redraw);
     follow(data.connection, this.redraw);
     super.update(data);
-    const strip = this.root.querySelector("nav");
-    const current = this.root.querySelector("[aria-current]");
-    if (current)
-      strip.scrollLeft = current.offsetLeft - strip.offsetLeft - strip.clientWidth / 2 + current.clientWidth / 2;
   }
 }

@@ -3,6 +3,7 @@
 
 import { fill } from "../shared/format.js";
 import { CHANGED, request, whenGone } from "../shared/server.js";
+import { openAddress } from "../shared/streamlit.js";
 import * as database from "./database.js";
 import { keepingHtml } from "./keeping_view.js";
 import { morph } from "./morph.js";
@@ -179,8 +180,7 @@ function resume() {
   if (!last) return;
   const url = new URL(location.href);
   url.searchParams.set("data", last.id);
-  history.replaceState({}, "", url);
-  dispatchEvent(new PopStateEvent("popstate"));
+  openAddress(url, false);
 }
 
 /** Fill the places that the server's HTML leaves for it. */

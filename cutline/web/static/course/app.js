@@ -1,5 +1,6 @@
 // The course on the app's Learn page. Its place is the page's query.
 
+import { openAddress } from "../shared/streamlit.js";
 import { Course } from "./course.js";
 import { queryText } from "./place.js";
 
@@ -43,10 +44,9 @@ export class Panel {
     const shell = Object.entries(queryNow()).filter(([name]) => name === "lang" || name === "data");
     const search = `?${queryText({ ...query, ...Object.fromEntries(shell) })}`;
     if (search === location.search) return;
-    history[isNewPage ? "pushState" : "replaceState"]({}, "", search);
-    // Streamlit follows the address on this event, and keeps the link to the other language up to date.
+    // Streamlit is told, so that the link to the other language stays up to date.
     this.isWriting = true;
-    dispatchEvent(new PopStateEvent("popstate"));
+    openAddress(search, isNewPage);
     this.isWriting = false;
   }
 

@@ -1,8 +1,11 @@
 // The way to Cutline's server. Requests go one after the other, so a download holds every edit made before it.
 
+import { openAddress } from "./streamlit.js";
+
 /**
  * @typedef {object} Connection What the app's frame sends.
  * @property {string} address
+ * @property {import("./streamlit.js").Route} route What the frame was drawn for.
  * @property {string} data The workspace's id.
  * @property {Record<string, string>} headers
  * @property {string} language
@@ -80,10 +83,9 @@ function dataInAddress() {
   return new URLSearchParams(location.search).get("data");
 }
 
-/** Open an address of the app without loading it anew. @param {URL} url */
+/** @param {URL} url */
 function show(url) {
-  if (url.href !== location.href) history.pushState({}, "", url);
-  dispatchEvent(new PopStateEvent("popstate"));
+  openAddress(url, url.href !== location.href);
 }
 
 /**
