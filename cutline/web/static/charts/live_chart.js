@@ -3,6 +3,7 @@
 import { amount } from "../shared/format.js";
 import { TAP_PIXELS } from "../shared/touch.js";
 import { Chart, faded, literal } from "./chart.js";
+import { simplified } from "./simplify.js";
 
 /**
  * Something drawn in the axes' own units. The colour "ink" is the page's text colour.
@@ -36,7 +37,8 @@ function roundTicks([low, high]) {
 
 /** Comparing marks takes far less time than painting them. @param {any} one @param {any} other @returns {boolean} */
 function isSame(one, other) {
-  if (typeof one !== "object" || typeof other !== "object") return Object.is(one, other);
+  if (Object.is(one, other)) return true;
+  if (typeof one !== "object" || typeof other !== "object") return false;
   if (Array.isArray(one)) return one.length === other.length && one.every((each, at) => isSame(each, other[at]));
   return Object.keys({ ...one, ...other }).every((key) => isSame(one[key], other[key]));
 }
@@ -210,17 +212,7 @@ export class LiveChart extends Chart {
 /** @param {CanvasRenderingContext2D} context @param {Mark} mark @param {Scale} toX @param {Scale} toY */
 function paintPath(context, mark, toX, toY) {
   context.beginPath();
-  let lastX = Number.NaN;
-  let lastY = Number.NaN;
-  for (let index = 0; index < mark.x.length; index += 1) {
-    const x = toX(mark.x[index]);
-    const y = toY(mark.y[index]);
-    // Thousands of points fall on a few hundred pixels, and each costs time to stroke.
-    if (Math.abs(x - lastX) + Math.abs(y - lastY) < 0.7 && index < mark.x.length - 1) continue;
-    context.lineTo(x, y);
-    lastX = x;
-    lastY = y;
-  }
+  for (const [x, y] of simplified(mark.x, mark.y, toX, toY)) context.lineTo(x, y);
   if (mark.kind === "area") return context.fill();
   context.lineWidth = mark.size ?? 2;
   context.setLineDash(DASHES[mark.dash] ?? []);

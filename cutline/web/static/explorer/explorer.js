@@ -337,7 +337,7 @@ export class Panel {
     slider.setAttribute("aria-valuetext", text || placeholder);
     // Values are rounded, so a stepped slider that is being moved would be pulled back at every key press.
     const isBeingStepped = !HANDLES.includes(name) && slider === document.activeElement;
-    if (!isBeingStepped) slider.value = String(position);
+    if (!isBeingStepped && slider.valueAsNumber !== position) slider.value = String(position);
   }
 
   destroy() {

@@ -51,8 +51,13 @@ function pickByScore({ points }, x) {
 /** The bars between two places on the axis, as one outline. @param {number[]} heights @param {number} from @param {number} to */
 function bars(heights, from, to) {
   const clamp = (/** @type {number} */ x) => Math.min(Math.max(x, from), to);
-  const x = heights.flatMap((_, bin) => [clamp(bin / heights.length), clamp((bin + 1) / heights.length)]);
-  return { x: [from, ...x, to], y: [0, ...heights.flatMap((height) => [height, height]), 0] };
+  const x = [from];
+  const y = [0];
+  for (const [bin, height] of heights.entries()) {
+    x.push(clamp(bin / heights.length), clamp((bin + 1) / heights.length));
+    y.push(height, height);
+  }
+  return { x: [...x, to], y: [...y, 0] };
 }
 
 /** Shades the thresholds that break the limits. @param {Model} model @param {any} data @param {number[]} span @returns {Mark[]} */
@@ -186,8 +191,12 @@ const costByThreshold = {
     const cost = model.cost(...model.ends);
     const leastCost = model.cost(model.best[0], model.best[1]);
     // A threshold's cost holds down to just above the next score.
-    const x = points.x.flatMap((place, index) => [place, points.x[index + 1] ?? 0]);
-    const steps = costs.flatMap((cost) => [cost, cost]);
+    const x = [];
+    const steps = [];
+    for (let index = 0; index < costs.length; index += 1) {
+      x.push(points.x[index], points.x[index + 1] ?? 0);
+      steps.push(costs[index], costs[index]);
+    }
     const low = Math.min(0, cost, ...costs);
     // The curve is that of one threshold. A band stands beside it, at its own cost.
     const places = [state.x, state.low?.x ?? state.x];

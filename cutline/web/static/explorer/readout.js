@@ -9,7 +9,11 @@ export const part = (root, name) => root.querySelector(`[data-part="${name}"]`);
 
 /** Even the same text, written again, has the page laid out again. @param {Element} element @param {string} text */
 function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  const { firstChild, lastChild } = element;
+  // Keeping the node keeps its box.
+  if (firstChild === lastChild && firstChild instanceof Text) firstChild.data = text;
+  else element.textContent = text;
 }
 
 /** @param {HTMLElement} root @param {Model} model @param {any} view One view of the payload. */
@@ -63,7 +67,8 @@ function showCount(element, count) {
   const text = String(Number.isInteger(count) ? count : Number(count.toPrecision(10)));
   if (element.textContent === text) return;
   const groups = text.split(BEFORE_THOUSANDS);
-  element.replaceChildren(
-    ...groups.map((digits) => Object.assign(document.createElement("span"), { textContent: digits })),
-  );
+  if (element.children.length !== groups.length) {
+    element.replaceChildren(...groups.map(() => document.createElement("span")));
+  }
+  for (const [index, digits] of groups.entries()) write(element.children[index], digits);
 }
