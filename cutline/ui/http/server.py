@@ -29,6 +29,9 @@ ASSETS = "cutline-assets"
 COURSE = "cutline-course"
 # Set once the port is bound and listening.
 STARTED = threading.Event()
+_PLOTLY = "plotly.min.js"
+# Chromium then compiles the whole script on another thread, which halves the time that it blocks the page.
+_COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
 _LOCAL_NAMES = ("localhost", "*.localhost", "127.0.0.1", "[::1]")
 
 
@@ -54,6 +57,23 @@ class VisitorCookie:
         return await self.app(scope, receive, send_with_cookie)
 
 
+class PlotlyAhead:
+    """Names Plotly with each page, so that the browser fetches and compiles it while Streamlit is starting."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_link(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("content-type", "").startswith("text/html"):
+                    headers.append("link", f"<{ASSETS}/{assets.version()}/{_PLOTLY}>; rel=preload; as=script")
+            await send(message)
+
+        await self.app(scope, receive, send_with_link)
+
+
 def _new_cookie(is_secure: bool) -> str:
     cookie = f"{COOKIE}={secrets.token_urlsafe(32)}; Path=/; HttpOnly; SameSite=Lax"
     return f"{cookie}; Secure" if is_secure else cookie
@@ -64,7 +84,8 @@ def middleware(address: str | None, allowed_hosts: Sequence[str]) -> list[Middle
     hosts = ["*"]
     if allowed_hosts or _is_loopback(address):
         hosts = [*_LOCAL_NAMES, str(address), *(host.strip().rstrip(".") for host in allowed_hosts)]
-    return [Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False), Middleware(VisitorCookie)]
+    trusted_hosts = Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)
+    return [trusted_hosts, Middleware(VisitorCookie), Middleware(PlotlyAhead)]
 
 
 def _is_loopback(address: str | None) -> bool:
@@ -93,6 +114,9 @@ async def _asset(request: Request) -> Response:
     if _is_loopback(request.url.hostname):
         # Streamlit would compress it, which for Plotly takes far longer than sending it within one machine.
         headers["content-encoding"] = "identity"
+    if path.name == _PLOTLY:
+        script = await asyncio.to_thread(path.read_bytes)
+        return Response(_COMPILE_HINT + script, headers=headers, media_type=media_type)
     return FileResponse(path, media_type=media_type, headers=headers)
 
 
