@@ -75,6 +75,8 @@ export class Chart {
 
   /** Draw again if the size or the theme has changed. @returns {boolean} Whether it drew. */
   refresh() {
+    // A folded chart has a size, but can wait: the observer reports it when it is unfolded.
+    if (!this.drawnAs && !this.isPrinting() && this.frame.closest("details:not([open])")) return false;
     const { clientWidth: width, clientHeight: height } = this.frame;
     const style = getComputedStyle(this.frame);
     const state = [width, height, style.color, this.isPrinting()].join();
