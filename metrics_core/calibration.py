@@ -135,11 +135,8 @@ def probability_losses(curve: Sweep) -> ProbabilityLosses:
     positives = curve.positives
     negatives = curve.negatives
     rows = positives.total + negatives.total
-    positive_scores = positives.scores.astype(np.float64, copy=False)
-    negative_scores = negatives.scores.astype(np.float64, copy=False)
-    brier = positives.sum_of(np.square(1 - positive_scores)) + negatives.sum_of(np.square(negative_scores))
-    with np.errstate(divide="ignore"):
-        log_likelihood = positives.sum_of(np.log(positive_scores)) + negatives.sum_of(np.log1p(-negative_scores))
+    brier = positives.sum_over_scores(lambda score: np.square(1 - score)) + negatives.sum_over_scores(np.square)
+    log_likelihood = positives.sum_over_scores(np.log) + negatives.sum_over_scores(lambda score: np.log1p(-score))
     certain_and_wrong = positives.total - positives.above(np.zeros(1))[0] + negatives.at_least(np.ones(1))[0]
     return ProbabilityLosses(brier / rows, abs(log_likelihood) / rows, float(certain_and_wrong))
 

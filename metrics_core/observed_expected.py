@@ -29,11 +29,10 @@ def observed_over_expected_interval(curve: Sweep, clustered: ClusteredRows | Non
         return Interval.undefined("fractional_weights")
     observed = curve.positives.total
     rows = observed + curve.negatives.total
-    of_positives = value * curve.positives.scores.astype(np.float64)
-    of_negatives = value * curve.negatives.scores.astype(np.float64)
-    negative_squares = curve.negatives.sum_of(of_negatives**2)
-    sandwich_variance = curve.positives.sum_of((1 - of_positives) ** 2) + negative_squares
-    model_variance = observed - curve.positives.sum_of(of_positives**2) - negative_squares
+    positive_squares = curve.positives.sum_over_scores(lambda score: (value * score) ** 2)
+    negative_squares = curve.negatives.sum_over_scores(lambda score: (value * score) ** 2)
+    sandwich_variance = curve.positives.sum_over_scores(lambda score: (1 - value * score) ** 2) + negative_squares
+    model_variance = observed - positive_squares - negative_squares
 
     z = Z_95
     if clustered is not None:

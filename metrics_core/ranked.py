@@ -18,6 +18,7 @@ Second = TypeVar("Second")
 _PARALLEL_FROM = 50_000
 _SPLIT_FROM = 80_000
 _PIVOT_SAMPLE = 4_000
+_BLOCK = 65_536
 
 
 def both(first: Callable[[], First], second: Callable[[], Second], size: int) -> tuple[First, Second]:
@@ -133,6 +134,17 @@ class Ranked:
     def sum_of(self, values: Scores) -> float:
         """The weighted sum of one value per sorted row."""
         return float(np.sum(values if self.weights is None else values * self.weights, dtype=np.float64))
+
+    def sum_over_scores(self, term: Callable[[Floats], Floats]) -> float:
+        """The weighted sum of a function of each score. A block's intermediate values stay in the processor's cache."""
+        values = np.empty(len(self.scores))
+
+        def fill(block: slice) -> None:
+            with np.errstate(divide="ignore"):  # the logarithm of 0 is rightly infinite
+                values[block] = term(self.scores[block].astype(np.float64, copy=False))
+
+        in_blocks(fill, len(values), _BLOCK)
+        return self.sum_of(values)
 
 
 def _sort_with_order(values: Scores) -> Ints:

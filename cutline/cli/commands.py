@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +100,10 @@ def serve(files: tuple[Path, ...], port: int | None, host: str, no_browser: bool
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def evaluate(files: tuple[Path, ...], lang: Language, as_json: bool, **given: Any) -> None:
     """Print every metric of FILES: one file, or one for each model."""
-    results, _ = _run(files, lang, given)
+    with ThreadPoolExecutor(1) as pool:
+        if as_json:  # it holds the rule's SQL, and reading a large file leaves time to import SQLGlot
+            pool.submit(import_module, "cutline.analysis.rules.code.sql")
+        results, _ = _run(files, lang, given)
     _print(results, Translator(lang), as_json)
 
 

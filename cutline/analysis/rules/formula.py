@@ -55,6 +55,8 @@ class Formula:
         """The outputs as code must compute them, and the comment that says where that differs from the rule."""
         rewriter = Float32Rewriter(self.float32)
         outputs = {name: rewriter.rewritten(term) for name, term in self.outputs.items()}
+        if not rewriter.remarks:  # the JSON then needs no catalogue
+            return outputs, ""
         return outputs, t.sentences(*map(t.write, rewriter.remarks))
 
     @property

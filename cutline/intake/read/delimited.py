@@ -65,7 +65,7 @@ def read_delimited(data: bytes, decimal: DecimalMark | None) -> Table:
 def _first_lines(data: bytes) -> list[str]:
     """The complete lines at the start of the file; fewer of them where they are wide."""
     # The cut may fall inside a character; the full parse still reports a real encoding fault.
-    text = io.StringIO(data[:_HEAD_BYTES].decode(errors="ignore"), newline="")
+    text = io.TextIOWrapper(io.BytesIO(data[:_HEAD_BYTES]), "utf-8", errors="ignore", newline="")
     lines = list(islice(text, HEAD_ROWS + 1))
     most_cells = 1 + max((sum(map(line.count, _MARKS)) for line in lines), default=0)
     is_whole_file = len(data) <= _HEAD_BYTES and len(lines) <= HEAD_ROWS
