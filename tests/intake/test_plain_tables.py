@@ -58,7 +58,7 @@ def as_workbook(frame):
 
 
 WRITERS = {
-    "commas": (lambda frame: frame.to_csv(index=False), 150),
+    "commas": (lambda frame: frame.to_csv(index=False), 100),
     "an index": (lambda frame: frame.to_csv(), 40),
     "tabs": (lambda frame: frame.to_csv(index=False, sep="\t"), 40),
     "semicolons": (lambda frame: frame.to_csv(index=False, sep=";", decimal=","), 40),
@@ -116,6 +116,27 @@ def test_lines_around_a_table_of_words_are_still_left_out(above, below):
     read = table(above + frame.to_csv(index=False) + below)
     assert read.frame.to_dict("list") == frame.to_dict("list")
     assert {note.code for note in read.notes} == {"rows_above_header", "footer_row"}
+
+
+CASES = "".join(f"r{row},{SPECIES[K[row]]},{P[row]}\n" for row in range(ROWS))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (f"Results, test set, v2\nid,animal,p\n{CASES}", "id animal p"),
+        (f"Results, test set, v2, final\nid,label,score\n{CASES}", "id label score"),
+        (f"id,label,score\nstring,string,float\n{CASES}", "id label score"),
+        (f"id,label,score\n编号,标签,概率\n{CASES}", "id label score"),
+        (f"id,label,score,remark\n{CASES},,,checked\n", "id label score remark"),
+        ("Report,May\n\nanimal,ours\n" + "cat,dog\n" * ROWS, "animal ours"),
+        ("Title\nlabel pred\n" + "0 1\n" * ROWS, "label pred"),
+    ],
+    ids=["a title", "a wider title", "types", "two languages", "a remark", "an empty line", "spaces"],
+)
+def test_one_line_that_is_not_data_is_still_found(text, names):
+    read = table(text)
+    assert (list(read.frame.columns), len(read.frame), len(read.notes)) == (names.split(), ROWS, 1)
 
 
 def with_formulas(header, saved=None):

@@ -21,7 +21,7 @@ from cutline.text.messages import CutlineError
 # Where two fit equally well the earlier wins: a semicolon file may hold a decimal comma on every line.
 _MARKS = ("\t", ";", "|", ",")
 _SEPARATORS = (*_MARKS, " ")
-_MARK = re.compile(r"[\t;|]|,(?! )")  # a comma before a space is prose
+_MARK = re.compile(r"\t|[;|,](?! )")  # before a space, it is prose
 _NUMBER_WITH_COMMA = re.compile(r"[-+$€£¥]?[\d. ]*,\d+(\.\d+)?([eE][+-]?\d+)? ?[%€]?")
 _HEAD_BYTES = 4 * limits.MEGABYTE
 # Leading zeros and very long integers are ids, and would not survive as numbers.
@@ -133,14 +133,19 @@ def _separator_fit(lines: list[str], separator: str) -> float:
     share = fitting_rows / len(rows)
     if separator == " ":
         # Spaces stand in titles and after other separators, so they count only when nothing else fits.
-        is_one_column = (share < 0.9 or len(rows[0]) == 1) and not _has_fractions(rows)
+        is_one_column = (share < 0.9 or len(rows[0]) == 1) and not _has_number_cells(rows)
         return 0.0 if is_one_column else min(share, 0.3)
     # Commas also stand in numbers and in text, so the others get a small lead.
     return share if separator == "," else share + 0.05
 
 
-def _has_fractions(rows: list[list[str]]) -> bool:
-    return any("." in cell and _PLAIN_NUMBER.fullmatch(cell) for row in rows for cell in row)
+def _has_number_cells(rows: list[list[str]]) -> bool:
+    """Whether a row holds a fraction or several numbers, which a label such as "class 1" does not."""
+    for row in rows:
+        numbers = [cell for cell in row if _PLAIN_NUMBER.fullmatch(cell)]
+        if len(numbers) > 1 or any("." in number for number in numbers):
+            return True
+    return False
 
 
 def _plain_number_columns(body: list[list[str]], data: bytes, separator: str, decimal: DecimalMark | None) -> set[int]:

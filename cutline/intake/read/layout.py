@@ -11,11 +11,14 @@ import pandas as pd
 from cutline.intake import limits, vocabulary
 from cutline.intake.numbers import parse_numbers
 from cutline.text.messages import CutlineError, Note, note
+from metrics_core.inputs import Bools
 
 HEAD_ROWS = 200
 
 _DEEPEST_HEADER = 40
-_UNIT = re.compile(r"[(\[（].*[)\]）]|[^\w]*|units?|单位|kg|g|mg|m|cm|mm|km|ms|sec|usd|eur|元")
+_UNIT = re.compile(
+    r"[(\[（].*[)\]）]|[^\w]*|units?|单位|kg|g|mg|m|cm|mm|km|ms|sec|usd|eur|元|str(ing)?|int(eger)?|float"
+)
 _NO_VALUE = vocabulary.MISSING | vocabulary.MAYBE_MISSING
 
 
@@ -111,7 +114,7 @@ def _is_better_header(kinds: "_CellKinds", lower: int, upper: int) -> bool:
     """Whether the row `lower` is the header, and `upper` a title. It takes evidence that a row of data cannot give."""
     names = kinds.rows[lower]
     title = kinds.rows[upper]
-    more_columns = _columns_headed(names) - _columns_headed(title)
+    more_columns = _columns_headed(names, kinds.has_data) - _columns_headed(title, kinds.has_data)
     if more_columns < 0 or kinds.recurs_below(lower) or all(map(_is_unit, names)):
         return False
     if title[0].startswith("# ") and _role_name_count(title) <= 1:
@@ -120,19 +123,23 @@ def _is_better_header(kinds: "_CellKinds", lower: int, upper: int) -> bool:
         return True
     has_numbers = bool(kinds.is_numeric.any())
     more_roles = _bare_role_name_count(names) - _bare_role_name_count(title)
+    if upper + 1 not in kinds.filled and more_roles >= 0:  # an empty line sets the title apart
+        return True
     if more_columns > 0:
-        return has_numbers or more_roles > 0 or upper + 1 not in kinds.filled
+        return has_numbers or more_roles > 0
     if more_roles > 0:
         return has_numbers or (_bare_role_name_count(names) > 1 and not kinds.recurs_below(lower, start=upper))
     # Two rows of words over measurements: the nearer one names them.
-    is_set_apart = upper + 1 not in kinds.filled or kinds.is_numeric[kinds.is_used].all()
+    has_only_measurements = kinds.is_numeric[kinds.has_data].all() and kinds.is_fractional.any()
     has_as_many_roles = _role_name_count(names) >= _role_name_count(title)
-    return bool(is_set_apart and has_as_many_roles and kinds.is_fractional.any() and not _has_repeats(names))
+    return bool(has_only_measurements and has_as_many_roles and not _has_repeats(names))
 
 
-def _columns_headed(row: Sequence[str]) -> int:
-    """The filled cells, and the empty ones before the first, which head an index."""
-    return _filled_cells(row) + next(position for position, cell in enumerate(row) if cell)
+def _columns_headed(row: Sequence[str], has_data: Bools) -> int:
+    """How many columns with data have a name in the row, or stand before its first name, as an index does."""
+    is_headed = np.array([bool(cell) for cell in row])
+    is_headed[: is_headed.argmax()] = True
+    return int((is_headed & has_data).sum())
 
 
 def _is_unit(cell: str) -> bool:
@@ -177,7 +184,8 @@ def _role_name_count(row: Sequence[str]) -> int:
 
 def _bare_role_name_count(row: Sequence[str]) -> int:
     """The same for cells of known words only, such as "y_true". A sentence may hold "true" by chance."""
-    return _role_name_count([cell for cell in row if vocabulary.KNOWN.issuperset(vocabulary.words(cell))])
+    names = [cell for cell in row if vocabulary.KNOWN.issuperset(vocabulary.words(cell))]
+    return _role_name_count(names) + len(vocabulary.SHORT_SCORE.intersection(names))
 
 
 class _CellKinds:
@@ -193,6 +201,7 @@ class _CellKinds:
         # For each column.
         self.is_used = (cells != "").any(axis=0)
         body = _lower_half(filled[1:] or filled)
+        self.has_data = (cells[body] != "").any(axis=0)
         body_numbers = self.numbers[body]
         self.is_numeric = (~np.isnan(body_numbers)).sum(axis=0) > 0.5 * self.is_value[body].sum(axis=0)
         self.is_fractional = np.asarray((np.floor(body_numbers) < body_numbers).any(axis=0))
@@ -234,8 +243,9 @@ class _CellKinds:
         has_case = not all(
             _is_unit(cell) for cell, is_numeric in zip(row, self.is_numeric, strict=True) if not is_numeric
         )
+        names_roles_again = _bare_role_name_count(row) > 1
         has_measurements = has_brackets or self.is_fractional.any() or all(map(_is_unit, row))
-        return bool(has_only_words[self.is_numeric].all() and has_measurements and not has_case)
+        return bool(has_only_words[self.is_numeric].all() and has_measurements and (names_roles_again or not has_case))
 
     def _names_a_column_of_numbers(self, index: int) -> bool:
         """Whether it has the only word of a column of numbers, as actual,2023,2024 does."""

@@ -83,7 +83,7 @@ def _says_total(text: object) -> bool:
 
 def _is_unlike(text: str, cells: "pd.Series[str]") -> bool:
     """Whether it is mere punctuation, a word among numbers or numbered ids, or a phrase among single words."""
-    if not re.search(r"\w", text) or Column("", cells).is_numeric:
+    if cells.empty or not re.search(r"\w", text) or Column("", cells).is_numeric:
         return True
     if cells.str.contains(r"\d").all() and not re.search(r"\d", text):
         return True
@@ -158,9 +158,9 @@ def _summed_column(frame: pd.DataFrame, table: Table) -> str | None:
             return None
         summed.append(name)
         # Labels of -1 and 1 often add up to one of themselves.
-        is_beyond_chance |= np.count_nonzero(start) >= _FEWEST_SUMMED and (
-            last % 1 != 0 or abs(last) > abs(start).max()
-        )
+        is_unlike_a_row = last % 1 != 0 or abs(last) > abs(start).max()
+        if is_unlike_a_row and np.count_nonzero(start) >= _FEWEST_SUMMED:
+            is_beyond_chance = True
     # A single sum may be chance, unless the row also has an empty cell.
     if is_beyond_chance and (len(summed) > 1 or frame.iloc[-1].isna().any()):
         return summed[0]
