@@ -16,6 +16,7 @@ from benchmarks.tables import duration, heading, megabytes, row, times
 _FEATURES: dict[str, dict[str, Any]] = {
     "plain": {},
     "weights": {"weight": "cases"},
+    "sampling weights": {"sampling_weight": "cases"},
     "row costs": {"cost_fn_column": "amount", "cost_fp": 30},
     "review band": {"cost_fp": 5, "cost_review": 1, "max_reviewed": 0.1},
     "split": {"split": "part"},

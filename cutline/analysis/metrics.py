@@ -139,9 +139,9 @@ METRICS: dict[str, Metric] = {
     ),
     "kappa": _agreement("kappa", "(pₒ − pₑ) / (1 − pₑ)", bounds=SIGNED_SHARE),
     "flagged_share": _rate("flagged_share", "(TP + FP) / n", direction="neither"),
-    "lr_positive": _rate("lr_positive", "LR+ = TPR / FPR", bounds=NOT_NEGATIVE, write=numbers.amount),
+    "lr_positive": _rate("lr_positive", "LR+ = TPR / FPR", bounds=NOT_NEGATIVE, write=numbers.ratio),
     "lr_negative": _rate(
-        "lr_negative", "LR− = FNR / (1 − FPR)", bounds=NOT_NEGATIVE, direction="lower", write=numbers.amount
+        "lr_negative", "LR− = FNR / (1 − FPR)", bounds=NOT_NEGATIVE, direction="lower", write=numbers.ratio
     ),
     "f_beta": Metric("matrix", "(1 + β²)TP / ((1 + β²)TP + β²FN + FP)", _at(counts="f_beta")),
     "lift": _required_rate("lift", "P / p", bounds=NOT_NEGATIVE, write=numbers.amount, written_range="0 … 1/p"),

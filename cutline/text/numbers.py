@@ -73,6 +73,15 @@ def amount(value: float, digits: int = 3) -> str:
     return written.rstrip("0").rstrip(".") if "." in written else written
 
 
+def ratio(value: float) -> str:
+    """Three significant digits, with the zeros that a table keeps.
+
+    >>> [ratio(value) for value in (4.4, 0.12, 250.0)]
+    ['4.40', '0.120', '250']
+    """
+    return f"{value:#.3g}" if 0.001 <= value < 99.9 else amount(value)
+
+
 def supported(value: float, reach: float) -> float:
     """The value rounded to the leading digit of `reach`, its margin of error, but to two digits at least.
 

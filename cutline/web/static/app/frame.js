@@ -2,6 +2,7 @@
 
 import { connect, SENDING } from "../shared/server.js";
 import { noteDrawn, whenReconnected } from "../shared/streamlit.js";
+import { listenToTableMenus } from "../shared/table_menu.js";
 import { letFingersScrollPastSliders } from "../shared/touch.js";
 import { Panel as Blocks } from "./blocks.js";
 import { closeMenusWhenLeft, sendTypingWhenLeft } from "./controls.js";
@@ -10,6 +11,7 @@ import { markRefusalsSeen, withdrawSeenRefusals } from "./refusals.js";
 
 closeMenusWhenLeft();
 letFingersScrollPastSliders();
+listenToTableMenus();
 sendTypingWhenLeft();
 startKeeping();
 for (const name of ["pointerdown", "keydown", "input", "change"]) addEventListener(name, markRefusalsSeen, true);

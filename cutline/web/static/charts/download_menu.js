@@ -1,10 +1,5 @@
 // One button for all of a chart's downloads.
 
-import { listenToTableMenus } from "../shared/table_menu.js";
-
-// Every page of blocks loads this module, once. Node loads it too, and has no document.
-if (globalThis.document) listenToTableMenus();
-
 /** @param {string} tag @param {object} properties @returns {HTMLElement} */
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 

@@ -2,6 +2,7 @@
 
 import { Chart } from "../charts/chart.js";
 import { Panel } from "../explorer/explorer.js";
+import { listenToTableMenus } from "../shared/table_menu.js";
 import { letFingersScrollPastSliders } from "../shared/touch.js";
 
 /** @param {any} plotly @returns {{explorers: Panel[], refresh: () => void}} */
@@ -16,6 +17,7 @@ export function bringToLife(plotly) {
     for (const chart of [...charts, ...explorers.flatMap((each) => Object.values(each.charts))]) chart.refresh();
   };
   letFingersScrollPastSliders();
+  listenToTableMenus();
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refresh);
   return { explorers, refresh };
 }
