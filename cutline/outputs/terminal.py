@@ -2,9 +2,7 @@
 
 import re
 
-from rich import box
 from rich.console import Console
-from rich.table import Table as RichTable
 from rich.text import Text
 
 from cutline.analysis.checks.agreed import agreed_lines
@@ -13,10 +11,11 @@ from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.outputs.corrections import Hint, argument_hint, option_hint, sampling_paragraphs
+from cutline.outputs.terminal_table import print_table
 from cutline.text import Translator, printable
 from cutline.text.messages import Note
-from cutline.views.blocks import Block, Cell, Field, Heading, Paragraph, Table, as_cell
-from cutline.views.cells import cell_line, model_name
+from cutline.views.blocks import Block, Heading, Paragraph, Table
+from cutline.views.cells import model_name
 from cutline.views.checks import periods, requirements, segments
 from cutline.views.checks.compare import tests_table
 from cutline.views.checks.cutoffs import cutoffs_view
@@ -41,7 +40,7 @@ def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
         _print_sampling(console, evaluation, option_hint, t)
         _print_paragraphs(console, _answer(evaluation, t))
         console.print()
-        console.print(_as_rich(t("terminal.main"), metrics_table(evaluation, t, _main_keys(evaluation)), t))
+        print_table(console, t("terminal.main"), metrics_table(evaluation, t, _main_keys(evaluation)), t)
         _say(console, metrics_basis(evaluation, t))
         _print_requirements(console, evaluation, t)
         if evaluation.leading.segments:
@@ -59,7 +58,7 @@ def evaluation_text(evaluation: Evaluation, t: Translator) -> str:
             _say(console, t("format.labelled", label=label, value=value))
         console.print()
         for title, table in _other_metrics(evaluation, t) + _tables(evaluation, t):
-            console.print(_as_rich(title, table, t))
+            print_table(console, title, table, t)
     return _tidy(captured.get()) + "\n"
 
 
@@ -70,7 +69,7 @@ def short_text(evaluation: Evaluation, t: Translator) -> str:
     with console.capture() as captured:
         _print_sampling(console, evaluation, argument_hint, t)
         _print_paragraphs(console, _answer(evaluation, t))
-        console.print(_as_rich(metrics_basis(evaluation, t), metrics_table(evaluation, t, _main_keys(evaluation)), t))
+        print_table(console, metrics_basis(evaluation, t), metrics_table(evaluation, t, _main_keys(evaluation)), t)
         _print_notes(console, [note for note in other_notes(evaluation.notes) if note.is_warning], t)
         _print_requirements(console, evaluation, t)
     return _tidy(captured.get())
@@ -138,7 +137,7 @@ def _print_notes(console: Console, notes: list[Note], t: Translator) -> None:
 def _print_requirements(console: Console, evaluation: Evaluation, t: Translator) -> None:
     if agreed_lines(evaluation):
         console.print()
-        console.print(_as_rich(t("require.title"), requirements.requirements_table(evaluation, t), t))
+        print_table(console, t("require.title"), requirements.requirements_table(evaluation, t), t)
         _say(console, requirements.summary(evaluation, t))
     _print_blocks(console, changes_view(evaluation, t), t)
 
@@ -157,7 +156,7 @@ def _print_cutoffs(console: Console, evaluation: Evaluation, t: Translator) -> N
 def _print_blocks(console: Console, blocks: list[Block], t: Translator) -> None:
     for block in blocks:
         if isinstance(block, Table):
-            console.print(_as_rich("", block, t))
+            print_table(console, "", block, t)
         elif isinstance(block, Heading):
             _print_heading(console, block.text)
         elif isinstance(block, Paragraph):
@@ -192,16 +191,3 @@ def _tables(evaluation: Evaluation, t: Translator) -> list[tuple[str, Table]]:
         if timeline:
             tables.append((name, periods.periods_table(timeline, result, t)))
     return tables
-
-
-def _as_rich(title: str, table: Table, t: Translator) -> RichTable:
-    def text(value: Cell | Field | str) -> Text:
-        cell = as_cell(value)
-        return Text(printable(cell_line(cell, t)), style="bold" if cell.strong else "")
-
-    rich = RichTable(box=box.SIMPLE_HEAD, title=Text(printable(title)) if title else None, title_justify="left")
-    for index, heading in enumerate(table.header):
-        rich.add_column(text(heading), justify="left" if index in table.text_columns else "right", overflow="fold")
-    for row in table.rows:
-        rich.add_row(*map(text, row))
-    return rich

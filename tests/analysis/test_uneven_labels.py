@@ -9,7 +9,7 @@ from sklearn import metrics as oracle
 import cutline
 from benchmarks import labels as simulated
 
-ROLES = {"truth": "truth", "score": "score"}
+ROLES = {"truth": "truth", "score": "score", "threshold": 0.5}
 
 
 def population(rows=6000, seed=0):
