@@ -45,7 +45,7 @@ class Review:
 
     def __repr__(self) -> str:
         data, rows = self._evaluation.data, len(self._evaluation.parts.measured)
-        return f"Review(task={data.task!r}, rows={rows}, models={[each.name for each in data.models]})"
+        return f"Review(task={data.task!r}, rows={rows}, models={[model.name for model in data.models]})"
 
     def __str__(self) -> str:
         return short_text(self._evaluation, self._translator(None))
@@ -134,7 +134,7 @@ class Review:
 
     @property
     def figure_names(self) -> list[str]:
-        return list(dict.fromkeys(each.name for each in charts_of(self._evaluation, Translator("en"))))
+        return list(dict.fromkeys(chart.name for chart in charts_of(self._evaluation, Translator("en"))))
 
     def methods(self, lang: Language | None = None) -> str:
         """A paragraph for a paper: what was computed here, and the source of each method."""

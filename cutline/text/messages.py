@@ -70,7 +70,7 @@ def note(code: str, **values: object) -> Note:
 
 
 def distinct(notes: Sequence[Note]) -> list[Note]:
-    return list({repr(each): each for each in notes}.values())
+    return list({repr(remark): remark for remark in notes}.values())
 
 
 class CutlineError(ValueError):

@@ -56,7 +56,8 @@ def smooth_calibration(ranking: Ranking) -> SmoothCalibration | Undefined:
 def _drawn_logits(lowest: float, highest: float) -> Floats:
     """Even steps of the logit and of the probability, so that neither the ends nor the middle look angular."""
     even_logits = np.linspace(lowest, highest, _POINTS)
-    inner = np.linspace(*expit(even_logits[[0, -1]]), _POINTS)[1:-1]
+    first, last = expit(even_logits[[0, -1]])
+    inner = np.linspace(first, last, _POINTS)[1:-1]
     with np.errstate(divide="ignore"):
         return np.union1d(even_logits, np.clip(np.log(inner / (1 - inner)), lowest, highest))
 

@@ -173,11 +173,6 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
             return None
         return math.inf if self.conflicts else self.measured.cost_per_row
 
-    def decides_like(self, other: Self) -> bool:
-        if self.is_as_predicted != other.is_as_predicted:
-            return bool(np.array_equal(self.measured.flagged, other.measured.flagged))
-        return all(self.measured.ends[end].flagged == other.measured.ends[end].flagged for end in (0, 1))
-
     @property
     def optimism(self) -> float:
         return self.estimate.metrics["cost_per_row"] - self.measured.cost_per_row if self.estimate else 0.0
