@@ -116,6 +116,13 @@ def test_the_changed_rows_are_those_that_one_model_alone_gets_right():
     assert (broken.worse - broken.old).abs().is_monotonic_decreasing
 
 
+def test_the_page_to_sign_is_about_a_candidate_and_names_the_baseline():
+    first_page = gated("auc>=baseline", score=["old", "worse"]).to_html().partition("What the verdict rests on")[0]
+    assert "Do not sign" in first_page
+    assert "when “worse” is 0.5 or more" in first_page
+    assert "The baseline is “old”." in first_page
+
+
 def test_without_a_baseline_a_warning_names_the_models_that_were_not_judged():
     notes = cutline.evaluate(FRAME, **MODELS, require="auc>=0.5").to_dict()["notes"]
     [message] = [note["message"] for note in notes if note["code"] == "models_not_judged"]

@@ -71,7 +71,8 @@ def _counts(candidate: AnyResult, baseline: AnyResult, t: Translator) -> str:
     key = "gate.fixed_and_broken" if candidate.is_classification else "gate.closer_and_further"
     cases = round(candidate.rows.cases)
     counts = t(key, fixed=round(changed.fixed_cases), broken=round(changed.broken_cases), count=cases)
-    return t.sentences(counts, t("gate.estimated") if candidate.rows.is_sampled else "")
+    basis = t("pairs.at_rules_in_use") if candidate.is_classification else t("pairs.unshifted")
+    return t.sentences(counts, t("gate.estimated") if candidate.rows.is_sampled else "", basis)
 
 
 def _broken_rows(candidate: AnyResult, baseline: AnyResult, t: Translator) -> list[Block]:

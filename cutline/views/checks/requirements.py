@@ -34,7 +34,12 @@ def agreed_block(evaluation: Evaluation, t: Translator) -> list[Block]:
     rows: list[list[Cell | str]] = []
     for line in agreed_lines(evaluation):
         rows.append([wording(line, t), found(line, t).text, Cell(verdict_words(line, t), strong=True)])
-    return [Table([t("require.rule"), t("require.found"), t("require.verdict")], rows, (0, 2))] if rows else []
+    if not rows:
+        return []
+    blocks: list[Block] = [Table([t("require.rule"), t("require.found"), t("require.verdict")], rows, (0, 2))]
+    if evaluation.baseline:
+        blocks.append(Paragraph(t("gate.named", name=model_name(evaluation.baseline.model, t)), "caption"))
+    return blocks
 
 
 def summary(evaluation: Evaluation, t: Translator) -> str:
