@@ -76,7 +76,7 @@ def test_the_verdict_follows_the_requirements_and_the_gravest_finding(options, v
 def test_the_picture_and_the_worth_are_those_of_the_rule():
     first, second = pages(FRAME, volume=5000, period="week", **PRICED)
     tp, fp, fn, tn = counts(FRAME, 0.2)
-    assert picture(first) == {"“1” caught": tp, "“1” missed": fn, "false alarms": fp, "rightly left alone": tn}
+    assert picture(first) == {"“1” caught": tp, "“1” missed": fn, "flagged by mistake": fp, "rightly left alone": tn}
     saving, low, high = first.numbers(r"saves about # per week \(likely # to #")
     assert saving == approx(5 * (4 * tp - fp), rel=0.02)
     assert low < saving < high
