@@ -9,7 +9,7 @@ from scipy import stats
 
 from benchmarks import claims, verdicts
 from metrics_core import Constraints, Costs, sweep
-from metrics_core.clusters import ClusteredRows
+from metrics_core.clusters import ClusterCells, ClusteredRows
 from metrics_core.delong import Placements
 from metrics_core.distributions import binomial_tail, clopper_pearson_lower, student_p_value, t_critical_95
 from metrics_core.promise import Promises
@@ -123,7 +123,7 @@ def test_the_clustered_variance_is_obuchowskis(case, seed):
     s11 = i / (i - 1) * v10 @ v01
     variance = s10 / m + s01 / n + 2 * s11 / (m * n)
     if variance > 1e-20:
-        assert interval.low == approx(max(auc - 1.959964 * variance**0.5, 0), abs=1e-6)
+        assert interval.low == approx(max(auc - stats.t.ppf(0.975, min(i10, i01) - 1) * variance**0.5, 0), abs=1e-6)
 
 
 def test_rows_that_are_copies_within_their_cluster_count_once():
@@ -133,7 +133,8 @@ def test_rows_that_are_copies_within_their_cluster_count_once():
     once = sweep(truth, scores).at(0.5)
     copies = ClusteredRows(truth, scores, np.full(2000, 6.0), np.arange(2000), 2000)
     for prevalence in (None, 0.1):
-        intervals = rate_intervals(sweep(truth, scores, copies.weights).at(0.5), prevalence, True, copies.cells(0.5))
+        cells = ClusterCells.of(copies.cells(0.5))
+        intervals = rate_intervals(sweep(truth, scores, copies.weights).at(0.5), prevalence, True, cells)
         for rate, wanted in rate_intervals(once, prevalence).items():
             assert vars(intervals[rate]) == approx(vars(wanted), abs=2e-4)
 

@@ -25,7 +25,7 @@ MATRIX = {
 def pages(frame, **options):
     """The page to sign and the one behind it, as the app shows them."""
     markup = visitor_with(frame, **options).page("report").html.partition("cl-sign")[2].partition(">")[2]
-    first, _, second = markup.partition("<details")
+    first, _, second = markup.partition('<details class="cl-details"')
     return Page(first), Page(second)
 
 

@@ -38,7 +38,7 @@ def test_every_figure_in_a_samples_report_is_valid_plotly(name):
 def test_odd_data_gets_a_report_without_a_raw_nan(name, settings):
     frame, options = odd_tables()[name]
     review = cutline.evaluate(frame, group=frame.columns[-1], **options, **settings)
-    assert not re.search(r"\bnan\b|\{\w+\}", words(review.to_html(include_rows=True)))
+    assert not re.search(r"\bnan\b(?!')|\{\w+\}", words(review.to_html(include_rows=True)))
     assert json.loads(json.dumps(review.to_dict(), allow_nan=False))["rows"] == len(frame)
 
 

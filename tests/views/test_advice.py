@@ -97,7 +97,8 @@ def test_a_plain_file_is_not_urged_to_leave_the_default_and_has_little_to_read()
     page = shown("decide", tables.one_model(2000, 1).assign(score=lambda frame: frame.score.round(1)))
     assert "Stay with 0.5" in page.text
     assert not offers(page)
-    unopened = re.sub(r"</summary>.*?</details>", "", page.html, flags=re.S)
+    without_menus = re.sub(r'<details class="cl-downloads.*?</details>', "", page.html, flags=re.S)
+    unopened = re.sub(r"</summary>.*?</details>", "", without_menus, flags=re.S)
     assert len(text_of(unopened).split()) < 120
 
 

@@ -21,7 +21,6 @@ _UNICODE = (*_UTF8, "utf-16", "utf-16-le", "utf-16-be")
 # A few Chinese labels in GBK are taken for Windows-1252 or Big5 wherever those are among the candidates.
 _OLDER_ENCODINGS: dict[Language, tuple[str, ...]] = {"en": ("gb18030", "cp1252"), "zh": ("gb18030",)}
 _SNIFFED_BYTES = 16 * limits.MEGABYTE
-_PLAIN_ASCII = bytes(range(32, 127)) + b"\t\r\n"
 _GZIP_SIGNATURE = b"\x1f\x8b"
 # The byte after "PAR1" opens Parquet's first record, and tells it from a heading of that name.
 _SIGNATURES = {b"PAR1\x15": "Parquet", b"PK\x03\x04": "Excel", b"\xd0\xcf\x11\xe0": "Excel"}
@@ -82,9 +81,7 @@ def _read_text(data: bytes, decimal: DecimalMark | None, given_encoding: str | N
 
 def _detected_encoding(data: bytes, language: Language) -> str | None:
     """Unicode, or one of the older encodings that speakers of this language meet. None for data that is no text."""
-    if _is_plain_ascii(data[:_SNIFFED_BYTES]):
-        return "ascii"
-    import chardet  # slow to start, and most files are plain
+    import chardet  # slow to start, and only text needs it
 
     older = _OLDER_ENCODINGS[language]
     detection = chardet.detect(
@@ -92,11 +89,6 @@ def _detected_encoding(data: bytes, language: Language) -> str | None:
     )
     encoding = detection["encoding"]
     return encoding.lower() if encoding else None
-
-
-def _is_plain_ascii(data: bytes) -> bool:
-    """Whether it holds only printable ASCII, tabs and line ends."""
-    return not data.translate(None, _PLAIN_ASCII)
 
 
 def _unpacked(data: bytes) -> bytes:
