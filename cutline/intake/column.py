@@ -104,8 +104,9 @@ class Column:
         if self.sample is not self and self.sample._labels is None:
             return None
         codes, distinct = _factorized(self.cells)
-        # Several spellings may merge into one class.
-        if len(distinct) > 4 * limits.CLASSES:
+        # Several spellings may merge into one class, but a stored integer has only one.
+        spellings = 1 if self.cells.dtype.kind in "iu" else 4
+        if len(distinct) > spellings * limits.CLASSES:
             return None
         labels = Labels.of(codes, [str(value) for value in distinct])
         return labels if len(labels.keys) <= limits.CLASSES else None

@@ -62,13 +62,14 @@ class PlotlyAhead:
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
+        self.link = f"<{ASSETS}/{assets.version()}/{_PLOTLY}>; rel=preload; as=script"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_link(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 if headers.get("content-type", "").startswith("text/html"):
-                    headers.append("link", f"<{ASSETS}/{assets.version()}/{_PLOTLY}>; rel=preload; as=script")
+                    headers.append("link", self.link)
             await send(message)
 
         await self.app(scope, receive, send_with_link)

@@ -22,7 +22,7 @@ from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
 from cutline.ui.session.loading import chosen_again
 from cutline.ui.session.store import STORE
 from cutline.ui.streamlit.config import base_path
-from cutline.ui.warming import warm_up
+from cutline.ui.warming import prepare_explore
 
 USUAL_PORT = 8501
 
@@ -31,6 +31,8 @@ def launch(start: Sources | None, host: str, port: int | None, *, open_browser: 
     """With `start`, every visitor opens on that data instead of a sample."""
     # Streamlit looks for garbage after every run of a page, and need not look among the modules.
     gc.freeze()
+    # Serving one file takes many turns at the interpreter, and each would wait 5 ms for a page that is computing.
+    sys.setswitchinterval(0.0005)
     if start is not None:
         STORE.start = _loaded(start)
     options = {
@@ -74,8 +76,7 @@ def _announce(host: str, given_port: int | None, open_browser: bool) -> None:
     url = f"{scheme}://{host}:{port}{base_path()}"
     print(url, flush=True)
     if STORE.start is None:
-        # Not a daemon, since Arrow aborts the process if the interpreter ends under it.
-        threading.Thread(target=warm_up, daemon=False).start()
+        prepare_explore()
     if port != USUAL_PORT and given_port is None:
         print(Translator("en")("launch.other_port", usual=str(USUAL_PORT), port=str(port)), file=sys.stderr, flush=True)
     # Without a screen, Python would start a text browser in this terminal.

@@ -7,9 +7,11 @@ import streamlit as st
 
 from cutline.text import Translator
 from cutline.ui.controls.explorer import Explorer
-from cutline.ui.http.server import ASSETS
+from cutline.ui.http.server import ASSETS, STARTED
+from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit import state
+from cutline.ui.warming import prepare_decide
 from cutline.views.blocks import Block
 from cutline.web import assets
 from cutline.web.markup import render_blocks
@@ -51,5 +53,9 @@ def draw(page: Page) -> None:
         show(content.above, "notes", version)
         panel("explorer/explorer", content.payload, "explorer")
         show(content.below(), "below", version)
+        dataset = workspace.dataset
+        is_sample = dataset.is_shared and dataset is not STORE.start
+        if STARTED.is_set() and is_sample and dataset.rows.data.task == "binary":
+            prepare_decide(dataset)
     else:
         show(content, page.__name__, version)
