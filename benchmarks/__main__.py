@@ -18,7 +18,7 @@ from benchmarks.claims import check_claims
 from benchmarks.classroom import measure_neighbour, run_classroom
 from benchmarks.command_line import compare_command_line
 from benchmarks.curves import compare_curves, time_bootstrap
-from benchmarks.dragging import measure_dragging
+from benchmarks.dragging import measure_dragging, measure_frame_work
 from benchmarks.engine import count_parquet
 from benchmarks.features import measure_features
 from benchmarks.gate import check_gate
@@ -35,6 +35,7 @@ PARTS = (
     "cli",
     "waiting",
     "dragging",
+    "frames",
     "pages",
     "features",
     "periods",
@@ -75,6 +76,7 @@ def main(parts: tuple[str, ...], rows: int, visitors: int, port: int) -> None:
             "cli": lambda: compare_command_line(sizes[1:], folder),
             "waiting": lambda: asyncio.run(measure_waiting(folder, port)),
             "dragging": lambda: asyncio.run(measure_dragging(sizes[1:2], folder, port)),
+            "frames": lambda: asyncio.run(measure_frame_work(rows // 10, folder, port)),
             "pages": lambda: measure_pages(rows, folder),
             "features": lambda: measure_features(rows),
             "periods": lambda: measure_periods(rows // 10),

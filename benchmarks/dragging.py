@@ -7,13 +7,13 @@ from statistics import median_low
 
 import numpy as np
 import pandas as pd
-from playwright.async_api import Browser, Frame
+from playwright.async_api import Browser, CDPSession, Frame
 
 from benchmarks import data
 from benchmarks.browser import chromium, new_page, shown_counts
 from benchmarks.measure import require
 from benchmarks.server import serving
-from benchmarks.tables import heading, row
+from benchmarks.tables import duration, heading, percent, row
 from cutline import evaluate
 
 SLIDERS = ("threshold", "cost-fn", "cost-fp", "prevalence")
@@ -34,6 +34,13 @@ _COUNT_FRAMES = """slider => {
     if (frames === window.benchmarkFrames) requestAnimationFrame(tick);
   };
   requestAnimationFrame(tick);
+}"""
+_MOVE_IN_EACH_FRAME = """async (slider, moves) => {
+  for (let step = 0; step < moves; step += 1) {
+    slider.value = Number(slider.min) + (slider.max - slider.min) * (0.15 + (0.7 * step) / moves);
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    await new Promise(requestAnimationFrame);
+  }
 }"""
 
 
@@ -56,6 +63,30 @@ async def measure_dragging(sizes: Sequence[int], folder: Path, port: int) -> Non
             for name, html in pages.items():
                 report.write_text(html, encoding="utf-8")
                 row(rows, name, "1x", *await _drag_all(browser, report.as_uri(), rows, 1))
+
+
+async def measure_frame_work(rows: int, folder: Path, port: int) -> None:
+    """Unlike a frame rate, this changes little with what else the machine is doing."""
+    heading("The main thread's processor time in one frame of a drag", "Slider", "Time", "Of a frame at 60 a second")
+    async with chromium() as browser, await new_page(browser) as page:
+        with serving(port, data.two_column_csv(folder, rows)) as (url, _):
+            await page.goto(url)
+            await page.locator(".cl-lower .main-svg").last.wait_for(state="attached")
+            devtools = await page.context.new_cdp_session(page)
+            await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+            for name in SLIDERS:
+                slider = page.get_by_test_id(name)
+                await slider.focus()
+                await asyncio.sleep(4 * _SETTLE_SECONDS)  # the slider before it has just been let go
+                before = await _thread_seconds(devtools)
+                await slider.evaluate(_MOVE_IN_EACH_FRAME, _MOVES)
+                seconds = (await _thread_seconds(devtools) - before) / _MOVES
+                row(name, duration(seconds), percent(60 * seconds))
+
+
+async def _thread_seconds(devtools: CDPSession) -> float:
+    metrics = (await devtools.send("Performance.getMetrics"))["metrics"]
+    return float(next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime"))
 
 
 async def _drag_all(browser: Browser, url: str, rows: int, slowed: int) -> list[int]:
