@@ -64,7 +64,7 @@ def test_a_bad_file_keeps_the_data_and_an_ambiguous_one_asks(page, server):
     frame = binary_frame()
     explore(page, server, frame)
     go(page, "Data")
-    upload(page, "broken.parquet", b"PAR1 cut short", "damaged or cut short")
+    upload(page, "broken.parquet", b"PAR1\x15\x00 cut short", "damaged or cut short")
     markers = pd.DataFrame({"outcome": frame.label, "lactate": frame.score_a * 9, "urea": frame.score_b * 40})
     upload(page, "markers.csv", markers, "Which column holds the model's score")
     go(page, "Explore")

@@ -68,7 +68,7 @@ def test_a_refused_value_leaves_its_box_and_the_refusal_goes_with_the_next_chang
     expect(refusals).to_have_count(0)
 
     go(page, "Data")
-    upload(page, "broken.parquet", b"PAR1 cut short", "damaged or cut short")
+    upload(page, "broken.parquet", b"PAR1\x15\x00 cut short", "damaged or cut short")
     upload(page, "next.csv", binary_frame(seed=1))
     expect(page.get_by_text("damaged or cut short")).to_have_count(0)
 

@@ -41,15 +41,14 @@ def test_streamlit_follows_the_address_on_popstate(page, server):
     page.goto(f"{server}/data")
     settle(page)
     sample = page.url
-    entries = page.evaluate("window.isFirstLoad = true, history.length")
+    page.evaluate("window.isFirstLoad = true")
     upload(page, "mine.csv", binary_frame())
     assert page.evaluate("window.isFirstLoad"), "Streamlit no longer reads the query on popstate"
     go(page, "Report")
     assert page.evaluate("window.isFirstLoad"), "Streamlit no longer reads the path on popstate"
-    assert page.evaluate("history.length") == entries + 2, "Streamlit adds to the history of its own accord"
     page.evaluate("history.go(-2)")
     expect(page.locator(".cl-lead"), "Streamlit no longer follows Back").to_contain_text("fraud")
-    assert page.url == sample
+    assert page.url == sample, "Streamlit adds to the history of its own accord"
     page.evaluate("history.go(2)")
     expect(in_force(page, "data"), "Streamlit no longer follows Forward").to_contain_text("mine.csv")
 

@@ -50,7 +50,7 @@ def assert_every_page_speaks(visitor, language="en"):
     for name in navigation.WORK_PAGES:
         page = visitor.page(name, language)
         markup = re.sub(r"<script.*?</script>|<[^>]+>", " ", page.bar + page.html, flags=re.S)
-        markup = markup.replace("&#39;nan&#39;", "")  # the rule's Python tests for it
+        markup = re.sub("&#39;(nan|inf)&#39;", "", markup)  # as the rule's Python quotes them
         assert not re.search(r"\b(nan|inf|np)\b|\{\w+\}", markup), name
         assert page.text or page.explorer, name
         if language == "zh":
