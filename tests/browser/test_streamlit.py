@@ -47,7 +47,8 @@ def test_streamlit_follows_the_address_on_popstate(page, server):
     go(page, "Report")
     assert page.evaluate("window.isFirstLoad"), "Streamlit no longer reads the path on popstate"
     page.evaluate("history.go(-2)")
-    expect(page.locator(".cl-lead"), "Streamlit no longer follows Back").to_contain_text("fraud")
+    loaded = page.locator(".cl-lead", has_text="synthetic_fraud.csv")
+    expect(loaded, "Streamlit no longer follows Back").to_be_visible()
     assert page.url == sample, "Streamlit adds to the history of its own accord"
     page.evaluate("history.go(2)")
     expect(in_force(page, "data"), "Streamlit no longer follows Forward").to_contain_text("mine.csv")
