@@ -26,7 +26,7 @@ _RUNS = 5
 
 
 def compare_command_line(sizes: Sequence[int], folder: Path) -> None:
-    heading("Command line", "Rows", "Process", "Time", "Peak memory", "Cutline's JSON takes")
+    heading("Command line", "Rows", "Process", "Time", "Processor time", "Peak memory", "Cutline's JSON takes")
     for rows in (4, *sizes):
         path = data.two_column_csv(folder, rows)
         commands: dict[str, tuple[object, ...]] = {"cutline evaluate --json": (CUTLINE, "evaluate", path, "--json")}
@@ -41,7 +41,8 @@ def compare_command_line(sizes: Sequence[int], folder: Path) -> None:
         ours, *_, scikit_learn = medians.values()
         require(math.isclose(_auc(ours), float(scikit_learn.output)), "the AUC differs from scikit-learn's")
         for name, run in medians.items():
-            row(rows, name, duration(run.seconds), megabytes(run.peak_bytes), times(ours.seconds, run.seconds))
+            durations = duration(run.seconds), duration(run.processor_seconds)
+            row(rows, name, *durations, megabytes(run.peak_bytes), times(ours.seconds, run.seconds))
 
 
 def _auc(evaluation: Finished) -> float:

@@ -21,8 +21,9 @@ _LAUNCHER = """
 import json, resource, subprocess, sys, time
 start = time.perf_counter()
 output = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True, check=True).stdout
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(json.dumps([output, time.perf_counter() - start, peak]))
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(json.dumps([output, time.perf_counter() - start, peak, usage.ru_utime + usage.ru_stime]))
 """
 
 
@@ -31,6 +32,7 @@ class Finished:
     output: str
     seconds: float
     peak_bytes: int
+    processor_seconds: float
 
 
 def timed(work: Callable[[], Result], most_runs: int = MOST_RUNS) -> tuple[float, Result]:
