@@ -57,24 +57,6 @@ class VisitorCookie:
         return await self.app(scope, receive, send_with_cookie)
 
 
-class PlotlyAhead:
-    """Names Plotly with each page, so that the browser fetches and compiles it while Streamlit is starting."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-        self.link = f"<{ASSETS}/{assets.version()}/{_PLOTLY}>; rel=preload; as=script"
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_link(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if headers.get("content-type", "").startswith("text/html"):
-                    headers.append("link", self.link)
-            await send(message)
-
-        await self.app(scope, receive, send_with_link)
-
-
 def _new_cookie(is_secure: bool) -> str:
     cookie = f"{COOKIE}={secrets.token_urlsafe(32)}; Path=/; HttpOnly; SameSite=Lax"
     return f"{cookie}; Secure" if is_secure else cookie
@@ -86,7 +68,7 @@ def middleware(address: str | None, allowed_hosts: Sequence[str]) -> list[Middle
     if allowed_hosts or _is_loopback(address):
         hosts = [*_LOCAL_NAMES, str(address), *(host.strip().rstrip(".") for host in allowed_hosts)]
     trusted_hosts = Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)
-    return [trusted_hosts, Middleware(VisitorCookie), Middleware(PlotlyAhead)]
+    return [trusted_hosts, Middleware(VisitorCookie)]
 
 
 def _is_loopback(address: str | None) -> bool:
