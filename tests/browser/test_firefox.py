@@ -42,6 +42,7 @@ def drag(firefox, frame, pixels):
     return threshold
 
 
+@pytest.mark.slow
 def test_upload_drag_and_open_the_report_from_disk(server, firefox, tmp_path):
     frame = binary_frame()
     frame.to_csv(tmp_path / "scores.csv", index=False)

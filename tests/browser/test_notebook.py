@@ -5,6 +5,7 @@ import os
 import sys
 
 import nbformat
+import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
@@ -28,6 +29,7 @@ def command(page, name, **arguments):
     page.evaluate("([name, given]) => void jupyterapp.commands.execute(name, given)", [name, arguments])
 
 
+@pytest.mark.slow
 def test_the_example_runs_in_jupyterlab_and_what_is_dragged_comes_back(browser, page, tmp_path):
     notebook = nbformat.read(ROOT / "docs" / "example.ipynb", 4)
     second_review = "cutline.evaluate(y_true=[0, 1, 1], y_score=[0.2, 0.4, 0.9])"
