@@ -2,6 +2,7 @@ import io
 import sys
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import (
@@ -20,6 +21,7 @@ from tests.browser.conftest import become_new_visitor, serving
 from tests.data import AWKWARD, binary_frame, counts_at
 
 
+@pytest.mark.slow
 def test_a_first_visit_and_what_survives_a_reload_but_not_a_copied_url(visitor, page, server):
     stranger = page
     page = visitor(locale="zh-CN")  # a first visit, so that the cookie is the server's own
@@ -133,6 +135,7 @@ def test_a_refused_paste_stays_and_a_pasted_confidence_is_converted_and_can_be_u
     expect(page.get_by_test_id("fp")).to_have_text("3")
 
 
+@pytest.mark.slow
 def test_a_settings_file_gives_next_months_file_the_same_review(page, server):
     explore(page, server, binary_frame())
     type_into(page, "cost-fn", "42")
@@ -180,6 +183,7 @@ def test_awkward_names_appear_as_typed_on_every_page_and_fetch_nothing(page, ser
     expect(page.locator(".xtick text")).to_have_text(sorted(names))
 
 
+@pytest.mark.slow
 def test_a_deep_link_as_the_first_request_and_data_that_expires(page, tmp_path):
     binary_frame(77).to_csv(tmp_path / "start.csv", index=False)
     command = [sys.executable, "-m", "cutline", "start.csv", "--no-browser"]

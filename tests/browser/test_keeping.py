@@ -30,6 +30,7 @@ def wait_until_kept(page, costs):
     pytest.fail(f"The browser holds {page.evaluate(KEPT_SETTINGS)}")
 
 
+@pytest.mark.slow
 def test_a_review_outlasts_a_restart_under_two_tabs_and_then_the_browser(chromium, tmp_path):
     launcher, arguments = chromium
     frame = binary_frame().drop(columns="score_b")

@@ -83,6 +83,7 @@ def test_a_file_that_is_sent_right_behind_an_upload_reaches_the_new_data(page, s
     assert counts(page) == counts_at(frame, 0.3)
 
 
+@pytest.mark.slow
 def test_the_same_file_next_months_and_one_more_model_keep_the_settings(page, server):
     explore(page, server, binary_frame().drop(columns="score_b"))
     type_into(page, "threshold", "0.37")
@@ -95,6 +96,7 @@ def test_the_same_file_next_months_and_one_more_model_keep_the_settings(page, se
         assert counts(page) == counts_at(frame, 0.37)
 
 
+@pytest.mark.slow
 def test_an_older_tab_does_not_undo_a_newer_one(page, server):
     explore(page, server, binary_frame())
     newer = page.context.new_page()
@@ -107,6 +109,7 @@ def test_an_older_tab_does_not_undo_a_newer_one(page, server):
     expect(in_force(newer, "costs")).to_contain_text("miss 25")
 
 
+@pytest.mark.slow
 def test_the_report_keeps_its_choices_holds_the_last_edit_and_is_its_owners_alone(page, visitor, server):
     explore(page, server, binary_frame())
     go(page, "Report")
@@ -140,6 +143,7 @@ def test_a_truth_file_is_named_replaced_and_removed(page, server):
     expect(page.get_by_text("by-ticket.csv")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_on_a_phone_the_question_is_in_view_and_a_finger_moves_the_threshold(visitor, server):
     page, frame = visitor(viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True), binary_frame()
     markers = frame[["label"]].assign(lactate=frame.score_a * 9, urea=frame.score_b * 40)

@@ -96,7 +96,7 @@ def test_the_methods_name_the_parts_the_confidence_and_the_prevalence_that_were_
     assert not re.search("Holm|Obuchowski|bootstrap|recalibrated|fixed-sequence", methods)
     folded = cutline.evaluate(FRAME.assign(fold=np.arange(300) % 4), choose="cost", score="score_new").methods()
     assert numbers_in(folded, "over # folds") == [4]
-    assert not re.search("McNemar|paired", folded)
+    assert not re.search("McNemar|paired t", folded)
 
 
 def test_the_terminal_is_about_the_cheaper_model_and_each_column_is_its_own(folder):

@@ -289,7 +289,12 @@ class Visit(RuleBasedStateMachine):
                 assert float(shown) == leading["metrics"]["threshold"]
 
 
-@pytest.mark.parametrize("first_kind", KINDS)
+SLOW_KINDS = ("split", "truth_file", "low_is_positive")
+
+
+@pytest.mark.parametrize(
+    "first_kind", [pytest.param(kind, marks=[pytest.mark.slow] if kind in SLOW_KINDS else []) for kind in KINDS]
+)
 def test_any_sequence_gives_the_pages_of_a_fresh_start(first_kind):
     # Shrinking would take minutes, and the sequences are short as they are.
     length = settings(max_examples=2, stateful_step_count=6, phases=[Phase.generate])
