@@ -110,10 +110,11 @@ def quantiles(values: Floats, shares: Floats, weights: Floats | None = None) -> 
     """Linear quantiles of the rows that whole weights stand for; inverted-CDF ones for fractional weights."""
     if weights is None:
         return np.quantile(values, shares)
-    if not are_counts(weights):
-        return np.quantile(values, shares, weights=weights, method="inverted_cdf")
     order = values.argsort()
     ends = weights[order].cumsum()
+    if not are_counts(weights):
+        has_weight = weights[order] > 0
+        return values[order[has_weight][np.searchsorted(ends[has_weight] / ends[-1], shares)]]
     position = shares * (ends[-1] - 1)
     below = values[order[np.searchsorted(ends, np.floor(position), "right")]]
     above = values[order[np.searchsorted(ends, np.ceil(position), "right")]]

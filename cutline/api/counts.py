@@ -146,20 +146,29 @@ def _in_local_time(rows: "nw.LazyFrame[Any]", name: str, time_zone: str | None) 
     """The rows with the column `name` as a clock in that zone shows it. Times without a zone stay as they are."""
     import narwhals as nw
 
+    if rows.implementation.is_duckdb():
+        return _in_local_time_on_duckdb(rows, name, time_zone)
     dtype = rows.collect_schema()[name]
     if not isinstance(dtype, nw.Datetime) or dtype.time_zone is None:
         return rows
     if rows.implementation.is_spark_like() and time_zone is None:
         return rows
-    if not rows.implementation.is_duckdb():
-        times = nw.col(name).dt.convert_time_zone(time_zone or dtype.time_zone)
-        return rows.with_columns(times.dt.replace_time_zone(None))
+    times = nw.col(name).dt.convert_time_zone(time_zone or dtype.time_zone)
+    return rows.with_columns(times.dt.replace_time_zone(None))
+
+
+def _in_local_time_on_duckdb(rows: "nw.LazyFrame[Any]", name: str, time_zone: str | None) -> "nw.LazyFrame[Any]":
+    """Narwhals knows only the connection's zone, which is the machine's unless it was set, and no nanoseconds."""
+    import narwhals as nw
+
+    relation = rows.to_native()
+    if str(relation.types[relation.columns.index(name)]) not in ("TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ_NS"):
+        return rows
     if time_zone is None:
-        warnings.warn(note("periods_in_utc", column=name).text(Translator("en")), stacklevel=3)
-    # Narwhals knows only the connection's zone, which is the machine's unless it was set.
+        warnings.warn(note("periods_in_utc", column=name).text(Translator("en")), stacklevel=4)
     column = '"' + name.replace('"', '""') + '"'
-    local_time = f"timezone('{time_zone or 'UTC'}', {column})"
-    local_rows: nw.LazyFrame[Any] = nw.from_native(rows.to_native().project(f"* REPLACE ({local_time} AS {column})"))
+    local_time = f"timezone('{time_zone or 'UTC'}', {column}::TIMESTAMPTZ)"
+    local_rows: nw.LazyFrame[Any] = nw.from_native(relation.project(f"* REPLACE ({local_time} AS {column})"))
     return local_rows
 
 
