@@ -207,6 +207,7 @@ def test_a_periods_intervals_are_those_of_its_rows_alone():
 
 
 @pytest.mark.simulation
+@pytest.mark.slow
 def test_patients_seldom_pass_for_drift_or_a_trend_even_without_a_truth():
     random = np.random.default_rng(0)
     drifts = 0

@@ -74,6 +74,7 @@ def test_every_lesson_works_on_a_phone_in_chinese_with_no_request_and_nothing_st
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
 
 
+@pytest.mark.slow
 def test_a_link_opens_its_lesson_and_sliders_and_two_quick_moves_both_count(visitor, course_file):
     page = visitor()
     page.goto(f"{course_file}?lesson=costs&c01=4.8&slide=0.5")

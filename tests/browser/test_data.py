@@ -62,6 +62,7 @@ def test_a_first_visit_and_what_survives_a_reload_but_not_a_copied_url(visitor, 
     assert "cutline_visitor" not in page.evaluate("document.cookie")
 
 
+@pytest.mark.slow
 def test_a_bad_file_keeps_the_data_and_an_ambiguous_one_asks(page, server):
     frame = binary_frame()
     explore(page, server, frame)
@@ -160,6 +161,7 @@ def test_a_settings_file_gives_next_months_file_the_same_review(page, server):
     expect(page.get_by_test_id("cost-fn-value")).to_have_value("42")
 
 
+@pytest.mark.slow
 def test_awkward_names_appear_as_typed_on_every_page_and_fetch_nothing(page, server):
     frame = binary_frame()
     frame = frame.assign(

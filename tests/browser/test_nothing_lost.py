@@ -36,6 +36,7 @@ def test_a_threshold_typed_without_enter_survives_a_drag_of_a_cost(page, server)
     expect(in_force(page, "costs")).to_contain_text(f"miss {cost}")
 
 
+@pytest.mark.slow
 def test_samples_never_displace_an_upload_and_back_returns_to_it(page, server):
     explore(page, server, binary_frame(), "mine.csv")
     for index, name in enumerate(("Breast cancer", "Diabetes", "Loans")):
@@ -51,6 +52,7 @@ def test_samples_never_displace_an_upload_and_back_returns_to_it(page, server):
 
 
 @pytest.mark.parametrize("moment", ["change", "popstate"], ids=["before the answer", "before the next drawing"])
+@pytest.mark.slow
 def test_a_link_that_is_clicked_during_an_upload_leads_to_the_new_data(page, server, moment):
     page.goto(f"{server}/data")
     settle(page)

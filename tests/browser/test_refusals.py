@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import downloaded, enter, explore, go, in_force, menu, settle, type_into, upload
@@ -50,6 +51,7 @@ def test_nothing_downloads_while_a_refused_requirement_stands_in_its_box(page, s
     assert "0.123" in downloaded(page, page.get_by_role("button", name="Settings file")).decode()
 
 
+@pytest.mark.slow
 def test_a_refused_value_leaves_its_box_and_the_refusal_goes_with_the_next_change(page, server):
     explore(page, server, binary_frame())
     refusals = page.locator(".cl-refusal, [data-part=message]:not([hidden])")

@@ -75,6 +75,7 @@ def test_the_promised_threshold_agrees_with_brute_force(name, case, limit, confi
 
 @pytest.mark.simulation
 @pytest.mark.parametrize("name", claims.PROMISES)
+@pytest.mark.slow
 def test_a_promise_is_seldom_broken_where_a_plain_limit_often_is(name):
     promised = claims.promise_outcomes(name, 120, 0.8)
     assert promised["made"] > 0.9
@@ -99,6 +100,7 @@ def test_intervals_cover_with_clusters_and_not_without():
 
 @pytest.mark.simulation
 @pytest.mark.parametrize("method", [{"fold": "part"}, {"cluster": "cluster", "cluster_size": 5}])
+@pytest.mark.slow
 def test_the_estimate_for_new_data_removes_the_optimism(method):
     errors = claims.new_data_errors(80, 250, **method)
     assert errors["own"] < -0.08
@@ -155,12 +157,14 @@ def test_a_sweep_without_some_rows_is_the_sweep_of_the_rest(case, seed):
 
 @pytest.mark.simulation
 @pytest.mark.parametrize(("kind", "case"), verdicts.CASES)
+@pytest.mark.slow
 def test_a_fault_is_seldom_called_good_and_a_sound_model_seldom_poor(kind, case):
     assert verdicts.verdict_shares(kind, case, 2_000, 40)["poor" if case == "sound" else "good"] <= 0.05
     assert verdicts.verdict_shares(kind, case, 20_000, 10)["good" if case == "sound" else "poor"] >= 0.9
 
 
 @pytest.mark.simulation
+@pytest.mark.slow
 def test_requirements_intervals_and_pairs_seldom_claim_what_is_false():
     shares = list(verdicts.false_claims(300, 40).values())
     assert max(shares) <= 0.1

@@ -73,6 +73,7 @@ def test_closed_form_intervals_cover_about_95_percent():
 
 
 @pytest.mark.simulation
+@pytest.mark.slow
 def test_bootstrap_covers_the_true_cost_and_removes_the_optimism():
     random = np.random.default_rng(2)
     covered = Counter()

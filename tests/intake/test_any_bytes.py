@@ -114,6 +114,7 @@ def test_random_bytes(check, data):
 
 @pytest.mark.parametrize("valid", VALID.values(), ids=VALID)
 @given(data=st.data())
+@pytest.mark.slow
 def test_damaged_files(check, valid, data):
     check(data.draw(mutated(valid)))
 

@@ -378,6 +378,7 @@ def test_plain_notes_on_odd_scores():
     assert noted({"y": Y, "prob_0": Q / 2, "prob_1": P}) == ["sum_not_one"]
 
 
+@pytest.mark.slow
 def test_input_past_a_limit_is_refused_by_that_limit(monkeypatch):
     nested = "\n".join(json.dumps({"y": 1, "extra": {f"k{row}": 1}}) for row in range(limits.COLUMNS))
     assert refusal(nested).code == "too_many_columns"

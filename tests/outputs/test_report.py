@@ -51,6 +51,7 @@ def test_rows_and_ids_enter_a_report_only_on_request():
     assert "7.65432" in amounts.to_html(include_rows=True)
 
 
+@pytest.mark.slow
 def test_a_report_stays_under_7_mb_with_many_rows_models_or_classes():
     random = np.random.default_rng(0)
     truth, classes = random.random(100_000) < 0.3, random.integers(0, 1000, 100_000)
