@@ -9,6 +9,8 @@ from cutline.outputs.course.handout import course_html
 from tests.browser.touch import PHONE, swipe
 from tests.course.reading import numbers_in
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def course_file(tmp_path_factory):
@@ -50,7 +52,6 @@ def check_that_a_finger_scrolls_past_a_chart_and_drags_only_sideways(page):
     expect(page.get_by_test_id("tp")).to_have_text("0")
 
 
-@pytest.mark.slow
 def test_every_lesson_works_on_a_phone_in_chinese_with_no_request_and_nothing_stored(visitor, course_file):
     page, requests = visitor(offline=True, **PHONE), []
     page.on("request", lambda request: requests.append(request.url))
@@ -74,7 +75,6 @@ def test_every_lesson_works_on_a_phone_in_chinese_with_no_request_and_nothing_st
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
 
 
-@pytest.mark.slow
 def test_a_link_opens_its_lesson_and_sliders_and_two_quick_moves_both_count(visitor, course_file):
     page = visitor()
     page.goto(f"{course_file}?lesson=costs&c01=4.8&slide=0.5")
@@ -230,7 +230,6 @@ def test_the_glossary_finds_the_standard_names_in_both_languages(page, course_fi
     expect(page.get_by_role("heading", name="A threshold turns scores")).to_be_focused()
 
 
-@pytest.mark.slow
 def test_a_finger_scrolls_past_a_pinned_slider_and_still_drags_and_taps_it(visitor, course_file):
     page = visitor(**PHONE)
     page.goto(course_file)

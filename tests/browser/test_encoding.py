@@ -1,9 +1,12 @@
 """Chinese labels in GBK, uploaded in either language."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import choose, settle, upload
 from tests.intake.test_encodings import labelled
+
+pytestmark = pytest.mark.slow
 
 GBK = labelled("否 是").encode("gbk")
 

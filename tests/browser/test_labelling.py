@@ -1,8 +1,11 @@
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.api.test_labelling import WHOLE, filled
 from tests.browser.actions import settle, upload
+
+pytestmark = pytest.mark.slow
 
 
 def test_rows_are_picked_from_a_file_without_truth_and_come_back(page, server):

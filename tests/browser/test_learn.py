@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from cutline.outputs.course.handout import course_html
 from tests.browser.actions import downloaded, go
 from tests.browser.conftest import DESKTOP
 from tests.browser.touch import PHONE, swipe
+
+pytestmark = pytest.mark.slow
 
 
 def sentence(page):

@@ -14,6 +14,8 @@ from tests.browser.actions import counts, hold_and_move, threshold
 from tests.browser.conftest import ROOT, serving
 from tests.data import binary_frame, counts_at
 
+pytestmark = pytest.mark.slow
+
 # Parts of JupyterLab that a notebook does not need, and that are slow to start.
 UNUSED_EXTENSIONS = """cell-toolbar celltags console csvviewer debugger extensionmanager fileeditor help htmlviewer
 imageviewer inspector launcher logconsole lsp markdownviewer mermaid metadataform pluginmanager running settingeditor
@@ -29,7 +31,6 @@ def command(page, name, **arguments):
     page.evaluate("([name, given]) => void jupyterapp.commands.execute(name, given)", [name, arguments])
 
 
-@pytest.mark.slow
 def test_the_example_runs_in_jupyterlab_and_what_is_dragged_comes_back(browser, page, tmp_path):
     notebook = nbformat.read(ROOT / "docs" / "example.ipynb", 4)
     second_review = "cutline.evaluate(y_true=[0, 1, 1], y_score=[0.2, 0.4, 0.9])"

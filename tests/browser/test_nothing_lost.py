@@ -23,6 +23,8 @@ from tests.browser.actions import (
 )
 from tests.data import binary_frame, counts_at
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_threshold_typed_without_enter_survives_a_drag_of_a_cost(page, server):
     page.goto(server)
@@ -36,7 +38,6 @@ def test_a_threshold_typed_without_enter_survives_a_drag_of_a_cost(page, server)
     expect(in_force(page, "costs")).to_contain_text(f"miss {cost}")
 
 
-@pytest.mark.slow
 def test_samples_never_displace_an_upload_and_back_returns_to_it(page, server):
     explore(page, server, binary_frame(), "mine.csv")
     for index, name in enumerate(("Breast cancer", "Diabetes", "Loans")):
@@ -52,7 +53,6 @@ def test_samples_never_displace_an_upload_and_back_returns_to_it(page, server):
 
 
 @pytest.mark.parametrize("moment", ["change", "popstate"], ids=["before the answer", "before the next drawing"])
-@pytest.mark.slow
 def test_a_link_that_is_clicked_during_an_upload_leads_to_the_new_data(page, server, moment):
     page.goto(f"{server}/data")
     settle(page)
@@ -85,7 +85,6 @@ def test_a_file_that_is_sent_right_behind_an_upload_reaches_the_new_data(page, s
     assert counts(page) == counts_at(frame, 0.3)
 
 
-@pytest.mark.slow
 def test_the_same_file_next_months_and_one_more_model_keep_the_settings(page, server):
     explore(page, server, binary_frame().drop(columns="score_b"))
     type_into(page, "threshold", "0.37")
@@ -98,7 +97,6 @@ def test_the_same_file_next_months_and_one_more_model_keep_the_settings(page, se
         assert counts(page) == counts_at(frame, 0.37)
 
 
-@pytest.mark.slow
 def test_an_older_tab_does_not_undo_a_newer_one(page, server):
     explore(page, server, binary_frame())
     newer = page.context.new_page()
@@ -111,7 +109,6 @@ def test_an_older_tab_does_not_undo_a_newer_one(page, server):
     expect(in_force(newer, "costs")).to_contain_text("miss 25")
 
 
-@pytest.mark.slow
 def test_the_report_keeps_its_choices_holds_the_last_edit_and_is_its_owners_alone(page, visitor, server):
     explore(page, server, binary_frame())
     go(page, "Report")
@@ -145,7 +142,6 @@ def test_a_truth_file_is_named_replaced_and_removed(page, server):
     expect(page.get_by_text("by-ticket.csv")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_on_a_phone_the_question_is_in_view_and_a_finger_moves_the_threshold(visitor, server):
     page, frame = visitor(viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True), binary_frame()
     markers = frame[["label"]].assign(lactate=frame.score_a * 9, urea=frame.score_b * 40)

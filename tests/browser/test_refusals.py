@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.browser.actions import downloaded, enter, explore, go, in_force, menu, settle, type_into, upload
 from tests.data import binary_frame
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_link_to_recent_data_opens_it_and_the_downloads_follow(page, server):
     page.goto(f"{server}/data")
@@ -51,7 +53,6 @@ def test_nothing_downloads_while_a_refused_requirement_stands_in_its_box(page, s
     assert "0.123" in downloaded(page, page.get_by_role("button", name="Settings file")).decode()
 
 
-@pytest.mark.slow
 def test_a_refused_value_leaves_its_box_and_the_refusal_goes_with_the_next_change(page, server):
     explore(page, server, binary_frame())
     refusals = page.locator(".cl-refusal, [data-part=message]:not([hidden])")

@@ -27,7 +27,7 @@ from metrics_core.distributions import binomial_tail
 from tests.cli.test_cli import run
 from tests.data import binary_frame
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses pipes, signals and /dev/full")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="uses pipes, signals and /dev/full")]
 COMMAND = [sys.executable, "-m", "cutline"]
 
 

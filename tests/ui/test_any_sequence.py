@@ -289,7 +289,7 @@ class Visit(RuleBasedStateMachine):
                 assert float(shown) == leading["metrics"]["threshold"]
 
 
-SLOW_KINDS = ("split", "truth_file", "low_is_positive")
+SLOW_KINDS = ("split", "truth_file", "low_is_positive", "multiclass", "multilabel")
 
 
 @pytest.mark.parametrize(
