@@ -1,3 +1,4 @@
+import math
 import re
 from pathlib import Path
 from typing import get_args
@@ -49,7 +50,7 @@ def test_the_browsers_language_picks_the_catalogue(locale, language):
 
 @given(st.floats(allow_nan=False, allow_infinity=False), st.floats(allow_nan=False))
 def test_a_shown_threshold_flags_the_same_rows(threshold, other):
-    for below in (min(other, float(np.nextafter(threshold, -np.inf))), float(np.nextafter(threshold, -np.inf))):
+    for below in (min(other, math.nextafter(threshold, -math.inf)), math.nextafter(threshold, -math.inf)):
         assert below < float(numbers.short_threshold(threshold, below)) <= threshold
 
 
