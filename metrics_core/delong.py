@@ -21,7 +21,7 @@ _SORTED_TOGETHER = 262_144
 # Two models place a row that both score low at least this far apart among the negatives.
 _HEAVY_ROW_GAP = 0.2
 # From here on the normal distribution serves, as in Obuchowski's paper.
-MANY_CLUSTERS = 50
+_MANY_CLUSTERS = 50
 
 
 @dataclass(frozen=True)
@@ -101,11 +101,7 @@ class Placements:
 
     @cached_property
     def _freedom(self) -> int | None:
-        """Student's degrees of freedom where a class is in few clusters, whose variance is itself unsure."""
-        if self.clusters is None:
-            return None
-        fewest = min(int(np.count_nonzero(np.bincount(of_class))) for of_class in self.clusters)
-        return max(fewest - 1, 1) if fewest < MANY_CLUSTERS else None
+        return None if self.clusters is None else few_clusters_freedom(*self.clusters)
 
     @property
     def _critical_value(self) -> float:
@@ -140,6 +136,12 @@ class Placements:
             + 2 * positive_sums @ negative_sums * total / (total - 1)
         )
         return float(variance) if variance > 1e-30 else Undefined("zero_variance")
+
+
+def few_clusters_freedom(of_positives: Ints, of_negatives: Ints) -> int | None:
+    """Student's degrees of freedom if a class is in few clusters, whose variance is itself unsure; else None."""
+    fewest = min(int(np.count_nonzero(np.bincount(clusters))) for clusters in (of_positives, of_negatives))
+    return max(fewest - 1, 1) if fewest < _MANY_CLUSTERS else None
 
 
 def share_above(ranked: Ranked, scores: Scores) -> Floats:

@@ -3,15 +3,13 @@
 import math
 from importlib.metadata import version
 
-import numpy as np
-
 from cutline.analysis.checks.agreed import agreed_lines
 from cutline.analysis.checks.smooth_calibration import SmoothCalibration, smooth_calibration
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.metrics import GAPS
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, Translator, numbers
-from metrics_core.delong import MANY_CLUSTERS
+from metrics_core.delong import few_clusters_freedom
 
 
 def methods(evaluation: Evaluation, t: Translator) -> str:
@@ -144,7 +142,7 @@ def _has_few_clusters(result: BinaryResult) -> bool:
     if clusters is None:
         return False
     truth = result.ranking.truth
-    return min(len(np.unique(clusters[truth])), len(np.unique(clusters[~truth]))) < MANY_CLUSTERS
+    return few_clusters_freedom(clusters[truth], clusters[~truth]) is not None
 
 
 def _tests(evaluation: Evaluation, t: Translator) -> list[str]:
