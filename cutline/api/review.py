@@ -44,7 +44,8 @@ class Review:
         return self._sources.options_of(self._evaluation)
 
     def __repr__(self) -> str:
-        data, rows = self._evaluation.data, len(self._evaluation.parts.measured)
+        data = self._evaluation.data
+        rows = len(self._evaluation.parts.measured)
         return f"Review(task={data.task!r}, rows={rows}, models={[model.name for model in data.models]})"
 
     def __str__(self) -> str:

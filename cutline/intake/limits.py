@@ -33,6 +33,11 @@ def require_bytes(size: int, code: str) -> None:
         raise CutlineError(code, limit=limit // MEGABYTE)
 
 
+def require_models(count: int) -> None:
+    if count > MODELS:
+        raise CutlineError("too_many_models", count=count, limit=MODELS)
+
+
 def require_shape(rows: int, columns: int, cells: int | None = None) -> None:
     """Refuse a table that is too large. `cells` is a limit to use in place of `CELLS`.
 

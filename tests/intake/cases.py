@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from cutline.intake.build import build_predictions
 from cutline.intake.predictions import Predictions, Roles
 from cutline.intake.read import File, Reading, read_files
 from cutline.intake.table import Table
+from cutline.text.messages import CutlineError
 
 ROWS = 60
 _random = np.random.default_rng(7)
@@ -40,6 +42,10 @@ FEATURES = {
 }
 ID = _random.permutation(ROWS) + 1000
 FOLD = np.arange(ROWS) % 5
+
+NOISE = np.random.default_rng(3).normal(size=(4, ROWS))
+OTHER_P = np.clip(P + 0.1 * NOISE[0], 0.01, 0.99).round(3)
+OTHER_ESTIMATE = (ESTIMATE + 20 * NOISE[1]).round(2)
 
 Columns = dict[Any, Any]
 
@@ -94,6 +100,21 @@ def load(data: Columns | pd.DataFrame | str | bytes | Table, **roles: Any) -> Pr
 
 def codes(predictions: Predictions) -> list[str]:
     return [note.code for note in predictions.notes]
+
+
+def names(predictions: Predictions) -> list[str]:
+    return [model.name for model in predictions.models]
+
+
+def refusal(data: Columns | pd.DataFrame | str | bytes | Table, **roles: Any) -> CutlineError:
+    with pytest.raises(CutlineError) as raised:
+        load(data, **roles)
+    return raised.value
+
+
+def left_out(predictions: Predictions) -> list[str]:
+    notes = (note for note in predictions.notes if note.code == "columns_not_used")
+    return [item.values["column"] for note in notes for item in note.values["columns"]]
 
 
 def assert_binary(predictions: Predictions, rows: Any = slice(None)) -> None:

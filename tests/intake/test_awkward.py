@@ -29,6 +29,9 @@ from tests.intake.cases import (
     ID,
     LARGEST,
     LOGIT,
+    NOISE,
+    OTHER_ESTIMATE,
+    OTHER_P,
     PROBABILITIES,
     ROWS,
     SPECIES,
@@ -40,34 +43,17 @@ from tests.intake.cases import (
     codes,
     csv,
     file,
+    left_out,
     load,
+    names,
     parquet,
     per_class,
+    refusal,
     table,
     worded,
     workbook,
 )
 from tests.outputs.test_report import words
-
-NOISE = np.random.default_rng(3).normal(size=(4, ROWS))
-OTHER_P = np.clip(P + 0.1 * NOISE[0], 0.01, 0.99).round(3)
-OTHER_ESTIMATE = (ESTIMATE + 20 * NOISE[1]).round(2)
-
-
-def names(predictions):
-    return [model.name for model in predictions.models]
-
-
-def refusal(data, **roles):
-    with pytest.raises(CutlineError) as raised:
-        load(data, **roles)
-    return raised.value
-
-
-def left_out(predictions):
-    notes = (note for note in predictions.notes if note.code == "columns_not_used")
-    return [item.values["column"] for note in notes for item in note.values["columns"]]
-
 
 MODELS = {
     "bare names": ({"y": AMOUNT, "OLS": ESTIMATE, "mine_v2": OTHER_ESTIMATE, "poor": ESTIMATE + 49}, None, []),

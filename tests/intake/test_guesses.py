@@ -15,15 +15,20 @@ from tests.intake.cases import (
     ID,
     LARGEST,
     LOGIT,
+    NOISE,
+    OTHER_ESTIMATE,
+    OTHER_P,
     ROWS,
     K,
     P,
     Y,
     codes,
+    left_out,
     load,
+    names,
+    refusal,
     worded,
 )
-from tests.intake.test_awkward import NOISE, OTHER_ESTIMATE, OTHER_P, left_out, names, refusal
 
 CHANCE = FEATURES["utilisation"]
 GENES = {f"G{index}": values for index, values in enumerate(np.random.default_rng(5).normal(size=(9, ROWS)))}

@@ -10,8 +10,7 @@ import pandas as pd
 import pytest
 
 from cutline.intake import limits
-from cutline.text.messages import CutlineError
-from tests.intake.cases import ID, ROWS, P, Y, csv, load, parquet, workbook
+from tests.intake.cases import ID, ROWS, P, Y, csv, load, parquet, refusal, workbook
 
 PLAIN = {"label": Y, "score": P}
 FRAME = pd.DataFrame(PLAIN)
@@ -23,12 +22,6 @@ FORMS = {
 }
 
 
-def refusal(data, **roles):
-    with pytest.raises(CutlineError) as raised:
-        load(data, **roles)
-    return raised.value.code
-
-
 @pytest.mark.parametrize("data", FORMS.values(), ids=FORMS)
 @pytest.mark.parametrize(
     ("limit", "value", "code"),
@@ -36,13 +29,13 @@ def refusal(data, **roles):
 )
 def test_size_limits(monkeypatch, data, limit, value, code):
     monkeypatch.setattr(limits, limit, value)
-    assert refusal(data) == code
+    assert refusal(data).code == code
 
 
 @pytest.mark.parametrize("data", [gzip.compress(b"0,0.5\n" * 1000), FORMS["xlsx"]], ids=["gzip", "xlsx"])
 def test_the_unpacked_size_is_capped(monkeypatch, data):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 5_000)
-    assert refusal(data) == "unpacked_too_large"
+    assert refusal(data).code == "unpacked_too_large"
 
 
 @pytest.mark.parametrize("tag", [b'<c r="CV400000"', b'<c s="0" r="CV400000"', b"<c r='CV400000'"])
@@ -55,16 +48,16 @@ def test_one_far_cell(tag):
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(edited, "w") as target:
         for name in source.namelist():
             target.writestr(name, source.read(name).replace(b'<c r="CV400000"', tag))
-    assert refusal(edited.getvalue()) == "too_many_cells"
+    assert refusal(edited.getvalue()).code == "too_many_cells"
 
 
 def test_too_many_classes():
     names = [f"class {number}" for number in range(limits.CLASSES + 1)]
-    assert refusal({"actual": names, "predicted": names[::-1]}) == "too_many_classes"
+    assert refusal({"actual": names, "predicted": names[::-1]}).code == "too_many_classes"
 
 
 def test_too_many_models():
-    assert refusal({"label": Y, **{f"model_{number}": P for number in ID}}) == "too_many_models"
+    assert refusal({"label": Y, **{f"model_{number}": P for number in ID}}).code == "too_many_models"
 
 
 def test_as_many_classes_as_the_limit():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cutline.text.messages import CutlineError, QuestionError
+from cutline.text.messages import QuestionError
 from tests.intake.cases import (
     AMOUNT,
     CONFIDENCE,
@@ -20,6 +20,7 @@ from tests.intake.cases import (
     csv,
     load,
     per_class,
+    refusal,
     worded,
 )
 
@@ -99,6 +100,4 @@ REFUSALS = {
 
 @pytest.mark.parametrize(("data", "roles", "code"), REFUSALS.values(), ids=REFUSALS)
 def test_refusals(data, roles, code):
-    with pytest.raises(CutlineError) as raised:
-        load(data, **roles)
-    assert raised.value.code == code
+    assert refusal(data, **roles).code == code

@@ -17,6 +17,8 @@ from tests.intake.cases import (
     ID,
     LARGEST,
     LOGIT,
+    OTHER_ESTIMATE,
+    OTHER_P,
     PROBABILITIES,
     ROWS,
     SPECIES,
@@ -29,9 +31,9 @@ from tests.intake.cases import (
     csv,
     file,
     load,
+    names,
     per_class,
 )
-from tests.intake.test_awkward import OTHER_ESTIMATE, OTHER_P, names
 from tests.outputs.test_report import words
 
 NEW = {"id": ID, "y_true": Y, "score": P}

@@ -67,12 +67,8 @@ def _with_graded_predictions_as_scores(checked: CheckedColumns) -> Roles:
 
 
 def _decisions_model(column: Column, flagged: Bools) -> Model:
-    source = replace(column_source(column.name), term=_says_positive(column, flagged))
+    source = replace(column_source(column.name), term=terms.is_among(column, flagged))
     return Model(column.name, predicted=flagged, sources=(source,))
-
-
-def _says_positive(column: Column, flagged: Bools) -> terms.Term:
-    return terms.is_among(column, flagged)
 
 
 def decided(checked: CheckedColumns, column: Column, truth: Column, classes: Sequence[str]) -> Bools:
@@ -125,9 +121,7 @@ def _scored_models(
         models[column] = Model(column.name, checked.numbers(column))
         in_sets.update(run)
     singles = [column for column in scores if column not in in_sets]
-    count = len(models) + len(singles)
-    if count > limits.MODELS:
-        raise CutlineError("too_many_models", count=count, limit=limits.MODELS)
+    limits.require_models(len(models) + len(singles))
     for column in singles:
         models[column] = _single_model(checked, column, classes, decisions)
     # A confidence among other scores has no one meaning to record, and is found again.
@@ -227,5 +221,5 @@ def _confidence_model(
     term = terms.column(column.name)
     complement = terms.rounded(terms.constant(1.0).by("-", term), 15)
     words = Phrase("phrase.converted_confidence", {"column": column.name, "predicted": predicted.name})
-    source = ScoreSource(words, terms.case([(_says_positive(predicted, flagged), term)], complement))
+    source = ScoreSource(words, terms.case([(terms.is_among(predicted, flagged), term)], complement))
     return Model(column.name, scores, sources=(source,))

@@ -66,8 +66,7 @@ class CheckedColumns:
         self, task: Task, truth: NDArray[Any], models: Sequence[Model], classes: Sequence[str] = ()
     ) -> Predictions:
         """The predictions for the rows that every model has."""
-        if len(models) > limits.MODELS:
-            raise CutlineError("too_many_models", count=len(models), limit=limits.MODELS)
+        limits.require_models(len(models))
         weight = self._weights()
         positions = self._kept_positions(len(truth), weight)
 

@@ -74,12 +74,12 @@ def _with_absent_classes(pattern: str, by_class: dict[str, Column], columns: Seq
         return by_class
     completed = {}
     for column in alike:
-        key = key_by_name.get(column.name) or label_key(class_name(column, pattern)) or column.name
+        key = key_by_name.get(column.name) or label_key(_class_name(column, pattern)) or column.name
         completed[key] = column
     return completed
 
 
-def class_name(column: Column, pattern: str) -> str:
+def _class_name(column: Column, pattern: str) -> str:
     """The part of the column's name that stands for the pattern's `*`."""
     before, _, after = pattern.partition("*")
     return column.name.removeprefix(before).removesuffix(after).strip(" _()[]")

@@ -12,7 +12,7 @@ from cutline.intake.propose import Proposal
 from cutline.intake.propose.cases import Cases, find_cases, require_cases
 from cutline.intake.propose.targets import one_target, targets_column
 from cutline.intake.read.tidy import distinct_names
-from cutline.text.messages import CutlineError, note
+from cutline.text.messages import note
 from metrics_core.inputs import Ints
 
 
@@ -74,8 +74,7 @@ def _side_by_side(proposal: Proposal, models: Column, cases: Cases) -> Proposal:
     """The proposal for the table pivoted to a row for each case, with each model's outputs as columns."""
     roles = proposal.roles
     model_codes = [int(code) for code in pd.unique(models.labels.codes) if code >= 0]
-    if len(model_codes) > limits.MODELS:
-        raise CutlineError("too_many_models", count=len(model_codes), limit=limits.MODELS)
+    limits.require_models(len(model_codes))
     wide, new_names = _pivoted(proposal, models, model_codes, cases.numbers)
     table = replace(proposal.table, frame=wide, file_column=None)
 

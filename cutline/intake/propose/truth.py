@@ -9,6 +9,7 @@ from cutline.intake.column import OUTPUTS, TRUTHS, Column
 from cutline.intake.fit import ENOUGH_TO_RELATE, fit, is_same_information
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.class_columns import are_numbered, distributions, named_classes
+from cutline.intake.propose.cuts import USUAL_THRESHOLD
 from cutline.text.messages import CutlineError, Note, QuestionError, note
 
 _MOST_IDS = 2
@@ -178,7 +179,7 @@ def _is_a_decision(column: Column, outputs: Sequence[Column]) -> bool:
     for output in outputs:
         if not output.is_score_like:
             continue
-        is_high = output.sample.numbers >= 0.5
+        is_high = output.sample.numbers >= USUAL_THRESHOLD
         agrees = is_high == column.sample_values
         if len(set(agrees)) == 1:  # always or never
             return True

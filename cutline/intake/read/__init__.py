@@ -133,8 +133,7 @@ def read_files(files: Sequence[File], truth: File | None = None, reading: Readin
     reading = reading or Reading()
     if len(files) > 1 and all(_PART.fullmatch(file.name) for file in files):
         files = [File(files[0].name, tuple(files))]
-    if len(files) > limits.MODELS:
-        raise CutlineError("too_many_models", count=len(files), limit=limits.MODELS)
+    limits.require_models(len(files))
     tables = [file.table(reading) for file in files]
     if len(tables) == 2 and truth is None:
         sample, whole = sorted(tables, key=lambda table: len(table.frame))

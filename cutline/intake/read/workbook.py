@@ -43,8 +43,9 @@ _SCAN_BYTES = 4 * limits.MEGABYTE
 
 def read_workbook(data: bytes, sheet: str | None) -> Table:
     """The table on the named sheet, or on the only one that plausibly holds predictions."""
+    is_xlsx = data.startswith(b"PK")
     try:
-        if data.startswith(b"PK"):
+        if is_xlsx:
             _require_bounded(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {entry.name: entry.visible for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet}
@@ -53,7 +54,7 @@ def read_workbook(data: bytes, sheet: str | None) -> Table:
         if chosen not in sheets:
             raise QuestionError("unknown_sheet", "sheet", list(sheets), sheet=chosen)
         rows = _unmerged(book.get_sheet_by_name(chosen))
-        uncalculated = uncalculated_cells(data, chosen) if data.startswith(b"PK") else {}
+        uncalculated = uncalculated_cells(data, chosen) if is_xlsx else {}
     except PasswordError:
         raise CutlineError("password") from None
     except CutlineError:
