@@ -90,6 +90,8 @@ def test_any_plain_table_comes_back_whole(writer):
 
 HARMED = {
     "a rare class first": {"label": ["owl", "cat", "dog", "cat"], "predicted": ["owl", "cat", "dog", "dog"]},
+    "a rare class that sounds like a heading": {"a": ["hat", *SPECIES[K]], "b": ["hat", *SPECIES[LARGEST]]},
+    "two rare classes and no remarks": {"a": ["owl", *SPECIES[K]], "b": ["emu", *SPECIES[LARGEST]], "remark": None},
     "bars in every text": {"id": range(ROWS), "label": Y, "text": [f"post {row} | <b>" for row in range(ROWS)]},
     "numbers as names": {"actual": P, "2023": P, "2024": P},
     "one column of phrases": {"label": ["not spam", "spam", "not spam", "not spam", "very odd"]},
@@ -119,6 +121,7 @@ def test_lines_around_a_table_of_words_are_still_left_out(above, below):
 
 
 CASES = "".join(f"r{row},{SPECIES[K[row]]},{P[row]}\n" for row in range(ROWS))
+CLASSES = "".join(f"{SPECIES[K[row]]},{SPECIES[LARGEST[row]]}\n" for row in range(ROWS))
 
 
 @pytest.mark.parametrize(
@@ -130,9 +133,14 @@ CASES = "".join(f"r{row},{SPECIES[K[row]]},{P[row]}\n" for row in range(ROWS))
         (f"id,label,score\n编号,标签,概率\n{CASES}", "id label score"),
         (f"id,label,score,remark\n{CASES},,,checked\n", "id label score remark"),
         ("Report,May\n\nanimal,ours\n" + "cat,dog\n" * ROWS, "animal ours"),
+        (f"Results, test set\ntrue_species,predicted_species\n{CLASSES}", "true_species predicted_species"),
+        (f"Model predictions, test set, v2\nanimal,ours\n{CLASSES}", "animal ours"),
         ("Title\nlabel pred\n" + "0 1\n" * ROWS, "label pred"),
     ],
-    ids=["a title", "a wider title", "types", "two languages", "a remark", "an empty line", "spaces"],
+    ids=[
+        *("a title", "a wider title", "types", "two languages", "a remark", "an empty line"),
+        *("a title over classes", "a wider title over classes", "spaces"),
+    ],
 )
 def test_one_line_that_is_not_data_is_still_found(text, names):
     read = table(text)

@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 
 from cutline.intake import limits, vocabulary
+from cutline.intake.column import TRUTHS, named
 from cutline.intake.numbers import parse_numbers
 from cutline.text.messages import CutlineError, Note, note
 from metrics_core.inputs import Bools
 
 HEAD_ROWS = 200
+# Text that repeats this often is taken for classes.
+ROWS_PER_CLASS = 5
 
 _DEEPEST_HEADER = 40
 _UNIT = re.compile(
@@ -38,7 +41,7 @@ def find_layout(head: Sequence[Sequence[str]]) -> Layout:
     filled = [index for index, row in enumerate(rows) if any(row)]
     if not filled:
         raise CutlineError("empty_file")
-    kinds = _CellKinds(rows, filled)
+    kinds = _CellKinds(rows, filled, [len(row) for row in head])
     wide = _wide_rows(rows, filled)
     candidates = _header_candidates(kinds, wide)
     if not candidates:
@@ -125,6 +128,8 @@ def _is_better_header(kinds: "_CellKinds", lower: int, upper: int) -> bool:
     more_roles = _bare_role_name_count(names) - _bare_role_name_count(title)
     if upper + 1 not in kinds.filled and more_roles >= 0:  # an empty line sets the title apart
         return True
+    if not has_numbers and _is_title_over_classes(kinds, upper, lower):
+        return True
     if more_columns > 0:
         return has_numbers or more_roles > 0
     if more_roles > 0:
@@ -133,6 +138,20 @@ def _is_better_header(kinds: "_CellKinds", lower: int, upper: int) -> bool:
     has_only_measurements = kinds.is_numeric[kinds.has_data].all() and kinds.is_fractional.any()
     has_as_many_roles = _role_name_count(names) >= _role_name_count(title)
     return bool(has_only_measurements and has_as_many_roles and not _has_repeats(names))
+
+
+def _is_title_over_classes(kinds: "_CellKinds", upper: int, lower: int) -> bool:
+    """Whether `lower` names two columns of classes, and names a prediction or has fewer cells than `upper`.
+
+    As a case, it would need a class in each that no other case has.
+    """
+    names = [kinds.rows[lower][position] for position in kinds.class_columns(lower + 1)]
+    if len(names) < 2 or not all(names) or _has_repeats(names):
+        return False
+    if any(named(cell) in TRUTHS for cell in kinds.rows[upper]):
+        return False
+    is_wider = _filled_cells(kinds.rows[upper]) > max(kinds.lengths[lower:])
+    return is_wider or any(named(name) == "predicted" for name in names)
 
 
 def _columns_headed(row: Sequence[str], has_data: Bools) -> int:
@@ -191,8 +210,9 @@ def _bare_role_name_count(row: Sequence[str]) -> int:
 class _CellKinds:
     """Which cells look like the data in their column."""
 
-    def __init__(self, rows: list[list[str]], filled: list[int]) -> None:
+    def __init__(self, rows: list[list[str]], filled: list[int], lengths: list[int]) -> None:
         self.rows = rows
+        self.lengths = lengths  # before the short rows were filled up
         self.filled = filled
         # For each cell.
         cells = np.array(rows, dtype=object)
@@ -229,6 +249,15 @@ class _CellKinds:
         row = self.rows[index]
         others = (other for other in self.rows[1 + (index if start is None else start) :] if other != row)
         return any(cell and cell == again for other in others for cell, again in zip(row, other, strict=True))
+
+    def class_columns(self, start: int) -> list[int]:
+        """The positions of the columns that hold a few values many times each, from the row `start` down."""
+        positions = []
+        for position, cells in enumerate(zip(*self.rows[start:], strict=True)):
+            values = [cell for cell in cells if cell]
+            if 0 < len(set(values)) <= len(values) / ROWS_PER_CLASS:
+                positions.append(position)
+        return positions
 
     def is_units(self, index: int) -> bool:
         """Whether the row gives the columns' units, such as "(kg)"."""

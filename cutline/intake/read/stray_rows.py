@@ -9,6 +9,7 @@ import pandas as pd
 from cutline.intake import vocabulary
 from cutline.intake.column import Column
 from cutline.intake.pandas_versions import TEXT
+from cutline.intake.read.layout import ROWS_PER_CLASS
 from cutline.intake.table import Table
 from cutline.text.messages import Note, note
 from metrics_core.inputs import Bools, Floats
@@ -16,7 +17,6 @@ from metrics_core.inputs import Bools, Floats
 _FOOTER_ROWS = 5
 _SAMPLE_ROWS = 1000
 _FEWEST_SUMMED = 5
-_ROWS_PER_CLASS = 5
 _PHRASE = r"[\s:：，。]"
 
 
@@ -70,7 +70,7 @@ def _marks_footer(name: str, rows: pd.DataFrame, table: Table) -> bool:
     # Other footers may stand just above this one.
     above = rows.iloc[: max(len(rows) - _FOOTER_ROWS, 2)].head(_SAMPLE_ROWS)
     cells = above[name].dropna().astype(TEXT)
-    holds_classes = cells.nunique() <= len(cells) / _ROWS_PER_CLASS
+    holds_classes = cells.nunique() <= len(cells) / ROWS_PER_CLASS
     if _is_unlike(text, cells) or (is_lone_text and holds_classes):
         return True
     has_new_gap = bool((last.isna() & above.notna().all()).any())
