@@ -12,6 +12,7 @@ from cutline.analysis.rules.formula import Formula
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.intake.arrays import Arrays, as_frame
 from cutline.intake.predictions import Predictions
+from cutline.intake.propose.class_columns import distributions, named_classes
 from cutline.intake.read.tidy import numbered, tidy
 from cutline.text.messages import CutlineError
 
@@ -25,8 +26,8 @@ class Policy:
     costs: dict[str, float]
     """By the names of their options. With a cost column, the factor on it."""
     _formula: Formula = field(repr=False)
-    _siblings: list[str] = field(repr=False)
-    """The columns that the model's scores came in."""
+    _inputs: list[str] = field(repr=False)
+    """The columns that the model's scores came in, one for each class."""
     _labels: dict[str, object] = field(repr=False)
     """The classes as the truth's own numbers or booleans."""
     _sql_dialect: SqlDialect = field(repr=False)
@@ -48,9 +49,9 @@ class Policy:
             if name.startswith("cost_") and isinstance(cost, float):
                 costs[name] = cost
         data = result.rows.data
-        siblings = list(data.roles.score)
+        inputs = _with_other_classes(formula.columns, data)
         dialect = result.settings.sql_dialect
-        return cls(result.model.name, threshold, review_from, costs, formula, siblings, _own_labels(data), dialect)
+        return cls(result.model.name, threshold, review_from, costs, formula, inputs, _own_labels(data), dialect)
 
     @property
     def sql(self) -> str:
@@ -93,14 +94,27 @@ class Policy:
         read = formula.columns
         if not read:
             return [str(index) for index in range(count)]
-        # The scores of one class came beside those of the others.
-        stem = read[0].rpartition("_")[0] + "_"
-        alike = [name for name in self._siblings if name.startswith(stem)]
-        if len(alike) == count > 1 and set(read) <= set(alike):
-            return alike
+        if len(self._inputs) == count and set(read) <= set(self._inputs):
+            return self._inputs
         if len(read) == count:
             return read
         raise CutlineError("rule_needs_columns", columns=tuple(read))
+
+
+def _with_other_classes(read: list[str], data: Predictions) -> list[str]:
+    """The score columns of the model that these belong to, in the order in which they came."""
+    scores = [data.table.columns[name] for name in data.roles.score if name in data.outputs]
+    class_sets = distributions(scores)
+    truth = data.table.column(data.roles.truth[0])
+    if truth.is_discrete:
+        class_sets += [group.columns for group in named_classes(scores, truth.labels.keys)]
+    other_models = set(data.file_names[: len(data.models)]) - set(read)
+    own = set(read)
+    for columns in class_sets:
+        names = {column.name for column in columns}
+        if names >= set(read) and names.isdisjoint(other_models):
+            own = names
+    return [column.name for column in scores if column.name in own]
 
 
 def _own_labels(data: Predictions) -> dict[str, object]:

@@ -111,6 +111,14 @@ def test_the_policy_decides_new_rows_in_the_truths_own_values():
         ).policy.decide(A)
 
 
+def test_the_policy_takes_a_matrix_only_as_its_own_models_classes():
+    matrix = np.array([[0.9, 0.1], [0.2, 0.8]])
+    review = cutline.evaluate(y_true=Y.map({1: "is_fraud", 0: "ok"}), y_score=np.c_[A, 1 - A], positive="is_fraud")
+    assert list(review.policy.decide(matrix)) == ["is_fraud", "ok"]
+    with pytest.raises(cutline.CutlineError, match="score_a"):
+        cutline.evaluate(FRAME, model="score_a").policy.decide(matrix)
+
+
 def test_the_tables_hold_what_the_json_holds():
     review = cutline.evaluate(dated().assign(fold=np.arange(1200) % 3), group="region", time="date", require="auc>=0.5")
     found = review.to_dict()
