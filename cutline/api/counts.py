@@ -37,7 +37,7 @@ class ScoreCounts:
     rows_left_out: int
     """Rows whose truth, score or weight is null or NaN."""
     max_auc_error: float
-    """The most by which the table's AUC can differ from that of the unrounded rows."""
+    """The most by which the table's AUC can differ from that of the unrounded rows, all taken together."""
     max_error: float = 0.0
     """With `predicted` and `decimals`: the most by which the MAE, the RMSE or the bias can differ from theirs."""
 
