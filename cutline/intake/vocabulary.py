@@ -49,6 +49,7 @@ DERIVED = _words("""
     residual residuals resid error errors err diff difference loss std sd se stderr variance lower upper lo hi ci
     correct rank decile threshold cutoff shap 残差 误差 差值 偏差 损失 阈值
 """)
+QUANTILE = _words("median tertile quartile quintile decile percentile quantile rank")
 IDENTIFIER = _words("id ids idx index row rowindex inst instance uuid key unnamed 编号 序号 索引")
 # About the row or the run, unless the name also says "prediction": `prob_new_features` is a model.
 CONTEXT = _words("""

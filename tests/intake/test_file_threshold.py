@@ -7,7 +7,7 @@ from pytest import approx
 from sklearn import metrics
 
 import cutline
-from tests.intake.cases import DECISION, FEATURES, LOGIT, P, Y, load, worded
+from tests.intake.cases import DECISION, FEATURES, LOGIT, P, Y, left_out, load, worded
 
 FLAG = (P >= 0.3) * 1
 
@@ -90,3 +90,13 @@ def test_decisions_belong_to_one_of_two_models_that_rank_alike():
     old, new = evaluated({"y": Y, "prob_old": P, "prob_new": P**2, "pred_new": FLAG})["models"]
     assert_decides(old, DECISION)
     assert_decides(new, FLAG)
+
+
+@pytest.mark.parametrize(
+    ("score", "column"), [("prob", "top_decile"), ("prob", "above_median"), ("prob", "split"), ("age", "elderly")]
+)
+def test_a_cut_that_only_describes_the_rows_is_named_and_sets_no_threshold(score, column):
+    columns = {"y": Y, score: P if score == "prob" else 100 * P, column: FLAG}
+    predictions = load(columns, score=() if score == "prob" else (score,))
+    assert (predictions.models[0].file_threshold, left_out(predictions)) == (None, [column])
+    assert load(columns, score=(score,), predicted=(column,)).models[0].file_threshold.column == column

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cutline.intake import vocabulary
 from cutline.intake.column import OUTPUTS, Column
 from cutline.intake.fit import is_same_information
 from cutline.text.numbers import short_threshold
@@ -73,6 +74,16 @@ def unusual_cuts(scores: Sequence[Column], columns: Sequence[Column], truth: Col
         if is_cut and (column.named in OUTPUTS or not is_same_information(column, truth)):
             cuts.append(column)
     return cuts
+
+
+def only_describes(cut: Column, scores: Sequence[Column]) -> bool:
+    """Whether a cut is no decision: `top_decile` or `split` by its name, or `elderly` beside a raw `age`."""
+    if cut.named == "predicted":
+        return False
+    if cut.words & (vocabulary.QUANTILE | vocabulary.SPLIT | vocabulary.FOLD):
+        return True
+    has_model_output = any(score.named in OUTPUTS or score.is_probability for score in scores)
+    return cut.named == "unknown" and not has_model_output
 
 
 def _is_unusual_cut(score: Column, decisions: Column) -> bool:

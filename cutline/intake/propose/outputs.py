@@ -8,7 +8,7 @@ from cutline.intake.column import OUTPUTS, Column
 from cutline.intake.fit import fit, ranks_alike
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.confidence import explains_decisions, is_confidence_in
-from cutline.intake.propose.cuts import USUAL_THRESHOLD, unusual_cuts
+from cutline.intake.propose.cuts import USUAL_THRESHOLD, only_describes, unusual_cuts
 from cutline.intake.propose.features import feature_reasons, may_be_a_feature
 from cutline.intake.propose.label_columns import paired_outputs
 from cutline.intake.propose.reasons import Fits, Reasons, column_reasons
@@ -27,6 +27,7 @@ _WORTH_A_NOTE = (
     "copy",
     "chance",
     "among_features",
+    "mere_cut",
 )
 # The reasons that give way when no column is surely a score.
 _DOUBTFUL = ("off_scale", "weak", "unrelated", "named_otherwise", "copy")
@@ -65,8 +66,8 @@ def propose_outputs(
         if not given.predicted:
             others = [column for column in free if column not in scores]
             cuts = unusual_cuts(scores[: 2 * limits.MODELS], others, truth)
-            predicted = list(dict.fromkeys([*predicted, *cuts]))
-            reasons |= dict.fromkeys(cuts, "decisions_of")
+            reasons |= {cut: "mere_cut" if only_describes(cut, scores) else "decisions_of" for cut in cuts}
+            predicted = [column for column in dict.fromkeys([*predicted, *cuts]) if reasons[column] != "mere_cut"]
 
     used = [*scores, *predicted]
     notes = []
