@@ -150,6 +150,7 @@ def stacked(column, key=None, **models):
         stacked("Model", old=P, new=OTHER_P),
         stacked("system", {"case": ID}, old=P, new=OTHER_P).iloc[[*range(ROWS), *range(2 * ROWS - 1, ROWS - 1, -1)]],
         stacked("model_name", {"shop": ID % 6, "week": ID // 6}, old=P, new=OTHER_P).sort_values("shop", kind="stable"),
+        stacked("model", forest=P, null=OTHER_P),
         stacked("who", xgboost=P, lasso=OTHER_P),
     ],
 )

@@ -1,5 +1,6 @@
 """A file for each model gives each its own model on the right rows, or is refused by name."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -176,3 +177,53 @@ def test_joining_by_order_is_saved_and_repeated(tmp_path):
     assert cutline.evaluate(**tables, settings=tmp_path / "settings.json").metrics.equals(review.metrics)
     with pytest.raises(CutlineError, match="not both"):
         cutline.evaluate(**tables, join_by_order=True, join_on="id")
+
+
+OTHER_CASES = np.roll(ID, 7)
+REVISED = AMOUNT + 30 * (np.arange(ROWS) < 4)
+RIVALS = {
+    "other cases": ({"id": OTHER_CASES, "sick": Y, "prob": OTHER_P}, Y, P),
+    "other amounts": ({"id": OTHER_CASES, "charges": AMOUNT, "pred": OTHER_ESTIMATE}, AMOUNT, ESTIMATE),
+    "revised amounts": ({"id": ID, "charges": REVISED, "pred": OTHER_ESTIMATE}, AMOUNT, ESTIMATE),
+}
+
+
+def with_borrowed_truth(columns, truth, outputs):
+    """The file beside another model's that has the truth, and joined to a truth file."""
+    return [
+        load(both({"id": ID, "actual": truth, "pred": outputs}, columns)),
+        load(read_files([file(columns, "old.csv")], file({"id": ID, "actual": truth}))),
+    ]
+
+
+@pytest.mark.parametrize(("old", "truth", "outputs"), RIVALS.values(), ids=RIVALS)
+def test_a_files_own_truth_is_compared_whatever_its_name(old, truth, outputs):
+    beside, joined = with_borrowed_truth(old, truth, outputs)
+    assert (len(beside.models), len(joined.models)) == (2, 1)
+    for predictions in (beside, joined):
+        [warning] = predictions.notes
+        assert (warning.code, warning.is_warning, warning.values["column"]) == ("rival_truth", True, list(old)[1])
+
+
+def test_a_named_truth_is_compared_with_the_truth_file():
+    def joined(own_truth):
+        return load(read_files([file({**NEW, "y_true": own_truth})], file({"id": ID, "label": Y})))
+
+    assert codes(joined(Y)) == codes(joined(np.where(ID % 2, Y, np.nan))) == []
+    assert joined(Y ^ (np.arange(ROWS) < 4)).notes[0].values["count"] == 4
+
+
+@pytest.mark.parametrize(
+    "old",
+    [{"id": ID, "smoker": Y ^ (ID % 9 == 0), "prob": OTHER_P}, {"id": OTHER_CASES, "alert": P > 0.3, "prob": P}],
+    ids=["a strong feature", "a useless model's decisions"],
+)
+def test_other_columns_are_no_rival_to_the_truth(old):
+    for predictions in with_borrowed_truth(old, Y, P):
+        assert "rival_truth" not in codes(predictions)
+
+
+@pytest.mark.parametrize("models", [("new", "null"), ("a", "A"), ("1.0", "2.0")])
+def test_a_model_has_its_files_very_name(models):
+    files = [file({**NEW, "score": score}, f"{name}.csv") for name, score in zip(models, (P, OTHER_P), strict=True)]
+    assert names(load(read_files(files))) == list(models)

@@ -8,7 +8,6 @@ from cutline.intake.build.binary import build_binary
 from cutline.intake.build.checked import CheckedColumns
 from cutline.intake.build.multiclass import build_multiclass
 from cutline.intake.build.multilabel import build_multilabel
-from cutline.intake.labels import label_name
 from cutline.intake.predictions import Model, Predictions, Roles, Task
 from cutline.intake.propose import Proposal
 from cutline.intake.propose.files import parts_of, require_scores_for
@@ -50,11 +49,7 @@ def _in_order_of_files(data: Predictions, files: Sequence[str]) -> Predictions:
     names = data.file_names[: len(data.models)]
     order: list[int] = []
     for file in files:
-        own = [
-            index
-            for index, name in enumerate(names)
-            if re.match(rf"{re.escape(label_name(file))}(: | \(\d+\)$|$)", name)
-        ]
+        own = [index for index, name in enumerate(names) if re.match(rf"{re.escape(file)}(: | \(\d+\)$|$)", name)]
         if not own:
             raise CutlineError("file_without_model", file=file)
         order += own

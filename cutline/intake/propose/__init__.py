@@ -8,6 +8,7 @@ from cutline.intake.column import Column
 from cutline.intake.predictions import Roles
 from cutline.intake.propose.files import file_truths, outputs_of_files, with_one_truth
 from cutline.intake.propose.outputs import Outputs, propose_outputs
+from cutline.intake.propose.rivals import outputs_for_borrowed_truth
 from cutline.intake.propose.task import propose_task
 from cutline.intake.propose.truth import propose_truth, require_a_truth, without_marker
 from cutline.intake.table import Table
@@ -147,6 +148,8 @@ class Proposal:
         given = Outputs(self.columns(roles.score), self.columns(roles.predicted))
         if self.table.file_column:
             outputs = outputs_of_files(self.table, self.truths, given, self.free, roles)
+        elif self.truths[0].name in self.table.truth_columns:
+            outputs = outputs_for_borrowed_truth(self.table.name, self.table, self.truths, given, self.free, roles)
         else:
             outputs = propose_outputs(self.truths, given, self.free, roles, self.table.has_header)
         self.roles = replace(

@@ -9,9 +9,10 @@ import pandas as pd
 
 from cutline.intake import vocabulary
 from cutline.intake.column import OUTPUTS, Column
-from cutline.intake.labels import label_name
+from cutline.intake.labels import Labels, label_name
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, QuestionError
+from metrics_core.caching import cached_property
 from metrics_core.inputs import Ints
 
 _MOST_KEYS = 8
@@ -25,6 +26,19 @@ class Cases:
     """Whether the key is surely meant for this."""
     is_doubtful: bool = False
     """Whether only the order of the truths matches the rows, and they are sorted by class."""
+
+
+class ModelNames(Column):
+    """A column whose cells name models as they are written. As classes, "null" would be missing, and "A" equal "a"."""
+
+    @cached_property
+    def labels(self) -> Labels:
+        codes, distinct = pd.factorize(self.ids)
+        names = tuple(map(str, distinct))
+        counts = np.bincount(codes[codes >= 0], minlength=len(names)).tolist()
+        return Labels(
+            codes.astype(np.int32), names, {name: name for name in names}, dict(zip(names, counts, strict=True))
+        )
 
 
 def require_cases(table: Table, models: Column, free: Sequence[Column], truth: Column) -> Cases:
@@ -70,7 +84,9 @@ def _candidates(table: Table, models: Column, free: Sequence[Column], truths: In
     if table.file_column and table.join_on:
         yield Cases(_group_numbers([table.column(table.join_on[0])]), is_sure=True)
     ids_first = sorted(free, key=lambda column: not _is_an_id(column))
-    usable = list(islice((column for column in ids_first if column is not models and _can_be_key(column)), _MOST_KEYS))
+    usable = list(
+        islice((column for column in ids_first if column.name != models.name and _can_be_key(column)), _MOST_KEYS)
+    )
     for size in (1, 2, 3):
         for key in combinations(usable, size):
             yield Cases(_group_numbers(key), is_sure=bool(table.file_column) and all(map(_is_an_id, key)))

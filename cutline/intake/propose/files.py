@@ -8,9 +8,10 @@ from cutline.intake.column import OUTPUTS, Column
 from cutline.intake.fit import fit
 from cutline.intake.labels import label_key
 from cutline.intake.predictions import Roles
-from cutline.intake.propose.cases import require_cases
+from cutline.intake.propose.cases import ModelNames, require_cases
 from cutline.intake.propose.class_columns import named_classes, names_a_class
 from cutline.intake.propose.outputs import Outputs, propose_outputs
+from cutline.intake.propose.rivals import outputs_for_borrowed_truth
 from cutline.intake.propose.truth import propose_truth
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, Note, distinct, note
@@ -44,9 +45,13 @@ class FileTruth:
     """Any note says that it is a mere guess."""
 
 
-def parts_of(table: Table) -> list[Part]:
+def file_names_of(table: Table) -> ModelNames:
     assert table.file_column is not None
-    names = table.frame[table.file_column]
+    return ModelNames(table.file_column, table.frame[table.file_column])
+
+
+def parts_of(table: Table) -> list[Part]:
+    names = file_names_of(table).cells
     return [Part(name, (names == name).to_numpy(bool)) for name in names.unique()]
 
 
@@ -99,22 +104,25 @@ def outputs_of_files(
 ) -> Outputs:
     """Every file's outputs together. Those of a file that has none of the `given` ones are guessed."""
     parts = parts_of(table)
-    if not all(part.has(truths[0]) for part in parts):
-        cases = require_cases(table, table.columns[str(table.file_column)], free, truths[0]).numbers
+    lacking_truth = [part for part in parts if not part.has(truths[0])]
+    if lacking_truth:
+        cases = require_cases(table, file_names_of(table), free, truths[0]).numbers
         truths = [replace(truth, cells=truth.cells.groupby(cases).transform("first")) for truth in truths]
     of_files = []
     for part in parts:
         own_given = Outputs(part.own(given.scores), part.own(given.predicted))
+        own_truths = [part.cut(truth) for truth in truths]
+        own_free = part.own(free)
         try:
-            of_files.append(
-                propose_outputs(
-                    [part.cut(truth) for truth in truths], own_given, part.own(free), roles, table.has_header
-                )
-            )
+            if part in lacking_truth or truths[0].name in table.truth_columns:
+                outputs = outputs_for_borrowed_truth(part.name, table, own_truths, own_given, own_free, roles)
+            else:
+                outputs = propose_outputs(own_truths, own_given, own_free, roles, table.has_header)
         except CutlineError as error:
             if error.code == "no_prediction":
                 raise CutlineError("file_without_model", file=part.name) from None
             raise
+        of_files.append(outputs)
 
     # A `pred` of scores in one file and of labels in another is sorted out once the files stand side by side.
     predicted = _names_by_place([outputs.predicted for outputs in of_files])

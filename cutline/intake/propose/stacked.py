@@ -9,7 +9,8 @@ import pandas as pd
 from cutline.intake import limits, vocabulary
 from cutline.intake.column import Column
 from cutline.intake.propose import Proposal
-from cutline.intake.propose.cases import Cases, find_cases, require_cases
+from cutline.intake.propose.cases import Cases, ModelNames, find_cases, require_cases
+from cutline.intake.propose.files import file_names_of
 from cutline.intake.propose.targets import one_target, targets_column
 from cutline.intake.read.tidy import distinct_names
 from cutline.text.messages import note
@@ -19,20 +20,32 @@ from metrics_core.inputs import Ints
 def unstacked(proposal: Proposal, segments: str | None) -> Proposal:
     """A proposal for a table with one row for each case. The column of `segments` is never taken for the models."""
     roles = proposal.roles
-    groupings = [column for column in proposal.free if column.name != segments and _groups_rows(column)]
+    columns = [_with_null_model(column) if _is_named_for_models(column) else column for column in proposal.free]
+    groupings = [column for column in columns if column.name != segments and _groups_rows(column)]
     if roles.target != "":
         targets = targets_column(proposal, groupings)
         if targets is not None:
             proposal = one_target(proposal, targets)
-            groupings = [proposal.table.columns[column.name] for column in groupings if column is not targets]
+            frame = proposal.table.frame
+            groupings = [replace(column, cells=frame[column.name]) for column in groupings if column is not targets]
 
-    model_column = proposal.table.file_column or roles.model_column
-    if model_column:
-        models = proposal.table.columns[model_column]
-        return _side_by_side(proposal, models, require_cases(proposal.table, models, proposal.free, proposal.truths[0]))
-    if roles.model_column is None:
+    models: Column
+    if proposal.table.file_column:
+        models = file_names_of(proposal.table)
+    elif roles.model_column:
+        models = _with_null_model(proposal.table.columns[roles.model_column])
+    elif roles.model_column is None:
         return _unstacked_by_guess(proposal, groupings)
-    return proposal
+    else:
+        return proposal
+    return _side_by_side(proposal, models, require_cases(proposal.table, models, proposal.free, proposal.truths[0]))
+
+
+def _with_null_model(models: Column) -> Column:
+    """The column with "null" as the name of a model, if it holds that word."""
+    if models.is_typed_number or not models.ids.str.lower().eq("null").any():
+        return models
+    return ModelNames(models.name, models.cells)
 
 
 def _unstacked_by_guess(proposal: Proposal, groupings: Sequence[Column]) -> Proposal:
@@ -61,9 +74,13 @@ def _groups_rows(column: Column) -> bool:
     return column.is_discrete and 1 < len(column.labels.keys) <= len(column.cells) / 2
 
 
+def _is_named_for_models(column: Column) -> bool:
+    return column.is_plain_group and bool(column.words & vocabulary.MODEL_COLUMN)
+
+
 def _holds_models(column: Column) -> bool:
     """Whether the column's name says so, or most of its values are names of models."""
-    if column.is_plain_group and column.words & vocabulary.MODEL_COLUMN:
+    if _is_named_for_models(column):
         return True
     keys = column.labels.keys[: limits.MODELS]
     model_names = [key for key in keys if not vocabulary.MODEL.isdisjoint(vocabulary.words(key))]

@@ -11,6 +11,7 @@ from cutline.intake.column import Column
 from cutline.intake.fit import is_same_information
 from cutline.intake.labels import label_key
 from cutline.intake.propose import Proposal
+from cutline.intake.propose.files import parts_of
 from cutline.text.messages import QuestionError, note
 from metrics_core.inputs import Floats
 
@@ -78,8 +79,7 @@ def _repeats_the_cases(groups: Column, proposal: Proposal) -> bool:
             continue
         pairs = pd.DataFrame({"id": column.ids.to_numpy(), "group": groups.labels.codes})
         if proposal.table.file_column:  # each file has the same ids
-            files = proposal.table.columns[proposal.table.file_column].labels.codes
-            pairs = pairs[files == 0]
+            pairs = pairs[parts_of(proposal.table)[0].rows]
         if pairs["id"].nunique() <= 0.75 * len(pairs) and not pairs.duplicated().any():
             return True
     return False
