@@ -6,9 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from metrics_core.clusters import critical_value, totals
-from metrics_core.inputs import Floats, InputError, Ints, are_counts, as_weights, require_same_shape
-from metrics_core.intervals import Z_95, Interval
+from metrics_core.inputs import Floats, InputError, are_counts, as_weights, require_same_shape
 from metrics_core.undefined import Undefined, derived, ratio
 
 
@@ -87,38 +85,26 @@ def exact_mean(values: Floats, weights: Floats | None = None) -> float:
     return 0.0 if abs(mean) <= 8 * np.finfo(float).eps * float(np.abs(values).max()) else mean
 
 
-def mean_interval(
-    values: Floats, weights: Floats | None = None, least: float = -math.inf, clusters: Ints | None = None
-) -> Interval:
-    """The normal 95% interval of a mean."""
-    if not are_counts(weights):
-        return Interval.undefined("fractional_weights")
-    rows = len(values) if weights is None else float(weights.sum())
-    if rows < 2:
-        return Interval.undefined("too_few_rows")
-    deviations = _deviations(values, weights)
-    spread = _root_mean_square(deviations, weights)
-    z = Z_95
-    if clusters is not None:
-        standardised = deviations / spread if spread else deviations
-        weighted = standardised if weights is None else standardised * weights
-        z = critical_value(totals(clusters, weighted), rows, totals(clusters, weights))
-    return Interval.normal(_mean(values, weights), derived((spread * z / Z_95) ** 2 / (rows - 1), z), least)
-
-
 def quantiles(values: Floats, shares: Floats, weights: Floats | None = None) -> Floats:
     """Linear quantiles of the rows that whole weights stand for; inverted-CDF ones for fractional weights."""
     if weights is None:
         return np.quantile(values, shares)
+    if not are_counts(weights):
+        return inverted_cdf_quantiles(values, shares, weights)
     order = values.argsort()
     ends = weights[order].cumsum()
-    if not are_counts(weights):
-        has_weight = weights[order] > 0
-        return values[order[has_weight][np.searchsorted(ends[has_weight] / ends[-1], shares)]]
     position = shares * (ends[-1] - 1)
     below = values[order[np.searchsorted(ends, np.floor(position), "right")]]
     above = values[order[np.searchsorted(ends, np.ceil(position), "right")]]
     return np.asarray(below + (above - below) * (position % 1))
+
+
+def inverted_cdf_quantiles(values: Floats, shares: Floats, weights: Floats) -> Floats:
+    """The least value that each share of the weight does not exceed."""
+    order = values.argsort()
+    order = order[weights[order] > 0]
+    ends = weights[order].cumsum()
+    return values[order[np.searchsorted(ends / ends[-1], shares)]]
 
 
 def _mean(values: Floats, weights: Floats | None) -> float:

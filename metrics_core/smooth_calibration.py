@@ -12,6 +12,7 @@ from metrics_core.distributions import t_critical_95
 from metrics_core.inputs import Floats, Ints
 from metrics_core.intervals import Z_95
 from metrics_core.logistic import Logistic
+from metrics_core.regression import inverted_cdf_quantiles
 from metrics_core.undefined import Undefined
 
 # Harrell's quantiles for 3, 4, 5 and 7 knots, by the rows of the rarer class that are needed for so many.
@@ -48,13 +49,6 @@ def spline_basis(x: Floats, knots: Floats) -> Floats:
     return np.stack(columns, axis=1)
 
 
-def quantiles(rows: Logistic, shares: Floats) -> Floats:
-    """The least x that each share of the rows does not exceed."""
-    order = np.argsort(rows.x)
-    below = np.cumsum(_weights(rows)[order])
-    return np.asarray(rows.x[order][np.searchsorted(below, shares * below[-1])])
-
-
 def grouped(rows: Logistic) -> Logistic:
     """Many rows as a few thousand: each class's mean x in groups that are both narrow and small."""
     if len(rows.x) <= _MOST_UNGROUPED:
@@ -86,7 +80,7 @@ class Spline:
         for needed, shares in reversed(_KNOT_QUANTILES.items()):
             if rarer_class < needed:
                 continue
-            knots = np.unique(quantiles(rows, np.array(shares)))
+            knots = np.unique(inverted_cdf_quantiles(rows.x, np.array(shares), _weights(rows)))
             if len(knots) < 3:
                 failure = Undefined("too_few_scores")
                 continue
@@ -98,6 +92,10 @@ class Spline:
 
     def __call__(self, x: Floats) -> Floats:
         return spline_basis(x, self.knots) @ self.coefficients
+
+    def quantiles(self, shares: Floats) -> Floats:
+        """Of the x that it was fitted to."""
+        return inverted_cdf_quantiles(self.rows.x, shares, _weights(self.rows))
 
     def margins(self, x: Floats) -> Floats:
         """Half the pointwise 95% Wald band, in logits, by the larger of the model and sandwich variances."""

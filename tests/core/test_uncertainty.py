@@ -11,8 +11,8 @@ from scipy import stats
 
 import metrics_core as core
 from benchmarks.claims import few_clusters
+from metrics_core.means import Sample
 from metrics_core.rate_intervals import cost_interval, rate_intervals
-from metrics_core.regression import mean_interval
 from tests.core.cases import binary_cases, pair_outcomes, repeated, seeds
 
 PHI = NormalDist().cdf
@@ -63,7 +63,7 @@ def test_closed_form_intervals_cover_about_95_percent():
         covered["auc"] += PHI(SHIFT / 2**0.5) in curve.auc_interval
         noisy = scores + random.normal(size=500)
         covered["difference"] += PHI(SHIFT / 2**0.5) - PHI(SHIFT / 2) in core.delong_test(truth, scores, noisy).interval
-        covered["mean"] += SHIFT * SHARE in mean_interval(scores)
+        covered["mean"] += SHIFT * SHARE in Sample().normal_interval(scores)
         covered["cost"] += COSTS.per_row(population(1, 0.05)) in cost_interval(curve.at(1), COSTS, 0.05)
         for prevalence in (None, 0.05):
             intervals = rate_intervals(curve.at(1), prevalence)

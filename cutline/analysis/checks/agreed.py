@@ -8,7 +8,7 @@ from cutline.analysis.cache import cached
 from cutline.analysis.checks.requirements import Requirement, judge
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.rules.conditions import Condition, parse
-from cutline.analysis.rules.limits import LIMITED_RATES
+from cutline.analysis.rules.limits import LIMITED_RATES, LIMITS_OF_BOTH_ENDS
 from cutline.analysis.rules.promises import why_no_promise
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.multilabel.result import MultilabelResult
@@ -160,6 +160,6 @@ def _is_promised(result: BinaryResult, name: str, share: float) -> bool:
 
 
 def _can_promise(result: BinaryResult, name: str, share: float) -> bool:
-    if result.objective.review and name in ("min_precision", "max_flagged"):
+    if result.objective.review and name in LIMITS_OF_BOTH_ENDS:
         return False
     return 0 < share < 1 and why_no_promise(result.on_choosing_rows.decider) is None

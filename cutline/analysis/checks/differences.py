@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.analysis.checks.jackknife import paired_jackknife_interval
 from cutline.analysis.metrics import GAPS, METRICS
+from cutline.analysis.objective import Objective
 from cutline.analysis.tasks.binary.outcomes import follows_from_counts
 from cutline.analysis.tasks.result import AnyResult
 from metrics_core import Confusion, Interval
@@ -23,20 +24,24 @@ def paired_interval(key: str, candidate: AnyResult, baseline: AnyResult) -> Inte
     is_binary = candidate.task == "binary"
     if is_binary and key == "auc":
         return _auc_interval(candidate, baseline)
-    if is_binary and follows_from_counts(key) and candidate.objective.is_plain:
+    if is_binary and _is_of_the_matrix(key, candidate.objective):
         return _counts_interval(key, candidate, baseline)
     if key == "cost_per_row":
         costs = candidate.measured.row_costs
         baseline_costs = baseline.measured.row_costs
         dearest = float(np.ptp([costs, baseline_costs])) if candidate.is_classification else 0.0
         return mean_difference(costs - baseline_costs, dearest, candidate.measured.sample)
-    if is_binary and follows_from_counts(key) and candidate.objective.review is None:
-        return _counts_interval(key, candidate, baseline)
     if key in _SHARES_OF_RIGHT_ROWS and not is_binary:
         return mean_difference(candidate.right_rows.astype(float) - baseline.right_rows, 1.0, sample)
     if key == "mae":
         return mean_difference(np.abs(candidate.measured.errors) - np.abs(baseline.measured.errors), 0.0, sample)
     return _jackknife_interval(key, candidate, baseline)
+
+
+def _is_of_the_matrix(key: str, objective: Objective) -> bool:
+    if key == "cost_per_row":
+        return objective.is_plain
+    return follows_from_counts(key) and objective.review is None
 
 
 def _auc_interval(candidate: AnyResult, baseline: AnyResult) -> Interval | None:

@@ -16,8 +16,11 @@ from metrics_core.intervals import Estimate
 
 def difference(key: str, candidate: AnyResult, baseline: AnyResult) -> Estimate:
     """The candidate's metric minus the baseline's: for new data, where the measured rows also chose a rule."""
-    first = expected(key, candidate)
-    second = expected(key, baseline)
+    return _difference(key, candidate, baseline, expected(key, candidate), expected(key, baseline))
+
+
+def _difference(key: str, candidate: AnyResult, baseline: AnyResult, first: Estimate, second: Estimate) -> Estimate:
+    """`first` and `second` are the two models' own estimates."""
     value = first.value - second.value
     interval = paired_interval(key, candidate, baseline) if math.isfinite(value) else None
     if interval is None:
@@ -32,22 +35,23 @@ def difference(key: str, candidate: AnyResult, baseline: AnyResult) -> Estimate:
 
 
 def judge_against(condition: Condition, candidate: AnyResult, baseline: AnyResult | None) -> Requirement:
-    """A condition that names the baseline is judged by the difference. Any other is judged as ever."""
+    """A condition that names the baseline is judged by the difference. Any other is judged by its own figure."""
     own = judge(condition, candidate)
     if baseline is None:
         return own
-    subject = subject_of(condition, candidate)
     reference = subject_of(condition, baseline)
-    own = replace(own, baseline=expected(condition.metric, reference).value)
+    of_baseline = expected(condition.metric, reference)
+    own = replace(own, baseline=of_baseline.value)
     if not condition.is_relative:
         return own
     gain = Estimate(0.0, Interval(0.0, 0.0))
     if candidate.model is not baseline.model:
-        gain = difference(condition.metric, subject, reference)
+        subject = subject_of(condition, candidate)
+        gain = _difference(condition.metric, subject, reference, Estimate(own.value, own.interval), of_baseline)
     verdict, more_rows, cause = verdict_on(condition, gain, candidate.rows)
     return replace(
         own,
-        limit=float(own.baseline or 0.0) + condition.limit,
+        limit=of_baseline.value + condition.limit,
         margin=condition.limit,
         difference=gain.value,
         difference_interval=gain.interval,

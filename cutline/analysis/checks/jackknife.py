@@ -18,11 +18,10 @@ _FEWEST_OF_A_CLASS = 20
 
 
 def jackknife_interval(key: str, result: AnyResult) -> Interval:
-    rows = result.rows
     value = result.measured.metrics[key]
-    if not rows.are_counted:
+    if not result.rows.are_counted:
         return Interval.undefined("fractional_weights")
-    if len(rows) < _FEWEST_ROWS or result.rarest_class < _FEWEST_OF_A_CLASS:
+    if _has_too_few_rows(result):
         return Interval.undefined("too_few_rows")
     if not math.isfinite(value):
         return Interval.undefined("not_estimated")
@@ -45,10 +44,7 @@ def jackknife_interval(key: str, result: AnyResult) -> Interval:
 
 def paired_jackknife_interval(key: str, first: AnyResult, second: AnyResult) -> Interval | None:
     """Of the first model's metric minus the second's. Both lose the same folds. None if it cannot be had."""
-    rows = first.rows
-    if not rows.are_counted or len(rows) < _FEWEST_ROWS or first.rarest_class < _FEWEST_OF_A_CLASS:
-        return None
-    if key not in first.measured.metrics:
+    if not first.rows.are_counted or _has_too_few_rows(first) or key not in first.measured.metrics:
         return None
     value = first.measured.metrics[key] - second.measured.metrics[key]
     if not math.isfinite(value):
@@ -59,6 +55,10 @@ def paired_jackknife_interval(key: str, first: AnyResult, second: AnyResult) -> 
     freedom = len(replicates) - 1
     margin = t_critical_95(freedom) * float(replicates.std()) * math.sqrt(freedom)
     return Interval(value - margin, value + margin)
+
+
+def _has_too_few_rows(result: AnyResult) -> bool:
+    return len(result.rows) < _FEWEST_ROWS or result.rarest_class < _FEWEST_OF_A_CLASS
 
 
 def _replicates(key: str, result: AnyResult) -> Floats:

@@ -9,7 +9,7 @@ from cutline.analysis.checks.calibration import row_by_row
 from cutline.analysis.scores.ranking import Ranking
 from metrics_core import Undefined
 from metrics_core.inputs import Floats
-from metrics_core.smooth_calibration import Spline, expit, grouped, quantiles
+from metrics_core.smooth_calibration import Spline, expit, grouped
 
 # Beyond these quantiles of the scores, the curve would rest on its form and not on rows.
 _DRAWN_BETWEEN = np.array([0.01, 0.99])
@@ -34,11 +34,10 @@ class SmoothCalibration:
 @cached()
 def smooth_calibration(ranking: Ranking) -> SmoothCalibration | Undefined:
     """Of a ranking whose scores are probabilities."""
-    rows = grouped(ranking.logistic)
-    spline = Spline.fit(rows, min(ranking.observed))
+    spline = Spline.fit(grouped(ranking.logistic), min(ranking.observed))
     if not isinstance(spline, Spline):
         return spline
-    logits = _drawn_logits(*quantiles(rows, _DRAWN_BETWEEN))
+    logits = _drawn_logits(*spline.quantiles(_DRAWN_BETWEEN))
     clusters = ranking.rows.clusters
     if not ranking.curve.counted:
         margins = np.full(len(logits), np.nan)

@@ -53,10 +53,7 @@ def largest(values: Floats, limit: int | None) -> Ints:
 def table_rows(rows: Rows, positions: Ints, first: Sequence[str] = ()) -> pd.DataFrame:
     """As the file has them, indexed by their row numbers there. The truth and the predictions lead."""
     data = rows.data
-    positions = rows.among_all(positions)
-    if data.positions is not None:
-        positions = data.positions[positions]
-    frame = data.table.frame.iloc[positions]
+    frame = rows.in_file(positions)
     if not first:
         outputs = [name for name in frame.columns if name in data.outputs]
         first = [*data.roles.truth, *outputs[:_LEADING_OUTPUTS]]

@@ -35,8 +35,7 @@ def with_goal(evaluation: Evaluation, name: str, goal: Goal | None) -> Settings:
 
 def fixed(evaluation: Evaluation, name: str) -> Settings:
     """The rule as it stands becomes a given one. A label that is decided as predicted gets its default threshold."""
-    if evaluation.settings.recommend:
-        evaluation = replace(evaluation, settings=_advice_written_out(evaluation))
+    evaluation = _without_advice(evaluation, name)
     settings = evaluation.settings
     result = evaluation.with_threshold_named(name)
     if result is None or not result.ranking.has_scores:

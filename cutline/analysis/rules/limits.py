@@ -19,6 +19,8 @@ LIMITED_RATES = {
     "min_specificity": "specificity",
     "max_flagged": "flagged_share",
 }
+# These depend on both ends of a review band, so no band can be held to them.
+LIMITS_OF_BOTH_ENDS = ("min_precision", "max_flagged")
 
 
 def describe(objective: Objective, names: Iterable[str] | None = None) -> tuple[Phrase, ...]:

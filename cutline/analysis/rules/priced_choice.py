@@ -18,9 +18,9 @@ from metrics_core.ledger import Ledger, cheapest_band, cheapest_threshold
 from metrics_core.points import Points
 from metrics_core.ranked import Scores
 
-_RESAMPLES = 200
-_POINTS = 900
-_FEWEST_RESAMPLES = 20
+RESAMPLES = 200
+RESAMPLED_POINTS = 900
+FEWEST_RESAMPLES = 20
 
 
 def with_given_ends(ranking: Ranking, review: ReviewStep | None, points: Points) -> Points:
@@ -75,7 +75,7 @@ def resampled_choice(ranking: Ranking, objective: Objective) -> ChoiceBootstrap 
     usable = 0
     picks = []
     figures = []
-    for drawn, missed in zip(*blocks.resample(_RESAMPLES), strict=True):
+    for drawn, missed in zip(*blocks.resample(RESAMPLES), strict=True):
         if not (_has_both_classes(drawn) and _has_both_classes(missed)):
             continue
         usable += 1
@@ -88,7 +88,7 @@ def resampled_choice(ranking: Ranking, objective: Objective) -> ChoiceBootstrap 
         recall = missed[0, low] / missed[0, -1]
         fpr = missed[1, high] / missed[1, -1]
         figures.append((left_out.band_cost(objective.prices, high, low), recall, fpr))
-    if len(picks) < _FEWEST_RESAMPLES:
+    if len(picks) < FEWEST_RESAMPLES:
         return None
 
     cost, recall, fpr = np.mean(figures, axis=0).tolist()
@@ -119,7 +119,7 @@ def resampling_blocks(ranking: Ranking, objective: Objective) -> tuple[Points, B
 def _blocks(ranking: Ranking, columns: pricing.CostColumns, review: ReviewStep | None) -> tuple[Points, Blocks | None]:
     rows = ranking.rows
     truth = ranking.truth
-    points = with_given_ends(ranking, review, ranking.curve.points(_POINTS))
+    points = with_given_ends(ranking, review, ranking.curve.points(RESAMPLED_POINTS))
     summed = [truth.astype(float), (~truth).astype(float)]
     for cell, name in columns:
         in_class = truth == (cell in pricing.POSITIVE_CELLS)

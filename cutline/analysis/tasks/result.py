@@ -36,6 +36,7 @@ _ONLY_REPORTED = (
     "period",
     "action",
     "words",
+    "sql_dialect",
     "at",
     "min_risk",
     "max_risk",

@@ -83,6 +83,10 @@ class _Adviser:
     def exact(self) -> Choice:
         return choose(self.choosing.ranking, replace(self.objective, goal=self.objective.goal or "cost"))
 
+    @property
+    def exact_rule(self) -> Threshold:
+        return shortened(chosen_rule(self.choosing.ranking, self.exact), [])
+
     @cached_property
     def search(self) -> Search:
         ranking = self.choosing.ranking
@@ -103,7 +107,7 @@ class _Adviser:
         if self.exact.conflict or self.exact.unpromised:
             if self.is_in_use:
                 return Advice("no_other", current, current)
-            return Advice("none_in_use", shortened(chosen_rule(self.choosing.ranking, self.exact), []), current)
+            return Advice("none_in_use", self.exact_rule, current)
 
         best, conflict = self._best()
         reason, unmet = self._against_current(best, conflict)
@@ -128,9 +132,7 @@ class _Adviser:
             conflict = self._least_conflict(conditions)
             set_aside += conflict
             conditions = [condition for condition in conditions if condition not in conflict]
-        if rule is None:
-            rule = shortened(chosen_rule(self.choosing.ranking, self.exact), [])
-        return rule, tuple(condition.text for condition in set_aside)
+        return rule or self.exact_rule, tuple(condition.text for condition in set_aside)
 
     @cached_property
     def _starts(self) -> list[Ends]:

@@ -20,7 +20,7 @@ from cutline.text import Phrase
 from cutline.text.messages import CutlineError
 from metrics_core.blocks import random_folds
 from metrics_core.ledger import Prices
-from metrics_core.logistic import Line, Logistic, Scale
+from metrics_core.logistic import Line, Scale
 
 CROSS_FOLDS = 5
 _LARGEST_EXPONENT = 700.0
@@ -55,7 +55,7 @@ def _recalibrated(rows: Rows, model: Model, parts: Parts, given: Line | None) ->
     scale = Scale.of(whole.curve, whole.has_probabilities)
 
     def fit(fitting_rows: Rows) -> Line:
-        line = Logistic.of(whole.on(fitting_rows).curve, scale).line()
+        line = whole.on(fitting_rows).fitted_line(scale)
         if not isinstance(line, Line):
             raise CutlineError("cannot_recalibrate", model=model.name, reason=Phrase(f"reason.{line.reason}"))
         return line
@@ -78,7 +78,7 @@ def _recalibrated(rows: Rows, model: Model, parts: Parts, given: Line | None) ->
 
 
 def _is_fitted_to(line: Line, ranking: Ranking, scale: Scale) -> bool:
-    fitted = Logistic.of(ranking.curve, scale).line()
+    fitted = ranking.fitted_line(scale)
     return isinstance(fitted, Line) and np.allclose(
         [line.intercept, line.slope], [fitted.intercept, fitted.slope], 1e-9
     )

@@ -6,17 +6,19 @@ import numpy as np
 
 from cutline.analysis.cache import cached
 from cutline.analysis.objective import Objective
-from cutline.analysis.rules.priced_choice import ledger_of_sums, resampling_blocks
+from cutline.analysis.rules.priced_choice import (
+    FEWEST_RESAMPLES,
+    RESAMPLED_POINTS,
+    RESAMPLES,
+    ledger_of_sums,
+    resampling_blocks,
+)
 from cutline.analysis.scores.pricing import ledger_at
 from cutline.analysis.scores.ranking import Ranking
 from metrics_core.choice import Tally
 from metrics_core.inputs import Floats
 from metrics_core.ledger import Ledger
 from metrics_core.points import Points
-
-_RESAMPLES = 200
-_POINTS = 900
-_FEWEST_RESAMPLES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +46,9 @@ def resamples_of(ranking: Ranking, objective: Objective) -> Resamples | None:
         points, blocks = resampling_blocks(ranking, objective)
         if blocks is None:
             return None
-        sums, _ = blocks.resample(_RESAMPLES)
+        sums, _ = blocks.resample(RESAMPLES)
     sums = sums[sums[:, :2, -1].all(axis=1)]
-    if len(sums) < _FEWEST_RESAMPLES:
+    if len(sums) < FEWEST_RESAMPLES:
         return None
     return Resamples(points, ledger_at(ranking, objective, points), ledger_of_sums(sums.swapaxes(0, 1), objective))
 
@@ -54,8 +56,8 @@ def resamples_of(ranking: Ranking, objective: Objective) -> Resamples | None:
 @cached()
 def _drawn_counts(ranking: Ranking) -> tuple[Points, Floats]:
     """The positives and the negatives at or above each point, in each resample. No row is read again."""
-    points = ranking.curve.points(_POINTS)
+    points = ranking.curve.points(RESAMPLED_POINTS)
     sizes = np.diff([points.tp, points.fp], axis=1, prepend=0)
     rows = int(sizes.sum()) if ranking.curve.counted else len(ranking.rows)
-    drawn = np.random.default_rng(0).multinomial(rows, sizes.ravel() / sizes.sum(), _RESAMPLES)
-    return points, drawn.reshape(_RESAMPLES, *sizes.shape).cumsum(axis=2) * (sizes.sum() / rows)
+    drawn = np.random.default_rng(0).multinomial(rows, sizes.ravel() / sizes.sum(), RESAMPLES)
+    return points, drawn.reshape(RESAMPLES, *sizes.shape).cumsum(axis=2) * (sizes.sum() / rows)

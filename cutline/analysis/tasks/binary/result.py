@@ -15,7 +15,7 @@ from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.advice import Advice
 from cutline.analysis.rules.choosing import choose
 from cutline.analysis.rules.kinds import review_name
-from cutline.analysis.rules.limits import describe
+from cutline.analysis.rules.limits import LIMITS_OF_BOTH_ENDS, describe
 from cutline.analysis.rules.priced_choice import resampled_choice
 from cutline.analysis.rules.threshold import AsPredicted, Threshold
 from cutline.analysis.scores import pricing
@@ -73,7 +73,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
             raise CutlineError("review_needs_scores", model=self.model.name)
         if objective.goal not in (None, "cost"):
             raise CutlineError("review_with_goal", goal=Phrase(f"goal.{objective.goal}"))
-        of_both_ends = [name for name in objective.limits.active if name in ("min_precision", "max_flagged")]
+        of_both_ends = [name for name in objective.limits.active if name in LIMITS_OF_BOTH_ENDS]
         if of_both_ends:
             raise CutlineError("review_with_limit", limits=describe(objective, of_both_ends))
 
@@ -215,10 +215,6 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     def before_recalibration(self) -> "BinaryResult | None":
         return replace(self, model=self.model.raw) if self.model.raw else None
 
-    @property
-    def raw_thresholds(self) -> list[str]:
-        return self.rule.raw_shown
-
     def bootstrap(self, resamples: int = RESAMPLES) -> ChoiceBootstrap | None:
         """Only for a threshold that was chosen on the measured rows, with no folds to check it."""
         fitted = self.rule.objective
@@ -330,7 +326,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         before = self.before_recalibration
         if before is None:
             return None
-        return {**vars(self.model.line), "threshold_in_file": self.raw_thresholds[0], "before": before.measured.metrics}
+        return {**vars(self.model.line), "threshold_in_file": self.rule.raw_shown[0], "before": before.measured.metrics}
 
     def _band_details(self) -> dict[str, float] | None:
         if self.rule.low is None:

@@ -50,13 +50,18 @@ def _failure(point: Confusion) -> Failure | None:
     return "flags_too_much" if leaves_no_room(point.fpr) else None
 
 
+def _reweighted(point: Confusion, whole: BinaryAssessment) -> tuple[float, float]:
+    """A group's positives and negatives. Under a deployment prevalence, each is its share of all cases in use."""
+    if whole.prevalence is None:
+        return point.positives, point.negatives
+    positives = point.positives * whole.prevalence / whole.point.positives
+    negatives = point.negatives * (1 - whole.prevalence) / whole.point.negatives
+    return positives, negatives
+
+
 def _at_stake(point: Confusion, whole: BinaryAssessment) -> tuple[float, float]:
     """The cost of missing all of a group's positives, and of flagging all its negatives. Amounts count as equal."""
-    positives = point.positives
-    negatives = point.negatives
-    if whole.prevalence is not None and whole.point.positives and whole.point.negatives:
-        positives *= whole.prevalence / whole.point.positives
-        negatives *= (1 - whole.prevalence) / whole.point.negatives
+    positives, negatives = _reweighted(point, whole)
     if whole.objective.columns:
         return positives, negatives
     prices = whole.objective.prices
@@ -123,7 +128,6 @@ def _deployed_prevalence(point: Confusion, whole: BinaryAssessment) -> float | N
     """The segment's prevalence once each class is reweighted as it is in the whole file."""
     if whole.prevalence is None or not (point.positives and point.negatives):
         return None
-    positives = point.positives * whole.prevalence / whole.point.positives
-    negatives = point.negatives * (1 - whole.prevalence) / whole.point.negatives
+    positives, negatives = _reweighted(point, whole)
     share = positives / (positives + negatives)
     return share if 0 < share < 1 else whole.prevalence  # it can round to either end

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.analysis.objective import Objective
 from cutline.analysis.rules.choosing import Optimism
-from cutline.analysis.rules.priced_choice import cheapest_ends
+from cutline.analysis.rules.priced_choice import RESAMPLED_POINTS, cheapest_ends
 from cutline.analysis.scores.pricing import ledger_at
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.tasks.binary.resampling import Resamples, resamples_of
@@ -17,7 +17,6 @@ from metrics_core.ledger import Ledger, Prices
 from metrics_core.points import Points
 from metrics_core.steady import steady_choice
 
-_POINTS_WITHOUT_RESAMPLES = 900
 # Averaging the resamples' bands leaves about this share of an exact band's optimism.
 _BAGGED_OPTIMISM = 0.5
 
@@ -76,7 +75,7 @@ def steady_ends(ranking: Ranking, objective: Objective) -> Steady:
 
 
 def _exact(ranking: Ranking, priced: Objective) -> Steady:
-    points = ranking.curve.points(_POINTS_WITHOUT_RESAMPLES)
+    points = ranking.curve.points(RESAMPLED_POINTS)
     per_row = ledger_at(ranking, priced, points).per_row(ranking.usable(priced.prevalence))
     high, low = cheapest_ends(per_row, points.thresholds, priced) or (0, 0)
     return Steady(points, End(high, 0.0), End(low, 0.0), Optimism())

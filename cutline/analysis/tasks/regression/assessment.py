@@ -14,7 +14,6 @@ from cutline.intake.predictions import Model
 from metrics_core import Interval, Undefined, regression_errors
 from metrics_core.inputs import Floats, Ints
 from metrics_core.means import Sample
-from metrics_core.regression import mean_interval
 from metrics_core.shift import Shortfalls, error_costs
 
 LARGEST_ERRORS = 20
@@ -49,19 +48,14 @@ class ModelErrors:
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
-        rows = self.rows
+        sample = self.rows.sample
         errors = self.values
         scale = float(np.abs(errors).max()) or 1.0
-        squares = rows.sample.skewed_interval((errors / scale) ** 2).within(0.0)
-        if rows.is_sampled:
-            mae = rows.sample.skewed_interval(np.abs(errors)).within(0.0)
-            mbe = rows.sample.normal_interval(errors)
-        else:
-            mae = mean_interval(np.abs(errors), rows.weight, 0.0, rows.clusters)
-            mbe = mean_interval(errors, rows.weight, clusters=rows.clusters)
+        squares = sample.skewed_interval((errors / scale) ** 2).within(0.0)
+        mae = sample.skewed_interval(np.abs(errors)) if sample.is_sampled else sample.normal_interval(np.abs(errors))
         return {
-            "mae": mae,
-            "mbe": mbe,
+            "mae": mae.within(0.0),
+            "mbe": sample.normal_interval(errors),
             "rmse": squares if np.isnan(squares.low) else Interval(squares.low**0.5, squares.high**0.5).scaled(scale),
         }
 
