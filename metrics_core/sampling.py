@@ -2,9 +2,11 @@
 
 import math
 from itertools import pairwise
+from statistics import NormalDist
 
 import numpy as np
 
+from metrics_core.gaps import one_sided_z
 from metrics_core.inputs import Bools, Floats, Ints
 
 # A tail of the scores is unevenly labelled if it is off by this many deviations, and by this share.
@@ -34,20 +36,21 @@ def heavy_weight(weights: Floats) -> float:
     return float(weights @ weights / weights.sum()) if len(weights) else 0.0
 
 
-def is_uneven(scores: Floats, is_labelled: Bools, chances: Floats) -> bool:
+def is_uneven(scores: Floats, is_labelled: Bools, chances: Floats, tests: int = 1) -> bool:
     """Whether the highest or the lowest scores have too many labels or too few, beyond chance and by enough to matter.
 
-    `chances` are those of a label if the score has no say in it.
+    `chances` are those of a label if the score has no say in it. Bonferroni's correction is for `tests` such scores.
     """
+    z = one_sided_z(NormalDist().cdf(-_UNEVEN_Z) / tests)
     cuts = np.quantile(scores, np.concatenate([_TAILS, 1 - _TAILS]), method="nearest")
     low_cuts, high_cuts = np.split(cuts, 2)
     tails = [scores <= cut for cut in np.unique(low_cuts)] + [scores >= cut for cut in np.unique(high_cuts)]
     variances = chances * (1 - chances)
     for tail in tails:
-        expected = float(chances.sum(where=tail))
+        expected = float(chances @ tail)
         gap = abs(np.count_nonzero(is_labelled & tail) - expected)
         # One label more is allowed for, since a small count is skewed.
-        if gap > _UNEVEN_SHARE * expected and gap - 1 > _UNEVEN_Z * math.sqrt(variances.sum(where=tail) + 1):
+        if gap > _UNEVEN_SHARE * expected and gap - 1 > z * math.sqrt(variances @ tail + 1):
             return True
     return False
 

@@ -198,6 +198,17 @@ def test_classes_are_decided_by_cost_where_that_pays():
     assert (model["decided_by"], model["recommendation"]["action"]) == ("cost", "set")
 
 
+def test_few_rows_cannot_call_a_class_rule_sound():
+    costs = {true: {other: 2 * (true != other) for other in "abc"} for true in "abc"}
+
+    def reason(rows_per_class):
+        truth = list("abc") * rows_per_class
+        scores = {f"p_{name}": [0.8 if true == name else 0.1 for true in truth] for name in "abc"}
+        return recommendation(pd.DataFrame({"label": truth, "predicted": truth, **scores}), cost_matrix=costs)["reason"]
+
+    assert (reason(3), reason(40)) == ("cannot_tell", "sound")
+
+
 def test_the_saved_settings_hold_the_recommended_rule_as_a_given_one(tmp_path):
     review = cutline.evaluate(FRAME, score="score", recommend=True, cost_fn=4, threshold=0.6)
     review.save_settings(tmp_path / "settings.json")

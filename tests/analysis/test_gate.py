@@ -116,6 +116,14 @@ def test_the_changed_rows_are_those_that_one_model_alone_gets_right():
     assert (broken.worse - broken.old).abs().is_monotonic_decreasing
 
 
+def test_a_recommendation_says_that_it_did_not_try_to_meet_a_requirement_on_the_baseline():
+    review = gated("recall>=baseline", "auc>=baseline", score=["old", "worse"], recommend=True, cost_fn=2)
+    assert review.requirements.verdict.tolist() == ["fail", "fail"]
+    [message] = [note["message"] for note in review.to_dict()["notes"] if note["code"] == "baseline_not_followed"]
+    assert "recall>=baseline" in message
+    assert "auc" not in message, "no threshold has a say in it"
+
+
 def test_the_page_to_sign_is_about_a_candidate_and_names_the_baseline():
     first_page = gated("auc>=baseline", score=["old", "worse"]).to_html().partition("What the verdict rests on")[0]
     assert "Do not sign" in first_page
@@ -138,6 +146,7 @@ def test_without_a_baseline_a_warning_names_the_models_that_were_not_judged():
         ("auc>=baseline", {"score": "old"}, "baseline_alone"),
         ("threshold>=baseline", {}, "baseline_without_interval"),
         ("auc>=baseline-1.5", {}, "requirement_range"),
+        ("cost_per_row<=baseline+5%", {}, "baseline_percent"),
         ("auc>=baseline*0.9", {}, "bad_requirement"),
     ],
 )

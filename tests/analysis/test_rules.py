@@ -13,7 +13,7 @@ from pytest import approx
 import cutline
 from cutline.analysis.cache import cached
 from cutline.analysis.rules import changes
-from cutline.analysis.settings import SETTINGS
+from cutline.analysis.settings import SETTINGS, Settings
 from cutline.text import Translator
 from tests.data import SAMPLES, binary_frame
 
@@ -191,3 +191,10 @@ def test_stacked_multilabel_models_are_each_evaluated():
     areas = cutline.evaluate(pd.concat([scores.assign(model="x"), reversed_scores.assign(model="z")])).metrics.auc_macro
     alone = cutline.evaluate(scores).metrics.auc_macro.iloc[0]
     assert areas.to_dict() == approx({"x": alone, "z": 1 - alone})
+
+
+@pytest.mark.parametrize("old", ["score", "new.csv: score"])
+def test_all_that_is_saved_for_a_model_follows_its_new_name(old):
+    endings = ["", ": review", ": intercept", ": slope", ": by stakes: review", ": shift", ": sport"]
+    settings = Settings(thresholds={old + ending: 0.5 for ending in [*endings, "2"]})
+    assert list(changes.renamed(settings, old, "Mine").thresholds) == [*(f"Mine{end}" for end in endings), f"{old}2"]

@@ -134,6 +134,40 @@ def test_uneven_labels_are_noticed_until_they_are_corrected():
     assert {"uneven_labels", "labelled_by"} & codes(labelled_by="score") == {"labelled_by"}
 
 
+def several_classes(count=4, rows=4000):
+    random = np.random.default_rng(0)
+    scores = random.dirichlet(np.ones(count), rows)
+    truth = (random.random((rows, 1)) > scores.cumsum(axis=1)).sum(axis=1)
+    names = np.array([f"c{index}" for index in range(count)])
+    return pd.DataFrame(scores, columns=[f"p_{name}" for name in names]).assign(truth=names[truth])
+
+
+def class_warnings(frame, chances):
+    notes = cutline.evaluate(labelled(frame, chances).drop(columns="w"))._evaluation.parts.notes
+    return [note.values["column"] for note in notes if note.code == "uneven_labels"]
+
+
+def test_labels_that_went_by_one_class_are_noticed_though_the_largest_score_hides_it():
+    frame = several_classes()
+    is_largest = frame.filter(like="p_").idxmax(axis=1) == "p_c2"
+    assert class_warnings(frame, np.where(is_largest, 0.6, 0.2)) == ["p_c2"]
+    assert class_warnings(frame, np.full(len(frame), 0.3)) == []
+
+
+def test_labels_that_went_by_the_largest_score_are_blamed_on_no_class():
+    frame = several_classes()
+    assert class_warnings(frame, np.where(frame.filter(like="p_").max(axis=1) < 0.45, 0.6, 0.1)) == [None]
+
+
+def test_sentences_count_the_rows_that_were_seen_and_not_their_weights():
+    frame = SEEN.assign(score=SEEN.score.mask(SEEN.index == SEEN.index[SEEN.truth == 1][0], 0.0), w=7.5)
+    recall = oracle.recall_score(frame.truth, frame.score >= 0.5)
+    result = document(frame, sampling_weight="w", require=f"recall>={recall - 0.02}")
+    assert result["requirements"][0]["rests_on"] == ["positives", frame.truth.sum()]
+    [message] = [note["message"] for note in result["notes"] if note["code"] == "certain_and_wrong"]
+    assert " 1 row gives" in message
+
+
 @pytest.mark.parametrize("seed", range(1, 9))
 def test_labels_at_random_raise_no_alarm(seed):
     assert "uneven_labels" not in codes(labelled(ALL, np.full(len(ALL), 0.02 * seed), seed))

@@ -8,6 +8,7 @@ from cutline.analysis.checks.jackknife import jackknife_interval
 from cutline.analysis.metrics import GAPS, METRICS
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.conditions import Condition
+from cutline.analysis.tasks.binary.projection import rows_seen
 from cutline.analysis.tasks.result import AnyResult
 from metrics_core import Interval
 from metrics_core.intervals import Estimate
@@ -115,7 +116,7 @@ def _rests_on(key: str, result: AnyResult) -> tuple[str, float] | None:
     if key not in _RESTS_ON or result.task != "binary":
         return None
     kind = _RESTS_ON[key]
-    return kind, getattr(result.measured.point, kind)
+    return kind, rows_seen(result.measured)[kind]
 
 
 def more_rows_for(cases: float, margin: float, half_width: float) -> int | None:

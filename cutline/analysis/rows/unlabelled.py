@@ -1,5 +1,6 @@
 """The rows that have predictions but no truth, and whether they differ from those that have one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from cutline.analysis.cache import cached
 from cutline.intake import dates
 from cutline.intake.column import Column
 from cutline.intake.labels import label_key
-from cutline.intake.predictions import Model, Predictions
+from cutline.intake.predictions import Model, Predictions, ScoreSource
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError, Note
 from cutline.text.numbers import percent
@@ -87,38 +88,63 @@ def labelled_scores(model: Model) -> Floats:
     return np.asarray(scores.max(axis=1)) if scores.ndim == 2 else scores
 
 
+@dataclass(frozen=True, eq=False)
+class _UnevenScores:
+    """Scores that may have decided which rows got a label."""
+
+    model: Model
+    sources: tuple[ScoreSource, ...]
+    scores: Floats
+    is_labelled: Bools
+
+
 @cached(keep=2)
 def unevenness(data: Predictions, split_column: str | None, time: str | None) -> list[Note]:
     """A warning if some scores were labelled more often than others, within one part and one stretch of time."""
     unlabelled = unlabelled_rows(data)
     if len(unlabelled) < _FEWEST_UNLABELLED:
         return []
-    is_labelled = unlabelled.is_labelled
-    chances = _chances_of_a_label(unlabelled, split_column, time)
-    uneven = []
+    # Models agree a good deal, so all can look uneven. Only the one that picked the rows corrects for it.
+    likeliest = max(
+        _uneven_scores(unlabelled, _chances_of_a_label(unlabelled, split_column, time)),
+        key=lambda uneven: label_likelihood(uneven.scores, uneven.is_labelled),
+        default=None,
+    )
+    return [] if likeliest is None else _warnings(unlabelled, likeliest)
+
+
+def _uneven_scores(unlabelled: Unlabelled, chances: Floats) -> Iterator[_UnevenScores]:
+    data = unlabelled.data
     for model in data.models:
         if not (model.gives_numbers or data.task == "binary"):
             continue
-        scores = np.concatenate([labelled_scores(model), unlabelled.scores(model)])
-        is_known = ~np.isnan(scores)
-        if is_uneven(scores[is_known], is_labelled[is_known], chances[is_known]):
-            uneven.append((model, scores[is_known], is_labelled[is_known]))
-    if not uneven:
-        return []
-    # Models agree a good deal, so all can look uneven. Only the one that picked the rows corrects for it.
-    model, scores, has_label = max(uneven, key=lambda candidate: label_likelihood(*candidate[1:]))
-    return _warnings(unlabelled, model, scores, has_label)
+        for sources, scores in _scores_of_all_rows(unlabelled, model):
+            is_known = ~np.isnan(scores)
+            candidate = _UnevenScores(model, sources, scores[is_known], unlabelled.is_labelled[is_known])
+            tests = 1 if sources is model.sources else len(model.sources)
+            if is_uneven(candidate.scores, candidate.is_labelled, chances[is_known], tests):
+                yield candidate
 
 
-def _warnings(unlabelled: Unlabelled, model: Model, scores: Floats, is_labelled: Bools) -> list[Note]:
+def _scores_of_all_rows(unlabelled: Unlabelled, model: Model) -> Iterator[tuple[tuple[ScoreSource, ...], Floats]]:
+    """The model's one score or its largest, and then each class's or label's; with where they come from."""
+    yield model.sources, np.concatenate([labelled_scores(model), unlabelled.scores(model)])
+    if model.score is not None and model.score.ndim == 2:
+        for index, of_class in enumerate(model.score.T):
+            source = model.source(index)
+            yield (source,), np.concatenate([model.sign * of_class, source.term.on(unlabelled.table)])
+
+
+def _warnings(unlabelled: Unlabelled, uneven: _UnevenScores) -> list[Note]:
     """`column` is what to correct by, if the labels allow it and the scores are one column."""
     data = unlabelled.data
-    columns = {name for source in model.sources for name in source.term.columns}
-    gap = unlabelled_range(scores, is_labelled)
+    model = uneven.model
+    columns = {name for source in uneven.sources for name in source.term.columns}
+    gap = unlabelled_range(uneven.scores, uneven.is_labelled)
     column = columns.pop() if len(columns) == 1 and gap is None and not data.roles.weight else None
     values = {"labelled": data.rows, "unlabelled": len(unlabelled), "model": model.name, "column": column}
     notes = [Note("uneven_labels", values, is_urgent=True)]
-    if gap is not None and is_least_suspect(data, model, scores, gap):
+    if gap is not None and is_least_suspect(data, model, uneven.scores, gap):
         notes.append(Note("recall_unknown", {"share": percent(gap[2])}, is_urgent=True))
     return notes
 

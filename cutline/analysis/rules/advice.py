@@ -50,6 +50,8 @@ class Advice(Generic[RuleKind]):
     """The names of the limits, or else the requirements, for which `current` is changed."""
     conflict: tuple[str, ...] = ()
     """Requirements that no rule within the limits meets together."""
+    on_baseline: tuple[str, ...] = ()
+    """Requirements that a threshold has a say in, but that were not tried for, since they move with the baseline."""
     implied_cost_ratio: float | None = None
     """Without costs: how many false alarms a miss must be worth for `current` to be right."""
 

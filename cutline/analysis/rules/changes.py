@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.rules.kinds import line_names, review_name, shift_name
+from cutline.analysis.rules.kinds import line_names, review_name
 from cutline.analysis.rules.threshold import on_other_scale
 from cutline.analysis.settings import Settings
-from cutline.analysis.tasks.binary.derived import stakes_name
 from cutline.analysis.tasks.binary.finding import shortened
 from metrics_core.choice import Goal
 
@@ -95,12 +94,8 @@ def renamed(settings: Settings, old: str, new: str) -> Settings:
     """Thresholds, goals, requirements, the named model and the baseline follow a model's or a class's new name."""
 
     def follow(name: str) -> str:
-        if name == old:
-            return new
-        for derive in (stakes_name, review_name, shift_name):
-            if name == derive(old):
-                return derive(new)
-        return ": ".join(new if part == old else part for part in name.split(": "))
+        # A saved name joins its parts by ": ", which can also stand within a model's name.
+        return f": {name}: ".replace(f": {old}: ", f": {new}: ", 1)[2:-2]
 
     return replace(
         settings,

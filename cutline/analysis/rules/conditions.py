@@ -81,6 +81,9 @@ def parse(text: str, data: Predictions, as_of_one_class: bool = False) -> Condit
         raise CutlineError("requirement_range", rule=text[:80], name=key)
     if relative and not (key in GAPS or (key in METRICS and METRICS[key].has_interval)):
         raise CutlineError("baseline_without_interval", rule=text[:80], name=key)
+    if relative and "%" in match["limit"] and METRICS[key].bounds[1] == math.inf and not key.endswith("_percent"):
+        # It would be read as hundredths of the metric's unit, where a share of the baseline's value is meant.
+        raise CutlineError("baseline_percent", rule=text[:80], name=key)
     if relative and relative["sign"] in ("-", "−"):
         limit = -limit
     sign = _SIGN_OF[match["sign"].lower()]

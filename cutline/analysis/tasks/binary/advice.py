@@ -29,7 +29,9 @@ if TYPE_CHECKING:
 
 
 def advise(result: "BinaryResult") -> Advice[Threshold]:
-    return _Adviser(result).advice()
+    adviser = _Adviser(result)
+    on_baseline = tuple(condition.text for condition in adviser.movable if condition.is_relative)
+    return replace(adviser.advice(), on_baseline=on_baseline)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +70,20 @@ class _Adviser:
         return objective
 
     @cached_property
-    def conditions(self) -> list[Condition]:
+    def movable(self) -> list[Condition]:
         """The requirements that this threshold has a say in."""
         result = self.result
         if result.rows.data.task == "multiclass":
             return []  # they are about the class that is picked, and no threshold picks it
         label = None if result.class_index is None else result.ranking.positive
         conditions = [parse(text, result.rows.data) for text in dict.fromkeys(result.settings.require)]
-        # A limit that follows the baseline would move with the baseline's own rule, so it is only reported.
-        fixed = [condition for condition in conditions if condition.label == label and not condition.is_relative]
-        return [replace(condition, label=None) for condition in fixed if screening.is_movable(condition.metric)]
+        own = [replace(condition, label=None) for condition in conditions if condition.label == label]
+        return [condition for condition in own if screening.is_movable(condition.metric)]
+
+    @property
+    def conditions(self) -> list[Condition]:
+        """Those that it is chosen to meet. A limit that follows the baseline would move with the baseline's rule."""
+        return [condition for condition in self.movable if not condition.is_relative]
 
     @cached_property
     def exact(self) -> Choice:

@@ -132,10 +132,8 @@ class Projection:
     def few_rows(self) -> dict[str, float]:
         """The kinds of rows that are too few for more than rough figures."""
         measured = self.measured
-        classes = dict(zip(("positives", "negatives"), measured.ranking.observed, strict=True))
-        flagged = measured.point.flagged
-        if measured.rows.is_sampled:
-            flagged = measured.rows.observations_among(measured.flagged)
+        classes = rows_seen(measured)
+        flagged = classes.pop("flagged")
         few = {kind: rows for kind, rows in classes.items() if 0 < rows < FEW_POSITIVES}
         if not few and 0 < flagged < FEW_POSITIVES and measured.ranking.curve.counted:
             return {"flagged": flagged}
@@ -202,6 +200,15 @@ class Projection:
         deployed = counts.at_prevalence(self.measured.prevalence)
         scale = self._volume / counts.total
         return Confusion(deployed.tp * scale, deployed.fp * scale, deployed.fn * scale, deployed.tn * scale)
+
+
+def rows_seen(assessment: BinaryAssessment) -> dict[str, float]:
+    """The positive, negative and flagged cases that were really seen, however many they stand for."""
+    positives, negatives = assessment.ranking.observed
+    flagged = assessment.point.flagged
+    if assessment.rows.is_sampled:
+        flagged = assessment.rows.observations_among(assessment.flagged)
+    return {"positives": positives, "negatives": negatives, "flagged": flagged}
 
 
 @cached(keep=8)

@@ -297,7 +297,8 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     def notes(self) -> list[Note]:
         notes = self.measured.notes + self.rule_notes
         if self.ranking.has_probabilities and self.ranking.losses.certain_and_wrong:
-            count = self.ranking.losses.certain_and_wrong
+            judged = self.ranking.judged
+            count = self.rows.observations_among(np.where(judged.truth, judged.values == 0, judged.values == 1))
             notes.append(note("certain_and_wrong", model=self.ranking.name, count=count))
         return notes
 
@@ -308,6 +309,8 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
             values = {"model": self.ranking.name, "rules": self.advice.conflict}
             code = "requirements_conflict" if len(self.advice.conflict) > 1 else "requirement_out_of_reach"
             notes.append(Note(code, values, is_urgent=True))
+        if self.settings.recommend and self.advice.on_baseline:
+            notes.append(note("baseline_not_followed", rules=self.advice.on_baseline))
         return notes
 
     def details(self) -> dict[str, Any]:

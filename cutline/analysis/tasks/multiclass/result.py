@@ -12,6 +12,7 @@ from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.advice import Advice, paired_saving, rules_out_much_better
 from cutline.analysis.rules.classes import ClassCosts, ClassRule
 from cutline.analysis.settings import Settings
+from cutline.analysis.tasks.binary.projection import FEW_POSITIVES
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.classes import class_notes, class_segments, rarest
 from cutline.analysis.tasks.multiclass.assessment import MulticlassAssessment, assess_classes, class_scores
@@ -66,10 +67,10 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
             return Advice("default_will_do", current, current)
         if evidence.interval.low > 0:
             return Advice("worse", by_cost, current, saving)
-        cost = self.assess(current, self.parts.choosing).cost_per_row
-        return Advice(
-            "sound" if rules_out_much_better(evidence.interval.high, cost) else "cannot_tell", current, current
-        )
+        choosing = self.assess(current, self.parts.choosing)
+        has_enough = rarest(choosing.classes, choosing.rows) >= FEW_POSITIVES
+        is_sound = has_enough and rules_out_much_better(evidence.interval.high, choosing.cost_per_row)
+        return Advice("sound" if is_sound else "cannot_tell", current, current)
 
     def _saving(self, before: ClassRule, after: ClassRule, rows: Rows) -> Estimate:
         savings = self.assess(before, rows).row_costs - self.assess(after, rows).row_costs

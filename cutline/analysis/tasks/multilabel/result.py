@@ -68,6 +68,7 @@ class MultilabelResult(ModelResult[LabelRules, MultilabelAssessment]):
             LabelRules(tuple(advice.current for advice in by_label)),
             unmet=tuple(dict.fromkeys(name for advice in by_label for name in advice.unmet)),
             conflict=tuple(text for advice in by_label for text in advice.conflict),
+            on_baseline=tuple(text for advice in by_label for text in advice.on_baseline),
         )
 
     def for_class(self, name: str, key: str) -> BinaryResult:
