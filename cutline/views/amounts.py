@@ -23,12 +23,18 @@ def rough_span(interval: Interval, write: Callable[[float], str], t: Translator)
 
 
 def total_words(per_row: Estimate, result: AnyResult, t: Translator) -> dict[str, str]:
-    """The size of a cost or a saving for one period's cases, and its range, with the sign turned if it is below 0."""
+    """The size of a saving or a loss, for a sentence that says which of the two it is."""
+    if per_row.value < 0:
+        per_row = Estimate(-per_row.value, per_row.interval.scaled(-1))
+    return signed_total_words(per_row, result, t)
+
+
+def signed_total_words(per_row: Estimate, result: AnyResult, t: Translator) -> dict[str, str]:
+    """An amount per row as the `amount` and the `range` of the total for one period's cases."""
     volume = result.objective.volume
-    factor = -volume if per_row.value < 0 else volume
     write = partial(money, settings=result.settings)
-    interval = per_row.interval.scaled(factor)
-    return {"amount": about(per_row.value * factor, interval, write, t), "range": bracketed_span(interval, write, t)}
+    interval = per_row.interval.scaled(volume)
+    return {"amount": about(per_row.value * volume, interval, write, t), "range": bracketed_span(interval, write, t)}
 
 
 def bracketed_span(interval: Interval, write: Callable[[float], str], t: Translator) -> str:

@@ -4,11 +4,14 @@ import math
 from importlib.metadata import version
 
 from cutline.analysis.checks.agreed import agreed_lines
+from cutline.analysis.checks.net_benefit import is_asked_for
+from cutline.analysis.checks.periods import Timeline
 from cutline.analysis.checks.smooth_calibration import SmoothCalibration, smooth_calibration
 from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.metrics import GAPS
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, Translator, numbers
+from cutline.views.rules.advice import is_only_moved
 from metrics_core.delong import few_clusters_freedom
 
 
@@ -28,6 +31,8 @@ def methods(evaluation: Evaluation, t: Translator) -> str:
     sentences += _intervals(result, estimated, t)
     if isinstance(result, BinaryResult):
         sentences += _calibration(result, t)
+        if result.calibration or is_asked_for(result.settings):
+            sentences.append(t("methods.decision_curve"))
     sentences += _tests(evaluation, t)
     if not estimated:
         sentences.append(t("methods.no_intervals"))
@@ -36,7 +41,7 @@ def methods(evaluation: Evaluation, t: Translator) -> str:
     if result.segments:
         sentences.append(t("methods.segments", group=result.segments.column))
     if evaluation.timeline:
-        sentences.append(t("methods.periods"))
+        sentences += _over_time(evaluation.timeline, t)
     sentences += _requirements(evaluation, t)
     return t.sentences(*sentences)
 
@@ -50,7 +55,16 @@ def _calibration(result: BinaryResult, t: Translator) -> list[str]:
         sentences.append(t("methods.spline", knots=len(curve.knots)))
         if curve.has_band:
             sentences.append(t("methods.band"))
-    return [*sentences, t("methods.decision_curve")]
+    return sentences
+
+
+def _over_time(timeline: Timeline, t: Translator) -> list[str]:
+    sentences = []
+    if any(not math.isnan(trend.p_value) for trend in timeline.history.trends):
+        sentences.append(t("methods.trend"))
+    if any(not math.isnan(period.psi) for period in timeline.periods[1:]):
+        sentences.append(t("methods.drift"))
+    return sentences
 
 
 def _requirements(evaluation: Evaluation, t: Translator) -> list[str]:
@@ -83,13 +97,15 @@ def _choice(result: AnyResult, t: Translator) -> list[str]:
         return []
     is_recommended = result.rule.origin == "recommended"
     method: str = result.new_data.method if result.new_data else "own_rows"
-    if result.is_classification:
+    if not result.is_classification:
+        fitting = t("methods.shifted_and_rounded" if is_recommended else "methods.shifted")
+    elif is_only_moved(result):
+        fitting = t("methods.moved")
+    else:
         goals = tuple(Phrase(f"goal.{goal}") for goal in _goals(result))
         fitting = t("methods.recommended" if is_recommended else "methods.chosen", goal=goals)
-        if is_recommended and method == "bootstrap":
-            method = "optimism"
-    else:
-        fitting = t("methods.shifted_and_rounded" if is_recommended else "methods.shifted")
+    if result.is_classification and is_recommended and method == "bootstrap":
+        method = "optimism"
     return [fitting, t(f"methods.by_{method}", chosen=result.parts.choosing.name, folds=len(result.parts.folds))]
 
 

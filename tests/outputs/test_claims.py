@@ -151,6 +151,33 @@ def test_the_methods_name_only_the_intervals_and_tests_that_were_used(options, n
     assert not re.search(not_named, methods)
 
 
+@pytest.mark.parametrize(
+    ("columns", "options", "named"),
+    [
+        ({}, {"score": "score_new"}, {"slope of a line", "stability index", "Vickers"}),
+        ({"date": "2025-01-15"}, {"score": "score_new"}, {"Vickers"}),
+        ({"pred": FRAME.score_new > 0.5}, {"predicted": "pred"}, {"slope of a line"}),
+        (
+            {"score_new": 9 * FRAME.score_new},
+            {"score": "score_new", "min_risk": 0.1},
+            {"slope of a line", "stability index", "Vickers"},
+        ),
+    ],
+    ids=["probabilities", "one period", "decisions", "net benefit of raw scores"],
+)
+def test_the_methods_name_trends_drift_and_net_benefit_only_if_they_were_computed(columns, options, named):
+    frame = FRAME.assign(date=np.resize(["2025-01-15", "2025-02-15", "2025-03-15"], 300)).assign(**columns)
+    methods = cutline.evaluate(frame, time="date", every="month", **options).methods()
+    assert set(re.findall("slope of a line|stability index|Vickers", methods)) == named
+
+
+@pytest.mark.parametrize("frame", [tables.multiclass(), tables.multilabel()], ids=["multiclass", "multilabel"])
+def test_a_report_that_names_segments_says_that_it_holds_their_names(frame):
+    report = visitor_with(frame.assign(region=np.resize(["north", "south"], len(frame))), group="region").report()
+    assert "north" in report.text
+    assert "segment names" in report.paragraph("The report holds")
+
+
 def test_the_terminal_gives_each_model_its_own_tables_and_the_verdicts_of_the_leading_one(folder):
     (folder / "scores.csv").write_bytes(csv(FRAME))
     text = run("evaluate", "scores.csv", "--group", "region", "--model", "score_new", "--require", "auc>=0.85")

@@ -74,6 +74,21 @@ def test_a_saving_that_could_be_chance_is_not_claimed():
     assert "that saves" not in page.text
 
 
+def test_a_rule_that_is_better_beyond_chance_is_not_also_put_down_to_chance():
+    advice = shown("decide", tables.one_model(300, 3), threshold=0.4, cost_fn=4).paragraph("beyond chance")
+    assert "could be chance" not in advice
+    assert "gain on new cases is not sure" in advice
+
+
+def test_a_rule_that_was_only_moved_into_a_limit_is_not_said_to_make_the_fewest_mistakes():
+    visitor = visitor_with(tables.one_model(), threshold=0.9, min_recall=0.3, recommend=True)
+    result = visitor.workspace.binary
+    assert result.measured.cost_per_row > 1.2 * result.least_cost
+    text = visitor.report().text
+    assert not re.search("for (the )?fewest mistakes|averag\\w+ over resamples", text)
+    assert text.count("moved until it met") == 2  # how sure it is, and the methods
+
+
 @pytest.mark.parametrize(
     ("agreed", "words"),
     [

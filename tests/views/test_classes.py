@@ -149,3 +149,10 @@ def test_chosen_label_thresholds_are_expected_to_do_worse_on_new_rows():
 def test_only_the_rare_classes_are_called_rough():
     frame = FRAME.drop(FRAME.index[FRAME.label == "dog"][10:])
     assert re.findall("“(.*?)”", shown("report", frame).paragraph("are rough")) == ["dog"]
+
+
+def test_a_cost_below_zero_lies_within_its_interval():
+    page = shown("multiclass", FRAME, cost_matrix=by_name(1 - 6 * np.eye(3)))
+    cost, low, high = page.numbers("It costs about # per 600 rows.*?: # to #")
+    assert cost == approx(np.where(TRUTH == DECIDED, -5, 1).sum(), rel=0.05)
+    assert low < cost < high < 0

@@ -296,3 +296,11 @@ def test_the_share_of_resamples_that_cannot_meet_the_limits():
     hits = (draws * ranked).cumsum(axis=1)
     can_meet = ((hits >= 0.8 * hits[:, -1:]) & (hits >= 0.62 * draws.cumsum(axis=1))).any(axis=1)
     assert page.numbers("In #% of them no threshold") == approx([100 * (1 - can_meet.mean())], abs=8)
+
+
+def test_a_promise_that_moves_only_the_start_of_review_is_not_called_free():
+    options = {"choose": "cost", "cost_review": 0.3, "min_recall": 0.9}
+    plain = visitor_with(FRAME, **options).workspace.binary.rule
+    page = in_use(FRAME, **options, confidence=0.95)
+    assert rule_of(page) == plain.value
+    assert page.numbers(r"plain choice \(# with review from #\)") == plain.ends

@@ -91,7 +91,7 @@ def test_a_shift_that_was_set_is_not_called_best(shift):
     page = shown("regression", frame, **options)
     assert page.trace("Cost by shift", "Shift in use")["x"] == [shift]
     assert "not fitted here" in page.text
-    assert not re.search("[Bb]est shift|No shift .* would be cheaper", page.html)
+    assert not re.search("[Bb]est shift|No shift of", page.html)
 
 
 def test_a_verdict_on_recalibrated_scores_names_them_as_such():

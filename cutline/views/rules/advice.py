@@ -57,6 +57,17 @@ def is_followed(in_use: AnyResult, recommended: AnyResult) -> bool:
     return bool(in_use.rule.saved == recommended.rule.saved)
 
 
+def is_only_moved(result: AnyResult) -> bool:
+    """Whether the thresholds in use were just moved into what was agreed, as they are without costs or a goal."""
+    if isinstance(result, MultilabelResult):
+        fitted = [label for label in result.labels if label.fitted]
+        return bool(fitted) and all(map(is_only_moved, fitted))
+    if not isinstance(result, BinaryResult) or result.rule.origin != "recommended":
+        return False
+    objective = result.rule.objective
+    return objective is not None and objective.goal is None and not isinstance(result.advice.current, AsPredicted)
+
+
 def rule_name(rule: Rule) -> Phrase:
     """A rule in a few words, to stand inside a sentence."""
     if isinstance(rule, AsPredicted):
@@ -116,15 +127,17 @@ def _against_current(result: AnyResult, t: Translator) -> str:
     if saving is None or advice.current.origin not in _NOT_FITTED:
         return ""
     if advice.is_saving_sure:
-        key = "saves"
+        key = "advice.saves"
     elif saving.interval.high < 0 or (saving.value < 0 and _is_constrained(result)):
-        key = "costs_more"
+        key = "advice.costs_more"
+    elif result.parts.is_held_out:
+        key = "advice.unconfirmed"
+    elif advice.reason == "worse" and _goal(result) == "cost":
+        key = "advice.unsure_on_new_cases"  # beyond chance on these rows, but not once their optimism is taken off
     else:
-        key = "could_be_chance"
-    if key == "could_be_chance" and result.parts.is_held_out:
-        return t("advice.unconfirmed", current=rule_name(advice.current), measured=result.rows.name)
+        key = "advice.could_be_chance"
     amounts = total_words(saving, result, t)
-    return t(f"advice.{key}", current=rule_name(advice.current), scope=scope(result, t), **amounts)
+    return t(key, current=rule_name(advice.current), measured=result.rows.name, scope=scope(result, t), **amounts)
 
 
 def _implied_costs(advice: Advice[Any], t: Translator) -> str:

@@ -11,6 +11,7 @@ from cutline.text import Translator, numbers
 from cutline.views.amounts import rough_span
 from cutline.views.blocks import Block, Paragraph
 from cutline.views.cells import money, reason, scope, threshold_words
+from cutline.views.rules.advice import is_only_moved
 
 
 def ranges(result: BinaryResult, t: Translator, with_saving: bool = True) -> list[Block]:
@@ -81,7 +82,7 @@ def tuning(result: BinaryResult, t: Translator) -> list[Block]:
     if method == "split":
         return [Paragraph(t("decide.by_split", chosen=result.parts.choosing.name, measured=result.parts.measured.name))]
     if result.rule.origin == "recommended":
-        return [Paragraph(t("decide.by_advice"))]
+        return [Paragraph(t("decide.by_moving" if is_only_moved(result) else "decide.by_advice"))]
 
     low, high = _threshold_range(result, t)
     if low == high and not differs_on_new_data(result):

@@ -11,10 +11,10 @@ from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, Translator, numbers
 from cutline.views.amounts import about, rounded
 from cutline.views.blocks import Block, Cell, Details, Paragraph, Stat, Stats, paragraphs
-from cutline.views.cells import cases, money, scope, threshold_words
+from cutline.views.cells import cases, money, scope
 from cutline.views.checks.pairs import contest_sentence
 from cutline.views.checks.parts import parts_view, rows_sentence
-from cutline.views.rules.advice import action_sentence, advice_sentence
+from cutline.views.rules.advice import action_sentence, advice_sentence, rule_name
 from cutline.views.rules.certainty import cautions, differs_on_new_data, ranges, saving_range, tuning
 from cutline.views.rules.cost_chart import cost_chart
 from cutline.views.rules.decide_details import decision_details
@@ -250,7 +250,7 @@ def _price_of_promise(result: BinaryResult, t: Translator) -> str:
     plain_choice = result.plain_choice
     if plain_choice is None or not result.guarantee.upheld:
         return ""
-    if plain_choice.rule.value == result.rule.value:
+    if plain_choice.rule.ends == result.rule.ends:
         return t("promise.free")
     promised = result.projection.on_own_rows
     plain = result.projection.against(plain_choice)
@@ -259,7 +259,7 @@ def _price_of_promise(result: BinaryResult, t: Translator) -> str:
         own_recall=numbers.percent(promised.totals.recall),
         own_alarms=cases(promised.totals.fp),
         own_cost=money(promised.cost, result.settings),
-        threshold=threshold_words(plain_choice.rule.shown, t),
+        threshold=rule_name(plain_choice.rule),
         plain_recall=numbers.percent(plain.totals.recall),
         plain_alarms=cases(plain.totals.fp),
         plain_cost=money(plain.cost, result.settings),

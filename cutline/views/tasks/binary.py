@@ -21,6 +21,7 @@ from cutline.views.checks.smooth_calibration import smooth_calibration_view
 from cutline.views.figures.curves import cost_by_threshold_figure, scores_figure
 from cutline.views.figures.groups import matrix_figure
 from cutline.views.rules import certainty
+from cutline.views.rules.advice import is_only_moved
 from cutline.views.rules.cost_chart import cost_chart
 from cutline.views.rules.decide import recommendation, saving_stats, total_as_written, written_totals
 from cutline.views.rules.decide_details import decision_details
@@ -62,6 +63,8 @@ class BinaryPresenter(Presenter[BinaryResult]):
         objective = self.result.objective
         if rule.conflict:
             sentences = [t("origin.nearest")]
+        elif is_only_moved(self.result):
+            sentences = [t("origin.moved")]
         else:
             sentences = [t(f"origin.{rule.origin}", goal=Phrase(f"goal.{objective.goal or 'cost'}"))]
         if objective.limits.active:

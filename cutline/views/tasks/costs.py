@@ -4,7 +4,7 @@ from cutline.analysis.evaluation import AnyResult
 from cutline.analysis.settings import CELLS, Settings
 from cutline.analysis.tasks.result import Baseline
 from cutline.text import Translator, numbers
-from cutline.views.amounts import total_words
+from cutline.views.amounts import signed_total_words, total_words
 from cutline.views.blocks import Paragraph
 from cutline.views.cells import price_words, scope
 from metrics_core.intervals import Estimate
@@ -28,11 +28,7 @@ def expected_total(result: AnyResult, key: str, t: Translator) -> dict[str, str]
     """A cost per row as the `amount`, `range` and `scope` of a total for new cases."""
     expected = result.estimate or result.measured
     cost = Estimate(expected.metrics[key], expected.intervals[key])
-    words = total_words(cost, result, t)
-    words["scope"] = scope(result, t)
-    if cost.value < 0:
-        words["amount"] = "−" + words["amount"]
-    return words
+    return signed_total_words(cost, result, t) | {"scope": scope(result, t)}
 
 
 def _against(baseline: Baseline, result: AnyResult, t: Translator) -> str:
