@@ -6,7 +6,7 @@ from typing import Literal
 
 from cutline.views.figures.theme import Figure
 
-ParagraphStyle = Literal["lead", "body", "caption", "formula", "code", "info", "warning"]
+ParagraphStyle = Literal["lead", "body", "caption", "code", "info", "warning"]
 Mark = Literal["solid", "cross", "ring", "slash", "dot"]
 
 

@@ -10,7 +10,7 @@ _UNCHANGED = ("lesson", "exercise", "concept", "synonyms", "glossary", "sample",
 # These speak of the file, or of the controls, where a row is a row.
 _ABOUT_THE_FILE = (
     *("error", "note", "app", "bar", "data", "form", "why", "role", "cli", "download", "contents", "unfit"),
-    *("labelling", "explorer", "keeping", "gate.row", "column.row", "rule.", "sql."),
+    *("labelling", "explorer", "keeping", "column.row", "rule.", "sql."),
 )
 
 

@@ -54,7 +54,7 @@ def _figures(candidate: AnyResult, baseline: AnyResult, t: Translator) -> Table:
         change_cell = Cell(signed(change.value), span(change.interval, signed, t))
         rows.append([metric_name(key, t), *values, change_cell, t(f"gate.{_direction(key, change)}")])
     names = [model_name(result.model, t) for result in (baseline, candidate)]
-    return Table([t("gate.metric"), *names, t("gate.change"), t("gate.reading")], rows, (0, 4))
+    return Table([t("column.metric"), *names, t("gate.change"), t("gate.reading")], rows, (0, 4))
 
 
 def _direction(key: str, change: Estimate) -> str:
@@ -84,7 +84,7 @@ def _broken_rows(candidate: AnyResult, baseline: AnyResult, t: Translator) -> li
     rows: list[list[Cell | str]] = []
     for number, cells in zip(frame.index, frame.itertuples(index=False), strict=True):
         rows.append([str(number), *map(_cell_text, cells)])
-    table = Table([t("gate.row"), *map(str, frame.columns)], rows, tuple(range(1, frame.shape[1] + 1)))
+    table = Table([t("column.row"), *map(str, frame.columns)], rows, tuple(range(1, frame.shape[1] + 1)))
     return [Paragraph(t("gate.worst_broken", count=len(broken))), table]
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from cutline.analysis.checks.pairs import Contest, Pair
-from cutline.analysis.evaluation import Evaluation
+from cutline.analysis.evaluation import AnyResult, Evaluation
 from cutline.analysis.rows.selection import Rows
 from cutline.text import Translator, numbers
 from cutline.views.amounts import bracketed_span, total_words
@@ -35,6 +35,11 @@ def contest_sentence(contest: Contest, t: Translator) -> str:
         return t(f"pairs.miss_{certainty}", **names, amount=numbers.amount(saving.value), range=limits)
     claim = t(f"pairs.{certainty}", **names, **total_words(saving, winner, t), scope=scope(winner, t))
     return t.sentences(claim, _basis(contest, t))
+
+
+def is_beaten(result: AnyResult, contest: Contest) -> bool:
+    """Whether the other model wins beyond chance, or by meeting limits that this one cannot."""
+    return contest.winner.model is not result.model and (contest.is_sure or bool(result.conflicts))
 
 
 def _basis(contest: Contest, t: Translator) -> str:

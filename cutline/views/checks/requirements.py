@@ -65,7 +65,7 @@ def _lines_by_model(evaluation: Evaluation) -> list[tuple[AnyResult, list[Agreed
 
 def requirements_table(evaluation: Evaluation, t: Translator) -> Table:
     by_model = _lines_by_model(evaluation)
-    header = [t("gate.model"), t("require.rule"), t("require.value"), t("require.verdict")]
+    header = [t("column.model"), t("require.rule"), t("require.value"), t("require.verdict")]
     rows: list[list[Cell | str]] = []
     for result, lines in by_model:
         for line in lines:

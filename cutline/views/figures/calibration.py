@@ -58,7 +58,7 @@ def reliability_figure(bins: Sequence[ReliabilityBin], threshold: float, t: Tran
     rows_axis = axis(t("column.rows"), (0, 1.35 * max(sizes)), domain=[0, 0.17], showticklabels=False, ticks="")
     traces = [
         guide([0, top], [0, top], t("chart.calibrated")),
-        *_threshold_line(threshold, top, (0, top), t),
+        *_threshold_line(threshold, top, t),
         points,
         counts,
     ]
@@ -82,8 +82,9 @@ def earlier_bins(bins: Sequence[ReliabilityBin], t: Translator) -> Trace:
     return points | {"mode": "lines+markers", "line": {"color": SECOND, "width": 1, "dash": "dot"}}
 
 
-def _threshold_line(threshold: float, most: float, span: tuple[float, float], t: Translator) -> list[Trace]:
-    """A vertical line at the threshold, or nothing if it lies outside 0 to `most`."""
-    if not 0 <= threshold <= most:
+def _threshold_line(threshold: float, top: float, t: Translator) -> list[Trace]:
+    """A vertical line at the threshold, or nothing if it lies outside 0 to `top`."""
+    if not 0 <= threshold <= top:
         return []
-    return [line([threshold] * 2, span, t("chart.in_force"), color=OUTCOME_COLORS["fn"], dash="dash", hoverinfo="skip")]
+    color = OUTCOME_COLORS["fn"]
+    return [line([threshold] * 2, [0, top], t("chart.in_force"), color=color, dash="dash", hoverinfo="skip")]

@@ -46,8 +46,8 @@ def coverage_figure(points: Points, t: Translator) -> Figure:
     )
 
 
-def shift_figure(shifts: Floats, costs: Floats, marked: float | None, t: Translator, *, label: str = "") -> Figure:
-    """Cost against the shift, with a ring at the `marked` one. Without a `label`, that is called the shift."""
+def shift_figure(shifts: Floats, costs: Floats, marked: float | None, label: str, t: Translator) -> Figure:
+    """Cost against the shift, with a ring named `label` at the `marked` one."""
     unshifted_cost = float(np.interp(0.0, shifts, costs))
     traces = [
         line(shifts, costs),
@@ -55,5 +55,5 @@ def shift_figure(shifts: Floats, costs: Floats, marked: float | None, t: Transla
     ]
     if marked is not None:
         marked_cost = float(np.interp(marked, shifts, costs))
-        traces.append(rings([(marked, marked_cost)], label or t("metric.best_shift.name")))
+        traces.append(rings([(marked, marked_cost)], label))
     return figure(traces, axis(t("shift.axis")), axis(t("metric.cost_per_row.name"), rangemode="tozero"))

@@ -97,12 +97,10 @@ def dots(x: ArrayLike, y: ArrayLike, name: str = "", **marker: Any) -> Trace:
     return {"type": "scatter", "mode": "markers", **places, "marker": style, **_named(name)}
 
 
-def error_bars(
-    estimates: Sequence[float], lows: Sequence[float], highs: Sequence[float], color: str = ACCENT
-) -> dict[str, Any]:
+def error_bars(estimates: Sequence[float], lows: Sequence[float], highs: Sequence[float]) -> dict[str, Any]:
     above = values(np.subtract(highs, estimates))
     below = values(np.subtract(estimates, lows))
-    return {"type": "data", "array": above, "arrayminus": below, "color": color, "thickness": 1.4, "width": 3}
+    return {"type": "data", "array": above, "arrayminus": below, "color": ACCENT, "thickness": 1.4, "width": 3}
 
 
 def axis(title: str, span: Sequence[float] | None = None, **extra: Any) -> dict[str, Any]:

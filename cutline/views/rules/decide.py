@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from cutline.analysis.checks.pairs import Contest
 from cutline.analysis.tasks.binary.projection import Alternative
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.text import Phrase, Translator, numbers
-from cutline.views.amounts import about, rounded
+from cutline.views.amounts import rounded
 from cutline.views.blocks import Block, Cell, Details, Paragraph, Stat, Stats, paragraphs
 from cutline.views.cells import cases, money, scope
-from cutline.views.checks.pairs import contest_sentence
+from cutline.views.checks.pairs import contest_sentence, is_beaten
 from cutline.views.checks.parts import parts_view, rows_sentence
 from cutline.views.rules.advice import action_sentence, advice_sentence, rule_name
 from cutline.views.rules.certainty import cautions, differs_on_new_data, ranges, saving_range, tuning
@@ -78,7 +77,7 @@ def on_new_data(result: BinaryResult, t: Translator) -> list[Block]:
         estimate = t(
             "decide.in_short",
             recall=numbers.percent(result.projection.totals.recall),
-            cost=_amount(result.projection.cost, result, t),
+            cost=total_as_written(_written_cost(result), result, t),
             scope=scope(result, t),
         )
     return [*paragraphs(t.sentences(estimate, *_promises(result, t)), "info")]
@@ -87,15 +86,6 @@ def on_new_data(result: BinaryResult, t: Translator) -> list[Block]:
 def _is_projected(result: BinaryResult) -> bool:
     """Otherwise the totals are plain facts about the rows."""
     return bool(result.estimate or result.settings.volume or result.measured.prevalence)
-
-
-def _amount(value: float, result: BinaryResult, t: Translator) -> str:
-    write = partial(money, settings=result.settings)
-    return (
-        about(value, result.projection.cost_interval, write, t)
-        if _is_projected(result)
-        else t("decide.exactly", amount=write(value))
-    )
 
 
 class _Counts(NamedTuple):
@@ -126,8 +116,13 @@ def _written(count: float) -> str:
     return numbers.amount(count, 10)
 
 
-def _about(mistakes: float, result: BinaryResult, t: Translator) -> str:
-    return t("phrase.about" if _is_projected(result) else "decide.exactly", amount=_written(mistakes))
+def _written_cost(result: BinaryResult) -> float:
+    """Without costs, the sum of the mistakes as they are written."""
+    projection = result.projection
+    if not result.settings.has_costs:
+        counts = _counts(result)
+        return counts.missed + counts.alarms
+    return rounded(projection.cost, projection.cost_interval) if _is_projected(result) else projection.cost
 
 
 class Totals(NamedTuple):
@@ -144,10 +139,7 @@ def written_totals(result: BinaryResult, rival: Alternative) -> Totals:
     if not _is_projected(result):
         return Totals(rival.saving, rival.cost)
     interval = projection.cost_interval
-    if result.settings.has_costs:
-        cost = rounded(projection.cost, interval)
-    else:
-        cost = _counts(result).missed + _counts(result).alarms
+    cost = _written_cost(result)
     saving = rounded(rival.saving, interval)
     if rival.saving >= projection.cost > 0:
         # The larger part gives way, and takes the digits of the smaller.
@@ -156,19 +148,14 @@ def written_totals(result: BinaryResult, rival: Alternative) -> Totals:
 
 
 def total_as_written(total: float, result: BinaryResult, t: Translator) -> str:
-    """One of the `written_totals`, with "about" if it is an estimate."""
-    if not result.settings.has_costs:
-        return _about(total, result, t)
-    return t("phrase.about" if _is_projected(result) else "decide.exactly", amount=money(total, result.settings))
+    """The rule's cost or one of the `written_totals`, with "about" if it is an estimate."""
+    amount = money(total, result.settings) if result.settings.has_costs else _written(total)
+    return t("phrase.about", amount=amount) if _is_projected(result) else amount
 
 
 def _effect(result: BinaryResult, t: Translator) -> str:
     totals = result.projection.totals
     counts = _counts(result)
-    if result.settings.has_costs:
-        cost = _amount(result.projection.cost, result, t)
-    else:
-        cost = _about(counts.missed + counts.alarms, result, t)
     if result.estimate:
         subject = Phrase("decide.on_new_cases")
     elif _is_projected(result):
@@ -185,7 +172,7 @@ def _effect(result: BinaryResult, t: Translator) -> str:
         recall=numbers.percent(totals.recall),
         missed=_written(counts.missed),
         alarms=_written(counts.alarms),
-        cost=cost,
+        cost=total_as_written(_written_cost(result), result, t),
     )
 
 
@@ -269,8 +256,7 @@ def _price_of_promise(result: BinaryResult, t: Translator) -> str:
 def saving_stats(result: BinaryResult, t: Translator) -> Stats:
     """What the rule saves against those that need no model."""
     projection = result.projection
-    rivals = {t("decide.against_nothing"): projection.flag_nothing}
-    rivals[t("decide.against_all")] = projection.flag_all
+    rivals = {t("decide.against_nothing"): projection.flag_nothing, t("decide.against_all"): projection.flag_all}
     if projection.review_all:
         rivals[t("band.against_review")] = projection.review_all
 
@@ -288,4 +274,4 @@ def rival_hint(result: BinaryResult, contest: Contest | None, t: Translator) -> 
         return []
     if contest.winner.least_cost >= contest.loser.least_cost:
         return []
-    return [Paragraph(contest_sentence(contest, t), "warning" if contest.is_sure or result.conflicts else "info")]
+    return [Paragraph(contest_sentence(contest, t), "warning" if is_beaten(result, contest) else "info")]

@@ -46,7 +46,7 @@ class BinaryPresenter(Presenter[BinaryResult]):
         return [
             *recommendation(self.result, self.t),
             saving_stats(self.result, self.t),
-            Paragraph(self.t("report.totals_are", scope=scope(self.result, self.t)), "caption"),
+            Paragraph(self.t("decide.totals_are", scope=scope(self.result, self.t)), "caption"),
             Paragraph(self.t.sentences(*self._origin(), *self._assumptions()), "caption"),
         ]
 

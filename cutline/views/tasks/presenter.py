@@ -12,7 +12,7 @@ from cutline.text import Translator
 from cutline.text.messages import Note, distinct
 from cutline.views.blocks import Block, Chart, Crowd, Heading, Paragraph, Stack, Table, paragraphs
 from cutline.views.cells import reason, span
-from cutline.views.checks.pairs import contest_sentence
+from cutline.views.checks.pairs import contest_sentence, is_beaten
 from cutline.views.checks.requirements import agreed_block
 from cutline.views.rules.advice import action_sentence
 from cutline.views.sampling import assumption
@@ -158,8 +158,7 @@ class Presenter(ABC, Generic[Result]):
         contest = self.evaluation.contest(self.result)
         if contest is None:
             return []
-        is_beaten = contest.winner.model is not self.result.model and (contest.is_sure or self.result.conflicts)
-        return [Paragraph(contest_sentence(contest, self.t), "warning" if is_beaten else "body")]
+        return [Paragraph(contest_sentence(contest, self.t), "warning" if is_beaten(self.result, contest) else "body")]
 
     def warnings(self) -> list[Note]:
         """Those about the file, the settings and this model."""

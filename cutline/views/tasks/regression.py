@@ -166,7 +166,7 @@ class RegressionPresenter(Presenter[RegressionResult]):
         t = self.t
         rule = self.result.rule
         label = t("metric.best_shift.name") if rule.origin == "chosen" else t("shift.in_use")
-        figure = shift_figure(*self.result.cost_by_shift(), rule.value, t, label=label)
+        figure = shift_figure(*self.result.cost_by_shift(), rule.value, label, t)
         return Chart(t("shift.chart"), figure, height=300, name="cost")
 
     def errors(self, with_rows: bool) -> list[Block]:

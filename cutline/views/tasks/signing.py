@@ -12,7 +12,6 @@ from cutline.views.amounts import about, rough_span
 from cutline.views.blocks import Block, Crowd, Heading, Mark, Paragraph, Share, Stack
 from cutline.views.cells import money
 from cutline.views.sampling import shown_count
-from metrics_core import Interval
 from metrics_core.intervals import Estimate
 
 CROWD_SIZE = 1000
@@ -104,13 +103,9 @@ def worth_worries(worth: Worth, result: AnyResult, t: Translator) -> list[Worry]
     if saving.value <= 0:
         is_decisive = result.settings.has_prices and not has_agreement(result) and saving.value < 0
         return [Worry(Gravity.STOP if is_decisive else Gravity.CARE, t("worry.no_gain", against=worth.against))]
-    return range_worries(saving.interval, t)
-
-
-def range_worries(saving: Interval, t: Translator) -> list[Worry]:
-    if math.isnan(saving.low):
+    if math.isnan(saving.interval.low):
         return [Worry(Gravity.CARE, t("worry.no_range"))]
-    if saving.low <= 0:
+    if saving.interval.low <= 0:
         return [Worry(Gravity.CARE, t("worry.unsure_gain"))]
     return []
 

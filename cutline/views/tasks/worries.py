@@ -10,6 +10,7 @@ from cutline.text.messages import Note
 from cutline.views.amounts import about
 from cutline.views.cells import model_name, money
 from cutline.views.checks import periods
+from cutline.views.checks.pairs import is_beaten
 from cutline.views.rules.advice import is_followed
 from cutline.views.sampling import UNCORRECTED, other_notes, sampling_notes
 from cutline.views.tasks.signing import Gravity, Worry, has_agreement, period_words
@@ -80,7 +81,7 @@ def advice_worries(result: AnyResult, t: Translator) -> list[Worry]:
 def rival_worries(evaluation: Evaluation, t: Translator) -> list[Worry]:
     result = evaluation.leading
     contest = evaluation.contest(result)
-    if contest is None or contest.winner.model is result.model or not (contest.is_sure or result.conflicts):
+    if contest is None or not is_beaten(result, contest):
         return []
     return [Worry(Gravity.CARE, t("worry.other_model", model=model_name(contest.winner.model, t)))]
 
