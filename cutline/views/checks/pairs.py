@@ -56,10 +56,10 @@ def pairs_view(evaluation: Evaluation, t: Translator, extra: Sequence[Block] = (
     """Every pair of models at their rules in use. Empty with one model."""
     if not evaluation.pairs:
         return []
-    result = evaluation.leading
-    method = [t("pairs.method") if result.is_classification else t("pairs.method_errors")]
-    if result.optimism > 0:
-        method.append(t("pairs.tuned"))
+    method = [t("pairs.method") if evaluation.task.is_classification else t("pairs.method_errors")]
+    flattered = tuple(model_name(result.model, t) for result in evaluation.models if result.optimism > 0)
+    if flattered:
+        method.append(t("pairs.tuned", names=flattered, count=len(flattered)))
     if len(evaluation.pairs) > 1:
         method.append(t("pairs.unadjusted"))
     caption = Paragraph(t.sentences(*method), "caption")
