@@ -13,20 +13,20 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from cutline.analysis.evaluation import Evaluation
-from cutline.analysis.options import Options, Screen
+from cutline.analysis.options import Options
 from cutline.analysis.settings import Settings
 from cutline.intake.read import File
 from cutline.ui.controls import navigation
 from cutline.ui.http import server
 from cutline.ui.locations import ROOT
-from cutline.ui.session.actions import ACTIONS
 from cutline.ui.session.dataset import Intake, attempt
 from cutline.ui.session.samples import SAMPLES, sample
 from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit import panels
+from tests import tables
 from tests.data import binary_frame, odd_tables
-from tests.screen import Visitor, csv, stray_spaces
+from tests.screen import Visitor, csv, stray_spaces, text_of
 from tests.ui.visits import labels_frame
 
 
@@ -155,13 +155,13 @@ def test_once_loaded_no_page_or_setting_sorts_the_rows_again(monkeypatch):
     assert_every_page_speaks(visitor)
 
 
-def test_using_one_labels_recommendation_leaves_the_other_labels_alone():
-    options = Options(settings=Settings(thresholds={"sport": 0.2}, cost_fn=9), screen=Screen(focus="travel"))
-    workspace = Workspace("", sample("synthetic_topics"), options)
-    ACTIONS["best"](workspace, "travel", "cost")
-    thresholds = [rule.value for rule in workspace.evaluation.leading.rule.labels]
-    assert thresholds[:4] == [0.5, 0.5, 0.2, 0.5]
-    assert thresholds[4] < 0.3
+def test_one_labels_recommendation_becomes_its_fixed_threshold_and_leaves_the_other_labels_alone():
+    visitor = Visitor().upload(csv(tables.multilabel())).set(cost_fn=9, focus="law").do("threshold", "sport", 0.3)
+    advised = visitor.workspace.recommendation.rule.value
+    visitor.do("advice", "law")
+    assert advised < 0.5
+    assert [rule.value for rule in visitor.workspace.evaluation.leading.rule.labels] == [0.5, advised, 0.3]
+    assert f"Threshold {advised} · fixed" in text_of(visitor.page("explore").bar)
 
 
 def test_subset_accuracy_follows_one_labels_threshold_there_and_back():

@@ -104,7 +104,7 @@ def _found_by(result: BinaryResult, t: Translator) -> Field:
     model = result.model.raw or result.model
     has_predicted_label = result.rows.data.task == "multilabel" and model.predicted is not None
     has_predicted_column = has_predicted_label or model.file_threshold is not None
-    ways = {"": t("bar.from_column" if has_predicted_column else "bar.by_default"), "given": t("bar.by_hand")}
+    ways = {"": t("bar.from_column" if has_predicted_column else "bar.by_default"), "given": t("bar.by_number")}
     ways["recommended"] = t("bar.by_advice")
     ways |= {goal: t(f"goal.{goal}") for goal in GOALS}
     way = {"given": "given", "chosen": _goal(result)}.get(result.rule.origin, "")
