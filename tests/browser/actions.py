@@ -3,6 +3,11 @@
 from playwright.sync_api import expect
 
 CELLS = ("tp", "fp", "fn", "tn")
+# For a lesson's slider. In one go, so that the address cannot catch up in between.
+MOVE_AND_SWITCH_LANGUAGE = """(slider) => {
+    Object.assign(slider, {value: 80}).dispatchEvent(new Event("input"));
+    document.querySelector("a[lang]").click();
+}"""
 
 
 def settle(page):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cutline.outputs.course.handout import course_html
+from tests.browser.actions import MOVE_AND_SWITCH_LANGUAGE
 from tests.browser.touch import PHONE, swipe
 from tests.course.reading import numbers_in
 
@@ -90,6 +91,13 @@ def test_a_link_opens_its_lesson_and_sliders_and_two_quick_moves_both_count(visi
     expect(page).to_have_url(re.compile("#lesson=costs&c01=3&c10=7&slide=0.5$"))
     page.reload()
     expect(page.locator(".cl-readout")).to_contain_text("(7 × 12) / (3 × 8)")
+
+
+def test_a_slider_that_was_moved_a_moment_ago_stays_in_the_other_language(page, course_file):
+    page.goto(f"{course_file}#lesson=threshold")
+    page.get_by_test_id("threshold").evaluate(MOVE_AND_SWITCH_LANGUAGE)
+    expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")
+    assert page.get_by_test_id("threshold").input_value() == "80"
 
 
 def test_a_drag_responds_before_release(page, course_file):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cutline.outputs.course.handout import course_html
-from tests.browser.actions import downloaded, go
+from tests.browser.actions import MOVE_AND_SWITCH_LANGUAGE, downloaded, go
 from tests.browser.conftest import DESKTOP
 from tests.browser.touch import PHONE, swipe
 
@@ -32,6 +32,14 @@ def test_two_sliders_moved_by_keyboard_both_count(server, page):
     expect(page).to_have_url(re.compile("lesson=crossing&lang=zh"))
     page.go_back()
     expect(page.get_by_test_id("c10")).to_have_value("1")
+
+
+def test_a_slider_that_was_moved_a_moment_ago_stays_in_the_other_language(server, page):
+    page.goto(f"{server}/learn?lesson=threshold")
+    page.get_by_test_id("threshold").evaluate(MOVE_AND_SWITCH_LANGUAGE)
+    expect(sentence(page)).to_contain_text(re.compile("[一-鿿]"))
+    assert page.get_by_test_id("threshold").input_value() == "80"
+    expect(page).to_have_url(re.compile("threshold=0.8&lang=zh$"))
 
 
 def test_a_page_leads_to_its_lesson_and_what_was_typed_outlasts_other_pages(server, page):

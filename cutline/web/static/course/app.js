@@ -9,6 +9,12 @@ let left;
 
 const queryNow = () => Object.fromEntries(new URLSearchParams(location.search));
 
+/** With what the app itself keeps in the address. @param {Record<string, string>} query @param {string} [lang] */
+function searchFor(query, lang = queryNow().lang) {
+  const { data } = queryNow();
+  return `?${queryText({ ...query, ...(data && { data }), ...(lang && { lang }) })}`;
+}
+
 export class Panel {
   /** @param {any} plotly @param {HTMLElement} root */
   constructor(plotly, root) {
@@ -21,7 +27,13 @@ export class Panel {
       const asked = queryNow();
       this.course.open(this.course.content, asked.lesson ? asked : { ...this.course.place.carried(), ...asked });
     };
+    // The frame's link to the other language lags behind the sliders, by a pause and a trip to the server.
+    this.renewLanguageLink = (/** @type {Event} */ { target }) => {
+      const link = /** @type {Element} */ (target).closest("a");
+      if (link?.lang && isHere()) link.search = searchFor(this.course.place.query(), link.lang);
+    };
     addEventListener("popstate", this.follow);
+    addEventListener("click", this.renewLanguageLink, true);
   }
 
   /** @param {import("./course.js").Content} content */
@@ -41,8 +53,7 @@ export class Panel {
 
   /** @param {Record<string, string>} query @param {boolean} isNewPage */
   write(query, isNewPage) {
-    const shell = Object.entries(queryNow()).filter(([name]) => name === "lang" || name === "data");
-    const search = `?${queryText({ ...query, ...Object.fromEntries(shell) })}`;
+    const search = searchFor(query);
     if (search === location.search) return;
     // Streamlit is told, so that the link to the other language stays up to date.
     this.isWriting = true;
@@ -52,6 +63,7 @@ export class Panel {
 
   destroy() {
     removeEventListener("popstate", this.follow);
+    removeEventListener("click", this.renewLanguageLink, true);
     this.course.destroy();
   }
 }

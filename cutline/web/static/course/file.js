@@ -28,21 +28,33 @@ function write(query, isNewPage) {
   showHeader();
 }
 
+function otherLanguage() {
+  return Object.keys(contents).find((code) => code !== language);
+}
+
+/** Where the header's links lead, by their `data-focus`. @returns {Record<string, string>} */
+function headerAddresses() {
+  const inLesson = course.place.query();
+  const inGlossary = { ...inLesson, view: "glossary" };
+  return {
+    learn: address(inLesson),
+    glossary: address(inGlossary),
+    language: address(glossary.hidden ? inLesson : inGlossary, otherLanguage()),
+  };
+}
+
 function showHeader() {
   const t = translator(contents[language].words);
-  const here = course.place.query();
-  const view = { view: "glossary" };
-  const other = Object.keys(contents).find((code) => code !== language);
-  const link = (/** @type {string} */ page, /** @type {string} */ href, /** @type {boolean} */ isCurrent) =>
-    html`<li><a href="${href}" data-focus="${page}" ${isCurrent && html`aria-current="page"`}>${t(`page.${page}`)}</a></li>`;
+  const addresses = headerAddresses();
+  const other = otherLanguage();
+  const link = (/** @type {string} */ page, /** @type {boolean} */ isCurrent) =>
+    html`<li><a href="${addresses[page]}" data-focus="${page}" ${isCurrent && html`aria-current="page"`}>${t(`page.${page}`)}</a></li>`;
   document.title = t("course.title");
   put(
     header,
     html`<h1>${t("course.title")}</h1>
-      <nav aria-label="${t("app.pages")}"><ul>
-        ${link("learn", address(here), !lessons.hidden)}${link("glossary", address({ ...here, ...view }), !glossary.hidden)}
-      </ul></nav>
-      <a href="${address({ ...here, ...(!glossary.hidden && view) }, other)}" lang="${other}" data-focus="language">${contents[other].words["app.language_name"]}</a>`,
+      <nav aria-label="${t("app.pages")}"><ul>${link("learn", !lessons.hidden)}${link("glossary", !glossary.hidden)}</ul></nav>
+      <a href="${addresses.language}" lang="${other}" data-focus="language">${contents[other].words["app.language_name"]}</a>`,
   );
 }
 
@@ -69,6 +81,11 @@ function print(isPrinting) {
   course.live?.refresh();
 }
 
+// A slider may have moved since the header was written.
+header.addEventListener("click", ({ target }) => {
+  const link = /** @type {Element} */ (target).closest("a");
+  if (link) link.href = headerAddresses()[link.dataset.focus];
+});
 // A link from the glossary names only its lesson, and must not drop a table that was typed.
 glossary.addEventListener("click", ({ target }) => {
   const link = /** @type {Element} */ (target).closest("a");
