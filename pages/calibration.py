@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cutline.text import Translator
 from cutline.ui.controls.cutoffs import risk_fields
+from cutline.ui.controls.fields import checkbox
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw
 from cutline.views.blocks import Block, Button, Details, Field, Line, Paragraph
@@ -17,7 +18,7 @@ def calibration(workspace: Workspace, t: Translator) -> list[Block]:
     if result.model.plain:
         # A ranking by stakes is no probability, but is made from one.
         result = replace(result, model=result.model.plain)
-    recalibrate = Field("recalibrate", t("app.recalibrate"), "on" if workspace.settings.recalibrate else "", "check")
+    recalibrate = checkbox("recalibrate", t("app.recalibrate"), workspace.settings.recalibrate)
     curve = decision_chart(workspace.comparison.results, t)
     benefits = net_benefit_details(result, workspace.comparison.results, t, risk_fields(workspace, t))
     if result.calibration is None:

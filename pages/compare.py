@@ -2,7 +2,7 @@
 
 from cutline.analysis.checks.comparison import USUAL_MAX_FPR
 from cutline.text import Translator, numbers
-from cutline.ui.controls.cost_menus import number
+from cutline.ui.controls.fields import number
 from cutline.ui.controls.listings import listing_view
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw

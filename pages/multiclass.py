@@ -1,7 +1,7 @@
 """The K x K matrix, and each class against the rest."""
 
 from cutline.text import Translator
-from cutline.ui.controls.cost_menus import number
+from cutline.ui.controls.fields import number
 from cutline.ui.controls.listings import listing_view
 from cutline.ui.controls.offers import advice_offer, result_notices
 from cutline.ui.session.workspace import Workspace

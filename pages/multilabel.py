@@ -1,7 +1,7 @@
 """Each label at its own threshold, and the averages over them."""
 
 from cutline.text import Translator
-from cutline.ui.controls.cost_menus import number
+from cutline.ui.controls.fields import number
 from cutline.ui.controls.offers import advice_offer, result_notices
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit.panels import draw

@@ -3,7 +3,7 @@
 from cutline.analysis.checks.agreed import LIMIT_SETTINGS, WORST_FIRST, AgreedLine, agreed_lines
 from cutline.analysis.evaluation import Evaluation
 from cutline.text import Translator
-from cutline.ui.controls.cost_menus import number
+from cutline.ui.controls.fields import as_options, number
 from cutline.ui.session.agreed_actions import name_of
 from cutline.views.blocks import Block, Button, Details, Field, Line, Menu, Paragraph, Stack
 from cutline.views.cells import cell_line
@@ -24,7 +24,7 @@ def agreed_menu(evaluation: Evaluation, t: Translator) -> Menu:
 
 
 def _baseline_box(evaluation: Evaluation, t: Translator) -> Field:
-    names = {"": t("gate.no_baseline")} | {model.name: model.name for model in evaluation.data.models}
+    names = {"": t("gate.no_baseline")} | as_options(model.name for model in evaluation.data.models)
     chosen = evaluation.baseline.model.name if evaluation.baseline else ""
     return Field("baseline", t("gate.baseline"), chosen, "select", names, tip=t("gate.baseline_tip"))
 

@@ -5,10 +5,12 @@ from cutline.analysis.rules.threshold import Band
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.multiclass.result import MulticlassResult
 from cutline.text import Phrase, Translator, numbers
+from cutline.text.catalogue import WORDS
 from cutline.ui.controls import navigation
 from cutline.ui.controls.agreed import agreed_menu
-from cutline.ui.controls.columns import as_options, spare_columns
-from cutline.ui.controls.cost_menus import binary_costs, class_costs, error_costs, words_choice
+from cutline.ui.controls.columns import spare_columns
+from cutline.ui.controls.cost_menus import binary_costs, class_costs, error_costs
+from cutline.ui.controls.fields import as_options
 from cutline.ui.controls.sampling import sampling_fields
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Field, Link, Menu, Row
@@ -20,7 +22,7 @@ def bar(page: str, workspace: Workspace, t: Translator) -> list[Block]:
     leading = evaluation.leading
     blocks: list[Block] = [_data(page, workspace, t)]
     if len(evaluation.models) > 1:
-        models = as_options([result.model.name for result in evaluation.models])
+        models = as_options(result.model.name for result in evaluation.models)
         blocks.append(Field("model", t("column.model"), leading.model.name, "select", models))
     if not leading.is_classification:
         return [*blocks, _rows(workspace, t), error_costs(leading, t), agreed_menu(evaluation, t)]
@@ -53,13 +55,13 @@ def _rows(workspace: Workspace, t: Translator) -> Menu:
 
     blocks: list[Block] = [column_choice("split", parts.split_column)]
     if parts.sides:
-        sides = as_options([t.write(side.name) for side in parts.sides])
+        sides = as_options(t.write(side.name) for side in parts.sides)
         choose_on = Field("choose_on", t("bar.choose_on"), t.write(parts.choosing.name), "select", sides)
         measure_on = Field("measure_on", t("bar.measure_on"), t.write(parts.measured.name), "select", sides)
         blocks.append(Row([choose_on, measure_on]))
     blocks += [column_choice("fold", parts.fold_column), column_choice("cluster", parts.cluster_column)]
     blocks += sampling_fields(workspace, t)
-    blocks.append(words_choice(workspace.settings, t))
+    blocks.append(_words_choice(workspace, t))
 
     summary = [t("bar.part", part=parts.measured.name) if parts.sides else t("bar.all_rows")]
     if parts.folds:
@@ -69,6 +71,11 @@ def _rows(workspace: Workspace, t: Translator) -> Menu:
     if parts.sampling:
         summary.append(t("sampling.weighted"))
     return Menu("rows", t("column.rows"), " · ".join(summary), blocks)
+
+
+def _words_choice(workspace: Workspace, t: Translator) -> Field:
+    options = {str(words): t(f"words.{words}") for words in WORDS}
+    return Field("words", t("words.title"), workspace.settings.words, "radio", options)
 
 
 def _threshold(result: BinaryResult, t: Translator) -> Menu:
@@ -107,9 +114,14 @@ def _found_by(result: BinaryResult, t: Translator) -> Field:
     ways = {"": t("bar.from_column" if has_predicted_column else "bar.by_default"), "given": t("bar.by_number")}
     ways["recommended"] = t("bar.by_advice")
     ways |= {goal: t(f"goal.{goal}") for goal in GOALS}
-    way = {"given": "given", "chosen": _goal(result)}.get(result.rule.origin, "")
     if result.settings.recommend:
         way = "recommended"
+    elif result.rule.origin == "chosen":
+        way = _goal(result)
+    elif result.rule.origin == "given":
+        way = "given"
+    else:
+        way = ""
     return Field(result.ranking.name, t("bar.found_by"), way, "select", ways, action="goal")
 
 

@@ -8,7 +8,8 @@ from dataclasses import replace
 from cutline.intake.dates import DATE_ORDERS, EVERY
 from cutline.text import Translator
 from cutline.text.messages import CutlineError, QuestionError
-from cutline.ui.controls.columns import as_options, date_columns, group_columns, shown_group
+from cutline.ui.controls.columns import date_columns, group_columns, shown_group
+from cutline.ui.controls.fields import as_options
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph
 from cutline.views.checks.periods import periods_view

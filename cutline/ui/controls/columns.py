@@ -66,8 +66,3 @@ def shown_group(workspace: Workspace) -> str:
     if evaluation.task.is_classification and not evaluation.data.is_spare(likeliest):
         return ""
     return likeliest
-
-
-def as_options(names: list[str]) -> dict[str, str]:
-    """The options of a control whose values are shown as they are."""
-    return {name: name for name in names}

@@ -7,9 +7,8 @@ from cutline.analysis.settings import PERIODS, Settings
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.multiclass.result import MulticlassResult
 from cutline.text import Translator, numbers
-from cutline.text.catalogue import WORDS
-from cutline.ui.controls.columns import amount_columns, as_options
-from cutline.ui.session.actions import IN_PERCENT
+from cutline.ui.controls.columns import amount_columns
+from cutline.ui.controls.fields import as_options, checkbox, number
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Details, Field, Line, Menu, Paragraph, Row, Table, Upload
 from cutline.views.cells import money, price_words
@@ -17,24 +16,6 @@ from cutline.views.sampling import shown_count
 
 _MOST_EDITED = 12
 _CELLS = ("fn", "fp", "tp", "tn")
-
-
-def number(name: str, label: str, settings: Settings, placeholder: str = "", tip: str = "") -> Field:
-    """The box for a numeric setting. A share is shown in percent."""
-    value = getattr(settings, name)
-    if value is None:
-        shown = ""
-    elif name in IN_PERCENT:
-        shown = numbers.typeable(100 * value)
-        if 0 < value < 0.01:
-            shown += "%"  # without the sign, an edit of it would be queried
-    else:
-        shown = numbers.typeable(value)
-    return Field(name, label, shown, "number", placeholder=placeholder, tip=tip)
-
-
-def checkbox(name: str, label: str, is_on: bool) -> Field:
-    return Field(name, label, "on" if is_on else "", "check")
 
 
 def _unit_and_volume(result: AnyResult, t: Translator, *beside_unit: Block) -> list[Block]:
@@ -131,8 +112,3 @@ def error_costs(result: AnyResult, t: Translator) -> Menu:
     else:
         summary = t("bar.not_set")
     return Menu("costs", t("form.costs"), summary, [boxes, *_unit_and_volume(result, t)])
-
-
-def words_choice(settings: Settings, t: Translator) -> Field:
-    options = {str(words): t(f"words.{words}") for words in WORDS}
-    return Field("words", t("words.title"), settings.words, "radio", options)

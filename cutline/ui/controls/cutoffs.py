@@ -2,6 +2,7 @@
 
 from cutline.analysis.checks.net_benefit import risk_range
 from cutline.text import Translator, numbers
+from cutline.ui.controls.fields import number
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Details, Field, Line
 from cutline.views.checks.cutoffs import cutoffs_view
@@ -19,9 +20,7 @@ def risk_fields(workspace: Workspace, t: Translator) -> list[Block]:
     """An empty box shows the end that is used."""
     fields: list[Block] = []
     for name, end in zip(("min_risk", "max_risk"), risk_range(workspace.comparison.results), strict=True):
-        given = getattr(workspace.settings, name)
-        typed = "" if given is None else numbers.exact(given)
-        fields.append(Field(name, t(f"benefit.{name}"), typed, "number", placeholder=numbers.amount(end)))
+        fields.append(number(name, t(f"benefit.{name}"), workspace.settings, numbers.amount(end)))
     if workspace.evaluation.comparison:
         fields.append(_cutoffs_field(workspace, t))
     return [Line(fields, "inline")]

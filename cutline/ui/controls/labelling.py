@@ -5,7 +5,7 @@ from cutline.intake.read.returned import is_a_sample
 from cutline.text import Translator, numbers
 from cutline.text.glossary import metric_name
 from cutline.text.messages import CutlineError
-from cutline.ui.controls.columns import as_options
+from cutline.ui.controls.fields import as_options
 from cutline.ui.session import labelling
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Details, Field, Line, Paragraph
@@ -29,7 +29,7 @@ def _score_choice(workspace: Workspace, t: Translator) -> list[Block]:
     choices = labelling.score_choices(workspace)
     if not choices:
         return []
-    options = {"": t("data.choose")} | as_options(list(choices))
+    options = {"": t("data.choose")} | as_options(choices)
     chosen = workspace.selection(labelling.SCORE, choices, "")
     return [Field(labelling.SCORE, t("labelling.score"), chosen, "select", options, action="select")]
 

@@ -12,7 +12,8 @@ from cutline.analysis.rows.listing import OUTCOMES, Outcome, rows_in_cell, table
 from cutline.analysis.rows.selection import Rows
 from cutline.text import Translator
 from cutline.text.messages import CutlineError
-from cutline.ui.controls.columns import as_options, shown_group
+from cutline.ui.controls.columns import shown_group
+from cutline.ui.controls.fields import as_options
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Field, Line, Paragraph
 from cutline.views.cells import rows_table

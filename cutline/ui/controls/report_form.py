@@ -2,8 +2,8 @@
 
 from cutline.outputs.report.provenance import contents
 from cutline.text import LANGUAGES, Translator
-from cutline.ui.controls.columns import as_options, date_columns, group_columns
-from cutline.ui.controls.cost_menus import checkbox
+from cutline.ui.controls.columns import date_columns, group_columns
+from cutline.ui.controls.fields import as_options, checkbox
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Details, Field, Heading, Line, Paragraph
 from cutline.views.methods import methods
@@ -15,14 +15,15 @@ def report_form(workspace: Workspace, t: Translator) -> list[Block]:
     settings = workspace.settings
     report = workspace.options.report
     groups = {"": t("app.no_segments")} | as_options(group_columns(workspace))
-    blocks: list[Block] = [
-        Field("title", t("app.report_title"), report.title, placeholder=t("report.default_title"), most=200),
+    title = Field("title", t("app.report_title"), report.title, placeholder=t("report.default_title"), most=200)
+    blocks: list[Block] = [title]
+    if "action" in workspace.evaluation.task.usable(settings):
+        example = t("report.action_example")
+        blocks.append(Field("action", t("report.action"), settings.action, placeholder=example, most=200))
+    blocks += [
         Field("notes", t("app.report_notes"), report.notes, "long", most=_LONGEST_TEXT),
         Field("group", t("app.segment_by"), settings.group or "", "select", groups),
     ]
-    if "action" in workspace.evaluation.task.usable(settings):
-        action = Field("action", t("report.action"), settings.action, placeholder=t("report.action_example"), most=200)
-        blocks.insert(1, action)
     dates = date_columns(workspace)
     if dates:
         options = {"": t("app.no_periods")} | as_options(dates)

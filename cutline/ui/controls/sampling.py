@@ -4,7 +4,8 @@ from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.rows.unlabelled import unlabelled_rows
 from cutline.analysis.rows.weights import is_named_like_sampling_weight
 from cutline.text import Translator
-from cutline.ui.controls.columns import as_options, spare_columns
+from cutline.ui.controls.columns import spare_columns
+from cutline.ui.controls.fields import as_options
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Field, Line, Paragraph
 from cutline.views.sampling import assumption, correction, needs_a_column, sampling_notes

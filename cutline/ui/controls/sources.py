@@ -57,7 +57,7 @@ def _waiting_settings(workspace: Workspace, t: Translator) -> list[Block]:
 
 
 def keeping_facts(owner: str, t: Translator) -> dict[str, Any]:
-    """What the browser needs for that: its words, and the data that the server holds for this visitor."""
+    """What the browser fills `KEEPING` from: its words, and the data that the server holds for this visitor."""
     held = [
         keeping.summary(workspace) | {"canBeKept": keeping.can_be_kept(workspace)} for workspace in STORE.recent(owner)
     ]

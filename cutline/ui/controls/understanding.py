@@ -7,7 +7,7 @@ from cutline.intake.read.join import WITHOUT_SHARED_ID
 from cutline.intake.table import Table as DataTable
 from cutline.text import Translator
 from cutline.text.messages import QuestionError
-from cutline.ui.controls.columns import as_options
+from cutline.ui.controls.fields import as_options
 from cutline.ui.session.data_actions import PART_ROLES, roles_in_force, sampling_weight_column
 from cutline.ui.session.workspace import Workspace
 from cutline.views.blocks import Block, Button, Cell, Details, Field, Line, Paragraph, Row, Table
@@ -88,7 +88,7 @@ def _encoding_choice(workspace: Workspace, t: Translator) -> list[Block]:
     if encoding:
         return [_choice("encoding", encoding, as_options([*_ENCODINGS, encoding]), t)]
     if workspace.pending and workspace.pending.error.code == "bad_encoding":
-        return [_choice("encoding", None, as_options(list(_ENCODINGS)), t)]
+        return [_choice("encoding", None, as_options(_ENCODINGS), t)]
     return []
 
 
@@ -102,7 +102,7 @@ def _reading_choices(workspace: Workspace, t: Translator) -> list[Block]:
     fields: list[Block] = []
     for name, source in sources.items():
         if len(source.sheets) > 1:
-            fields.append(_choice(name, source.sheet, as_options(list(source.sheets)), t))
+            fields.append(_choice(name, source.sheet, as_options(source.sheets), t))
     if workspace.pending is None:  # otherwise it stands beside the question
         fields += _encoding_choice(workspace, t)
     if reading.decimal:
@@ -114,8 +114,8 @@ def _reading_choices(workspace: Workspace, t: Translator) -> list[Block]:
         fields.append(_choice("join_by_order", "order" if is_by_order else "id", ways, t))
     if predictions and truth and not is_by_order:
         ids = workspace.join_on or ("",)
-        fields.append(_choice("join_on", ids[0], as_options(list(predictions.columns)), t))
-        fields.append(_choice("join_on_truth", ids[-1], as_options(list(truth.columns)), t))
+        fields.append(_choice("join_on", ids[0], as_options(predictions.columns), t))
+        fields.append(_choice("join_on_truth", ids[-1], as_options(truth.columns), t))
     return fields
 
 
@@ -188,8 +188,9 @@ def _column_row(name: str, role: str | None, proposal: Proposal, t: Translator) 
 def _roles_by_column(workspace: Workspace, table: DataTable) -> dict[str, str]:
     roles = roles_in_force(workspace)
     single = {"weight": roles.weight, "model_column": roles.model_column}
-    if sampling_weight_column(workspace) != roles.weight:
-        single["sampling_weight"] = sampling_weight_column(workspace)
+    sampling_weight = sampling_weight_column(workspace)
+    if sampling_weight != roles.weight:
+        single["sampling_weight"] = sampling_weight
     if workspace.pending is None:
         parts = workspace.evaluation.parts
         single |= {"split": parts.split_column, "fold": parts.fold_column, "cluster": parts.cluster_column}
