@@ -65,7 +65,7 @@ def commit(workspace: Workspace, settings: Settings) -> None:
 
 
 def set_value(workspace: Workspace, name: str, text: str) -> None:
-    """A setting, or what a settings file keeps beside them. An empty text gives the default."""
+    """A setting, or what a settings file keeps beside the settings. An empty text gives the default."""
     if name not in SETTINGS:
         value = text == "on" if name == "include_rows" else text
         workspace.options = workspace.options.overridden({name: value})
@@ -115,7 +115,9 @@ def _typed(name: str, text: str) -> object:
 
 def _require_plain_percent(text: str) -> None:
     """In a percent box, 0.9 more likely means 90%. With its sign, it is taken as it stands."""
-    typed = typed_number(text) if re.search("[%％]", text) is None else 0
+    if re.search("[%％]", text):
+        return
+    typed = typed_number(text)
     if 0 < typed < 1:
         raise CutlineError("percent_or_share", typed=numbers.typeable(typed), likely=numbers.typeable(100 * typed))
 

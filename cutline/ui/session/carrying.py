@@ -26,12 +26,10 @@ class Handover:
     @classmethod
     def of(cls, file: str, evaluation: Evaluation) -> "Handover":
         """With each rule as a given one, and under the file's own names."""
-        settings = evaluation.keeping_thresholds().without("goals")
-        if not _has_rule(settings):
-            settings = _reset(settings, "rule")
+        settings = _without_empty_rule(evaluation.keeping_thresholds().without("goals"))
         for file_name, shown in evaluation.data.roles.names.items():
             settings = changes.renamed(settings, shown, file_name)
-        return cls(file, Outline.of(evaluation.data), Settings(**_changed_in(settings, *CARRIED)))
+        return cls(file, Outline.of(evaluation.data), _carried_part(settings))
 
     def note_for(self, current: Settings) -> Note | None:
         """The one line that names what was taken over, as far as it is still in force."""
@@ -57,14 +55,23 @@ def carry_over(offer: Handover, dataset: Dataset) -> tuple[Dataset, Handover | N
         wanted = _reset(wanted, "rule")
         notes = _dropped(offer, other_output)
     dataset = dataset.with_settings(replace(dataset.options.settings, **wanted.changed))
-    if not _has_rule(dataset.options.settings):
-        dataset = replace(dataset, options=replace(dataset.options, settings=_reset(dataset.options.settings, "rule")))
-    taken = Settings(**_changed_in(dataset.options.settings, *CARRIED))
+    fitting = _without_empty_rule(dataset.options.settings)
+    dataset = replace(dataset, options=replace(dataset.options, settings=fitting))
+    taken = _carried_part(fitting)
     lost = tuple(name for name in wanted.thresholds if name not in taken.thresholds)
     if lost:
         notes.append(note("rules_dropped_for", file=offer.file, names=lost))
         dataset = replace(dataset, unfit=tuple(name for name in dataset.unfit if name not in lost))
     return dataset, replace(offer, settings=taken), notes
+
+
+def _carried_part(settings: Settings) -> Settings:
+    return Settings(**_changed_in(settings, *CARRIED))
+
+
+def _without_empty_rule(settings: Settings) -> Settings:
+    """What only goes with a rule, such as the model that it is for, is not handed on alone."""
+    return settings if _has_rule(settings) else _reset(settings, "rule")
 
 
 def _has_rule(settings: Settings) -> bool:

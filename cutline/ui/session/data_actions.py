@@ -122,7 +122,7 @@ def set_option(workspace: Workspace, name: str, value: str) -> Workspace:
 
 
 def rename(workspace: Workspace, file_name: str, typed: str) -> Workspace:
-    """Give a model or class the name that is shown. Its rule and the selections follow the name."""
+    """Give a model or class the name that is shown. Its rule and the class in focus follow the name."""
     loading.change(workspace, _renamed(workspace.options, file_name, typed.strip() or file_name))
     refused = workspace.pending
     if refused:

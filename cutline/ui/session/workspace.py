@@ -41,7 +41,7 @@ class Workspace:
     dataset: Dataset
     options: Options
     selected: dict[str, str] = field(default_factory=dict)
-    """What the pages' own controls show. It changes no answer, and is not saved."""
+    """What the pages' own controls show. It changes no answer, and no settings file holds it."""
     pending: Pending | None = None
     handover: Handover | None = None
     """What the pending files will be offered once they can be read."""
