@@ -76,9 +76,9 @@ export function caseTable(text, isOpen, t) {
  * @param {HTMLFormElement} form @param {string} text @param {Translate} t @param {(cases: string) => void} apply
  */
 export function mountCaseTable(form, text, t, apply) {
-  const [list, warning, add] = ["ol", '[role="alert"]', '[data-edit="add"]'].map((selector) =>
-    form.querySelector(selector),
-  );
+  const list = form.querySelector("ol");
+  const warning = form.querySelector('[role="alert"]');
+  const add = form.querySelector('[data-edit="add"]');
   const rows = () =>
     [...list.children].map((row) => [row.querySelector("select").value, row.querySelector("input").value]);
   const limitRows = () => add.setAttribute("aria-disabled", String(list.children.length >= LIMITS.most));
@@ -113,11 +113,8 @@ export function mountCaseTable(form, text, t, apply) {
     if (document.activeElement instanceof HTMLInputElement) form.querySelector('[type="submit"]').focus();
     warning.textContent = faultOf(rows(), t);
     warning.hidden = !warning.textContent;
-    if (warning.hidden)
-      use(
-        rows()
-          .map(([kind, score]) => kind + parseTyped(score))
-          .join(),
-      );
+    if (warning.textContent) return;
+    const entries = rows().map(([kind, score]) => kind + parseTyped(score));
+    use(entries.join());
   });
 }

@@ -8,9 +8,9 @@ import { queryText } from "./place.js";
 
 /** @type {Record<string, import("./course.js").Content & import("./glossary.js").Content>} By language. */
 const contents = JSON.parse(document.querySelector("#contents").textContent);
-const [header, lessons, glossary] = ["header", "#lessons", "#glossary"].map((selector) =>
-  document.querySelector(selector),
-);
+const header = document.querySelector("header");
+const lessons = document.querySelector("#lessons");
+const glossary = document.querySelector("#glossary");
 const ownLanguage = document.documentElement.dataset.language;
 const course = new Course(window.Plotly, lessons, write);
 let language = ownLanguage;

@@ -25,7 +25,6 @@ function plain(text) {
   return text
     .normalize("NFKC")
     .toLowerCase()
-    .replace("−", "-")
     .replace(/['’]/g, "")
     .replace(/[^\p{L}\p{N}+]+/gu, " ")
     .replace(/\btype ?(i|one|1)\b/g, "type 1")

@@ -1,6 +1,6 @@
-// Hands a file that was made in the browser to the user.
+// Hands a file to the user.
 
-/** @param {string} name @param {string} address A data URL. */
+/** @param {string} name @param {string} address A data or blob URL. */
 export function saveFile(name, address) {
   Object.assign(document.createElement("a"), { download: name, href: address }).click();
 }

@@ -1,5 +1,6 @@
 // The way to Cutline's server. Requests go one after the other, so a download holds every edit made before it.
 
+import { saveFile } from "./save.js";
 import { openAddress } from "./streamlit.js";
 
 /**
@@ -142,9 +143,8 @@ async function post(target, action, name, value) {
   if (response.status === GONE && (await restore(data))) response = await request(target, data, action, query, body);
   const file = response.headers.get("content-disposition")?.split("''")[1];
   if (!file) return response.json();
-  const link = Object.assign(document.createElement("a"), { download: decodeURIComponent(file) });
-  link.href = URL.createObjectURL(await response.blob());
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  const address = URL.createObjectURL(await response.blob());
+  saveFile(decodeURIComponent(file), address);
+  setTimeout(() => URL.revokeObjectURL(address), 60_000);
   return {};
 }

@@ -4,7 +4,8 @@ import { bringToLife } from "./standalone.js";
 
 /** @returns {Promise<any>} */
 async function unpackPlotly() {
-  const bytes = Uint8Array.from(atob(document.querySelector("#plotly").textContent), (each) => each.charCodeAt(0));
+  const packed = atob(document.querySelector("#plotly").textContent);
+  const bytes = Uint8Array.from(packed, (character) => character.charCodeAt(0));
   const source = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
   document.head.append(Object.assign(document.createElement("script"), { textContent: source }));
   return window.Plotly;

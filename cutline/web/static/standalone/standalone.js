@@ -14,7 +14,8 @@ export function bringToLife(plotly) {
     return explorer;
   });
   const refresh = () => {
-    for (const chart of [...charts, ...explorers.flatMap((each) => Object.values(each.charts))]) chart.refresh();
+    const liveCharts = explorers.flatMap((explorer) => Object.values(explorer.charts));
+    for (const chart of [...charts, ...liveCharts]) chart.refresh();
   };
   letFingersScrollPastSliders();
   listenToTableMenus();

@@ -35,16 +35,12 @@ export const roc = {
     );
     const terms = strips.map(({ width, left, right }) => `½ × ${width} × (${left} + ${right})`).join(" + ");
     const fields = [ask("auc", (under + over) / 2, [terms], { rectangles_under: under, rectangles_over: over })];
-    if (y[1] > x[1] && y[2] > x[2])
-      return {
-        tables: [
-          given(undefined, [
-            ["FPR", ...x],
-            ["TPR", ...y],
-          ]),
-        ],
-        fields,
-      };
+    const rows = [
+      ["FPR", ...x],
+      ["TPR", ...y],
+    ];
+    const isAboveChance = y[1] > x[1] && y[2] > x[2];
+    if (isAboveChance) return { tables: [given(undefined, rows)], fields };
   },
 };
 

@@ -74,14 +74,9 @@ function mountFields(form, { id, fields, drawsLine }, t) {
       if (text) tell(answer, judged.verdict, wordsFor(judged, t));
       else tell(answer, "", isAskedFor ? t("exercise.empty") : "");
     }
-    if (drawsLine)
-      put(
-        form.querySelector('[data-part="grid"]'),
-        costGrid(
-          fields.map((field) => readAnswer(control(field.name).value, field)),
-          t,
-        ),
-      );
+    if (!drawsLine) return;
+    const ends = fields.map((field) => readAnswer(control(field.name).value, field));
+    put(form.querySelector('[data-part="grid"]'), costGrid(ends, t));
   };
   for (const { name } of fields) control(name).value = entered.get(`${id}/${name}`) ?? "";
   check();

@@ -9,12 +9,12 @@ import { area, DIAGONAL, inRocSpace, ring, rocPlot, spots, stroke } from "./part
 const OPENING_STEP = 3;
 
 /** The area that a step adds, in halves of a pair. @param {Step} step @returns {number} */
-export function halfPairs({ from, to, alarms }) {
+function halfPairs({ from, to, alarms }) {
   return alarms * (from.tp + to.tp);
 }
 
 /** @param {Step} step @returns {"up" | "right" | "diagonal"} */
-export function direction({ hits, alarms }) {
+function direction({ hits, alarms }) {
   if (hits && alarms) return "diagonal";
   return hits ? "up" : "right";
 }
