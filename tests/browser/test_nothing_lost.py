@@ -21,6 +21,7 @@ from tests.browser.actions import (
     type_into,
     upload,
 )
+from tests.browser.touch import PHONE
 from tests.data import binary_frame, counts_at
 
 pytestmark = pytest.mark.slow
@@ -143,7 +144,8 @@ def test_a_truth_file_is_named_replaced_and_removed(page, server):
 
 
 def test_on_a_phone_the_question_is_in_view_and_a_finger_moves_the_threshold(visitor, server):
-    page, frame = visitor(viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True), binary_frame()
+    page = visitor(**PHONE)
+    frame = binary_frame()
     markers = frame[["label"]].assign(lactate=frame.score_a * 9, urea=frame.score_b * 40)
     page.goto(f"{server}/data")
     upload(page, "markers.csv", markers, "Which column")

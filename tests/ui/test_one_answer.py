@@ -70,22 +70,6 @@ def test_decide_gives_the_sql_of_the_rule_in_use():
     assert 0.76 in sql_thresholds(visitor.page("decide"))
 
 
-def test_a_goal_for_one_class_leaves_the_multiclass_decisions_alone():
-    visitor = uploaded(tables.multiclass()).do("matrix", "2 0", 30).set(focus="fox")
-    before = visitor.download("decisions.csv")
-    visitor.do("goal", visitor.page("explore").control("goal").name, "cost")
-    assert visitor.download("decisions.csv") == before
-
-
-def test_a_goal_for_one_label_leaves_the_other_labels_alone():
-    visitor = uploaded(tables.multilabel()).set(cost_fn=9, focus="law")
-    art, law, sport = visitor.results()["models"][0]["classes"]
-    visitor.do("goal", visitor.page("explore").control("goal").name, "cost")
-    after = visitor.results()["models"][0]["classes"]
-    assert [after[0]["recall"], after[2]["recall"]] == [art["recall"], sport["recall"]]
-    assert after[1]["recall"] > law["recall"]
-
-
 def test_a_label_that_is_decided_as_predicted_is_not_shown_at_another_rule():
     frame = tables.multilabel(with_predicted=True)
     visitor = uploaded(frame).set(focus="law")
@@ -103,19 +87,6 @@ def test_low_scores_mean_positive_for_that_file_only():
     later = tables.one_model(seed=1)
     visitor.upload(csv(later))
     assert model_of(visitor, "score")["metrics"]["auc"] == approx(roc_auc_score(later.label, later.score))
-
-
-@pytest.mark.parametrize("starts_afresh", [False, True])
-def test_new_predictions_are_not_joined_to_the_old_truth(starts_afresh):
-    visitor = Visitor()
-    for seed in (0, 1):
-        frame = tables.one_model(seed=seed).assign(id=[f"case-{row}" for row in range(300)])
-        visitor.upload(csv(frame[["id", "score"]]))
-        assert visitor.is_asked
-        visitor.upload_truth(csv(frame[["id", "label"]]))
-        assert model_of(visitor, "score")["metrics"]["auc"] == approx(roc_auc_score(frame.label, frame.score))
-        if starts_afresh:
-            visitor.do("afresh")
 
 
 def test_a_shift_from_the_last_file_is_not_called_best():

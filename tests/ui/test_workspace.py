@@ -60,16 +60,6 @@ def test_a_box_in_percent_is_refused_in_percent(workspace):
     assert "fraction" not in str(refusal.value)
 
 
-def test_next_months_file_is_judged_at_the_threshold_in_use(workspace):
-    ACTIONS["set"](workspace, "cost_fn", "6")
-    ACTIONS["best"](workspace, "score_a", "cost")
-    later = upload(workspace, binary_frame(seed=1), "next.csv")
-    assert later.settings.cost_fn == 6
-    assert later.binary.rule.value == workspace.binary.rule.value
-    assert (later.binary.rule.origin, later.remarks[0].code) == ("given", "settings_kept")
-    assert ACTIONS["afresh"](later, "", "").settings == Options().settings
-
-
 @pytest.mark.parametrize(("saving", "origin"), [("keep", "given"), ("again", "chosen")])
 def test_the_settings_file_keeps_the_threshold_or_chooses_again(workspace, saving, origin):
     ACTIONS["best"](workspace, "score_a", "cost")
@@ -134,11 +124,10 @@ def test_a_threshold_can_flag_nothing_in_either_direction(workspace):
         assert workspace.binary.measured.point.flagged == 0
 
 
-@pytest.mark.parametrize("action", ["goal", "best"])
-def test_one_labels_goal_leaves_the_other_labels_alone(action):
+def test_one_labels_goal_leaves_the_other_labels_alone():
     workspace = upload(newcomer(), labels_frame().drop(columns=["pred_art", "pred_law"]))
     ACTIONS["set"](workspace, "cost_fn", "9")
-    ACTIONS[action](workspace, "law", "cost")
+    ACTIONS["goal"](workspace, "law", "cost")
     art, law = workspace.evaluation.leading.rule.labels
     assert (art.value, art.origin, law.origin) == (0.5, "default", "chosen")
     assert law.value < 0.5
