@@ -25,7 +25,8 @@ def _preview(workspace: Workspace, t: Translator) -> list[Block]:
     blocks.append(Details(t("report.grounds"), opening(evaluation, t)))
     if evaluation.data.task == "binary":
         result = workspace.binary
-        if not is_followed(result, workspace.recommendation):
+        recommended = workspace.recommendation
+        if not recommended.conflicts and not is_followed(result, recommended):
             blocks.append(Line([Button(t("app.use_recommended"), "advice", result.ranking.name)]))
     return blocks
 

@@ -65,6 +65,16 @@ def test_the_rule_that_is_signed_is_the_one_that_is_saved_and_used_next_month():
     assert model_of(visitor.upload(next_month), "score")["metrics"]["threshold"] == signed
 
 
+@pytest.mark.parametrize(
+    ("frame", "page", "buttons"),
+    [(tables.one_model(), "report", []), (tables.multilabel(), "multilabel", ["Use it anyway"])],
+)
+def test_no_page_recommends_the_nearest_rule_to_limits_that_cannot_be_met(frame, page, buttons):
+    shown = uploaded(frame).set(min_recall=99, max_flagged=5).page(page)
+    assert [control.label for control in shown.controls if control.action == "advice"] == buttons
+    assert ("For “art”, “law”, “sport” this is no recommendation" in shown.text) == bool(buttons)
+
+
 def test_decide_gives_the_sql_of_the_rule_in_use():
     visitor = uploaded(tables.one_model()).set(cost_fn=4).do("threshold", "score", 0.76)
     assert 0.76 in sql_thresholds(visitor.page("decide"))

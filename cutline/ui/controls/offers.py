@@ -80,12 +80,14 @@ def advice_offer(result: AnyResult, t: Translator) -> list[Block]:
     """For a task's own page: its advice, with a button until it is followed. Empty where nothing can be advised."""
     if result.advice.reason in ("no_goal", "no_other"):
         return []
-    advice = Paragraph(advice_sentence(result, t), "info")
+    conflicts = tuple(result.recommended.conflicts)
+    caveat = t("advice.not_advice_for", names=conflicts) if conflicts else ""
+    advice = Paragraph(t.sentences(advice_sentence(result, t), caveat), "warning" if conflicts else "info")
     if result.settings.recommend:
-        return [Paragraph(t.sentences(advice.text, t("advice.in_force")), "info")]
+        return [Paragraph(t.sentences(advice.text, t("advice.in_force")), advice.style)]
     if is_followed(result, result.recommended):
         return [advice]
-    return [Line([advice, Button(t("advice.follow"), "advice")], "offer")]
+    return [Line([advice, Button(t("advice.use_anyway" if conflicts else "advice.follow"), "advice")], "offer")]
 
 
 def amount_offer(workspace: Workspace, t: Translator) -> list[Block]:
