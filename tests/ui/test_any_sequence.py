@@ -66,7 +66,7 @@ KINDS = ("binary", "low_is_positive", "truth_file", "split", "multiclass", "mult
 # The controls that an answer depends on most, by their names or actions.
 MAIN_CONTROLS = (
     ("threshold",),
-    ("goal", "best", "choose"),
+    ("goal", "choose"),
     ("advice",),
     ("cost_fn", "cost_under", "matrix"),
     ("focus",),

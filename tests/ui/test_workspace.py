@@ -62,7 +62,7 @@ def test_a_box_in_percent_is_refused_in_percent(workspace):
 
 @pytest.mark.parametrize(("saving", "origin"), [("keep", "given"), ("again", "chosen")])
 def test_the_settings_file_keeps_the_threshold_or_chooses_again(workspace, saving, origin):
-    ACTIONS["best"](workspace, "score_a", "cost")
+    ACTIONS["goal"](workspace, "score_a", "cost")
     ACTIONS["select"](workspace, "saving", saving)
     stranger = newcomer("diabetes")
     loading.load_settings(stranger, download(workspace, "cutline-settings.json").encode())

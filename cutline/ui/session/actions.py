@@ -248,7 +248,6 @@ ACTIONS: dict[str, Callable[[Workspace, str, str], Workspace | None]] = {
     "slide": slide,
     "threshold": set_threshold,
     "goal": set_goal,
-    "best": set_goal,
     "advice": follow_advice,
     "matrix": set_confusion_cost,
     "agree": _committing(agreed_actions.with_line),

@@ -169,7 +169,7 @@ export class Panel {
       this.commit();
       this.change("threshold", this.cheapest());
       this.unsent.clear();
-      if (this.isInApp) this.tell("best", this.data.name, "cost");
+      if (this.isInApp) this.tell("goal", this.data.name, "cost");
     });
   }
 
