@@ -5,10 +5,11 @@ from numbers import Integral, Real
 
 import pandas as pd
 
-from cutline.analysis.rows.picking import DEFAULT_ROWS, DEFAULT_THRESHOLD, Pool, pool_of
+from cutline.analysis.rows.picking import DEFAULT_ROWS, Pool, pool_of
 from cutline.api.evaluate import Columns, Data
 from cutline.api.sources import Sources
 from cutline.intake.numbers import DecimalMark
+from cutline.intake.propose.cuts import USUAL_THRESHOLD
 from cutline.intake.read import read_files
 from cutline.intake.vocabulary import SAMPLING_WEIGHT
 from cutline.text.messages import CutlineError
@@ -17,7 +18,7 @@ from cutline.text.messages import CutlineError
 def sample_to_label(
     table: Data,
     rows: int = DEFAULT_ROWS,
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float = USUAL_THRESHOLD,
     seed: int = 0,
     *,
     score: str | None = None,

@@ -16,7 +16,6 @@ from metrics_core.inputs import Bools, Floats
 from metrics_core.label_design import draw_to_label
 
 DEFAULT_ROWS = 800
-DEFAULT_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from cutline.intake.fit import is_same_information
 from cutline.text.numbers import short_threshold
 from metrics_core.inputs import Floats
 
+# Probabilities are cut here while nothing else is said.
 USUAL_THRESHOLD = 0.5
 # A column without a telling name counts only if fewer than one in this many of its orderings would be a cut.
 _LEAST_ORDERINGS = 10_000

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from cutline.analysis.rows.picking import DEFAULT_ROWS, DEFAULT_THRESHOLD, Pool, pool_of, with_unmatched
+from cutline.analysis.rows.picking import DEFAULT_ROWS, Pool, pool_of, with_unmatched
 from cutline.analysis.rows.unlabelled import unlabelled_rows
 from cutline.intake.column import TRUTHS, Column
 from cutline.intake.predictions import Roles
+from cutline.intake.propose.cuts import USUAL_THRESHOLD
 from cutline.intake.read.returned import is_a_sample
 from cutline.intake.table import Table
 from cutline.intake.vocabulary import SAMPLING_WEIGHT
@@ -54,7 +55,7 @@ def pool_and_threshold(workspace: Workspace) -> tuple[Pool, float]:
     if workspace.pending:
         chosen = workspace.selection(SCORE, score_choices(workspace), "")
         pool = _pending_pool(workspace, (chosen,) if chosen else ())
-        return pool, float(workspace.selected.get(THRESHOLD, DEFAULT_THRESHOLD))
+        return pool, float(workspace.selected.get(THRESHOLD, USUAL_THRESHOLD))
     data = workspace.evaluation.data
     table = with_unmatched(data.table)
     is_used = np.zeros(len(table.frame), dtype=bool)
@@ -70,7 +71,7 @@ def pool_and_threshold(workspace: Workspace) -> tuple[Pool, float]:
             return Pool(table, table.column(name), truths, result.model.sign, weights), threshold
     if is_uncorrected(workspace):
         raise CutlineError("correct_before_picking")
-    return Pool(table, None, truths, weights=weights), DEFAULT_THRESHOLD
+    return Pool(table, None, truths, weights=weights), USUAL_THRESHOLD
 
 
 def _weights_in_use(workspace: Workspace, table: Table, is_used: Bools) -> Column | None:

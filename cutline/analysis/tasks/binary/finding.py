@@ -11,10 +11,9 @@ from cutline.analysis.rules.kinds import Origin
 from cutline.analysis.rules.threshold import Band, Threshold, on_other_scale
 from cutline.analysis.scores.ranking import Ranking
 from cutline.intake.predictions import Model
+from cutline.intake.propose.cuts import USUAL_THRESHOLD
 from cutline.text import Phrase
 from metrics_core import Constraints
-
-DEFAULT_THRESHOLD = 0.5
 
 
 def find_threshold(ranking: Ranking, objective: Objective, given: float | None, given_low: float | None) -> Threshold:
@@ -35,7 +34,7 @@ def find_threshold(ranking: Ranking, objective: Objective, given: float | None, 
         return Threshold(ranking, from_file, "file")
     lowest, highest = ranking.score_range
     if lowest >= 0 and highest <= 1:
-        return Threshold(ranking, ranking.in_file_units(DEFAULT_THRESHOLD), "default")
+        return Threshold(ranking, ranking.in_file_units(USUAL_THRESHOLD), "default")
     youden = replace(objective, goal="youden", prevalence=None, limits=Constraints(), confidence=None)
     return chosen_rule(ranking, choose(ranking, youden), "youden")
 
