@@ -96,12 +96,16 @@ class Threshold:
 
     @property
     def _action(self) -> str:
-        point = self.ranking.curve.at(self.value)
-        if not point.flagged:
+        if self.reaches(self.value) is None:
             return "flag_nothing"
-        if point.flagged == point.total:
+        if self._is_chosen_to_take_all(self.value):
             return "flag_all"
         return f"flag_{self._side}"
+
+    def _is_chosen_to_take_all(self, end: float) -> bool:
+        """A given end is said as it stands, since new rows can score beyond these."""
+        point = self.ranking.curve.at(end)
+        return self.choice is not None and point.flagged == point.total
 
     @property
     def _side(self) -> str:
@@ -183,11 +187,9 @@ class Band(Threshold):
 
     @property
     def _review_words(self) -> list[Phrase]:
-        flagged = self.ranking.curve.at(self.value).flagged
-        reached = self.ranking.curve.at(self.review_from)
-        if reached.flagged == flagged:
+        if self.review_from >= self.value or self.reaches(self.review_from) is None:
             which = "none"
-        elif reached.flagged == reached.total:
+        elif self._is_chosen_to_take_all(self.review_from):
             which = "rest"
         else:
             which = self._side
