@@ -250,12 +250,19 @@ class Evaluation:
             thresholds |= result.fitted | derived.saved_line(result.model)
             if settings.recommend and self.data.task == "regression":
                 thresholds |= result.rule.saved  # no shift is a choice too, and would otherwise be fitted
+        goals = {}
+        for name, goal in settings.goals.items():
+            named = self.with_threshold_named(name)
+            if named and named.is_advised:
+                thresholds |= named.fitted
+            elif name not in thresholds:
+                goals[name] = goal
         return replace(
             settings,
             thresholds=thresholds,
             recommend=False,
             choose="cost" if self.data.task == "multiclass" and self.leading.rule.by_cost else None,
-            goals={name: goal for name, goal in settings.goals.items() if name not in thresholds},
+            goals=goals,
             model=self.leading.model.name if len(self.models) > 1 else settings.model,
         )
 

@@ -75,8 +75,10 @@ class Options:
             if given.keys() & names and not is_only_a_goal:
                 given = blanks | given
         if given.get("goals") and "thresholds" not in given and not is_advised:
-            kept = self.settings.thresholds.items()
-            given["thresholds"] = {name: exact(value) for name, value in kept if name not in given["goals"]}
+            with_goals = _updated(Settings(), {"goals": given["goals"]})
+            chosen = with_goals.goals.keys() - with_goals.advised_names
+            saved = self.settings.thresholds.items()
+            given["thresholds"] = {name: exact(value) for name, value in saved if name not in chosen}
         parts = vars(self).values()
         unknown = given.keys() - {name for part in parts for name in vars(part)}
         if unknown:

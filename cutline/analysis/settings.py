@@ -22,7 +22,9 @@ from metrics_core.sweep import require_max_fpr
 
 Period = Literal["day", "week", "month", "year"]
 PERIODS: tuple[Period, ...] = get_args(Period)
-OwnGoal = Literal["cost", "f1", "youden", "default"]
+OwnGoal = Literal[
+    "cost", "f1", "youden", "default", "recommended", "recommended-cost", "recommended-f1", "recommended-youden"
+]
 Group = Literal["rule", "costs", "limits", "requirements", "rows", "report"]
 Kind = Literal[
     "number", "numbers", "share", "threshold", "column", "flag", "choice", "text", "texts", "by_name", "matrix"
@@ -34,6 +36,17 @@ MOST_CUTOFFS = 100
 CELLS = ("tp", "fp", "fn", "tn")
 COST_COLUMNS = tuple(f"cost_{cell}_column" for cell in CELLS)
 PRICES = frozenset({*(f"cost_{name}" for name in (*CELLS, "review", "matrix", "over", "under")), *COST_COLUMNS})
+
+# The entry of `goals` that follows the advice, by the goal that is advised for.
+_ADVISED: dict[Goal | None, OwnGoal] = {
+    None: "recommended",
+    "cost": "recommended-cost",
+    "f1": "recommended-f1",
+    "youden": "recommended-youden",
+}
+_GOAL_OF: dict[OwnGoal, Goal | None] = {"default": None}
+_GOAL_OF |= {goal: goal for goal in GOALS}
+_GOAL_OF |= {entry: goal for goal, entry in _ADVISED.items()}
 
 _BINARY: tuple[Task, ...] = ("binary",)
 _WITH_THRESHOLDS: tuple[Task, ...] = ("binary", "multilabel")
@@ -104,7 +117,8 @@ class Settings:
     """What changes an answer once the data is read.
 
     A rule comes from the first of these that applies to it: `thresholds`, `goals`, `threshold`, `choose`.
-    With `recommend`, that gives only the rule in use and the goal, and the advice decides.
+    With `recommend`, that gives only the rule in use and the goal, and the advice decides. An entry of `goals`
+    can ask the same for one name.
     """
 
     threshold: float | None = setting(
@@ -130,7 +144,7 @@ class Settings:
     goals: Mapping[str, OwnGoal] = setting(
         "rule",
         "by_name",
-        "The goal of one model or label, or 'default' for none; can repeat.",
+        "The goal of one model or label, 'default' for none, or 'recommended[-GOAL]' for its advice; can repeat.",
         tasks=_WITH_THRESHOLDS,
         flag="choose_for",
         metavar="NAME=GOAL",
@@ -416,11 +430,29 @@ class Settings:
         """The threshold that is given for a model, class or label."""
         if name in self.thresholds:
             return self.thresholds[name]
-        return None if name in self.goals else self.threshold
+        if name in self.goals and name not in self.advised_names:
+            return None
+        return self.threshold
 
     def goal_for(self, name: str) -> Goal | None:
-        goal = self.goals.get(name, self.choose)
-        return None if goal == "default" else goal
+        return _GOAL_OF[self.goals[name]] if name in self.goals else self.choose
+
+    @property
+    def advised_names(self) -> list[str]:
+        """The models, classes or labels that follow the advice even without `recommend`."""
+        return [name for name, entry in self.goals.items() if entry in _ADVISED.values()]
+
+    def with_advice_for(self, *names: str) -> "Settings":
+        """Each keeps its goal, and its given threshold as the rule in use."""
+        return replace(self, goals={**self.goals, **{name: _ADVISED[self.goal_for(name)] for name in names}})
+
+    def without_advice_for(self, name: str) -> "Settings":
+        """It keeps its goal."""
+        goal = self.goal_for(name)
+        goals = {other: entry for other, entry in self.goals.items() if other != name}
+        if goal != self.choose:
+            goals[name] = goal or "default"
+        return replace(self, goals=goals)
 
     def with_threshold(self, name: str, threshold: float) -> "Settings":
         return replace(self, thresholds={**self.thresholds, name: threshold})

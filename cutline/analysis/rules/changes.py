@@ -44,27 +44,38 @@ def fixed(evaluation: Evaluation, name: str) -> Settings:
 
 
 def with_advice(evaluation: Evaluation, name: str | None = None) -> Settings:
-    """Follow the recommendation from now on. One class or label gets its number instead, so that the others stay."""
+    """Follow the recommendation from now on. One class or label does so alone, and the others stay."""
     result = evaluation.with_threshold_named(name) if name and evaluation.task.has_classes else None
     settings = evaluation.settings
     if result is None:
         return replace(settings, recommend=True)
-    return replace(settings, thresholds={**settings.thresholds, **result.advice.rule.saved})
+    return settings if result.is_advised else settings.with_advice_for(result.ranking.name)
 
 
 def _without_advice(evaluation: Evaluation, name: str | None) -> Evaluation:
-    """Before the rule of this name is set by hand, the other recommended rules become given ones."""
-    if not evaluation.settings.recommend:
+    """Before the rule of this name is set by hand, it stops following the advice. No rule moves."""
+    if not (evaluation.settings.recommend or evaluation.settings.advised_names):
         return evaluation
     if name is None:
         return replace(evaluation, settings=evaluation.settings.without("recommend"))
-    return replace(evaluation, settings=_advice_written_out(evaluation))
+    settings = _advice_by_name(evaluation)
+    for advised in settings.advised_names:
+        result = evaluation.with_threshold_named(advised) if name in (advised, review_name(advised)) else None
+        if result:
+            thresholds = {**settings.thresholds, **result.rule.saved}
+            settings = replace(settings.without_advice_for(advised), thresholds=thresholds)
+    return replace(evaluation, settings=settings)
 
 
-def _advice_written_out(evaluation: Evaluation) -> Settings:
+def _advice_by_name(evaluation: Evaluation) -> Settings:
+    """In place of `recommend`, each label follows its own advice, and each model's rule becomes a given one."""
     settings = evaluation.settings
+    if not settings.recommend:
+        return settings
     if evaluation.data.task == "multiclass":
         return settings if settings.cost_matrix else settings.without("recommend")
+    if evaluation.data.task == "multilabel":
+        return settings.without("recommend").with_advice_for(*evaluation.threshold_names)
     thresholds = dict(settings.thresholds)
     for result in evaluation.models:
         thresholds |= result.fitted

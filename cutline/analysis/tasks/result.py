@@ -158,7 +158,7 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
     def essential(self) -> Self:
         """The result without the settings that only pick what is reported, so that those reuse what is cached."""
         settings = self.settings.without(*_ONLY_REPORTED)
-        if not settings.recommend:
+        if not (settings.recommend or settings.advised_names):
             settings = settings.without(*_REQUIRED)
         return self if settings == self.settings else replace(self, settings=settings)
 
@@ -174,13 +174,18 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
     def rule(self) -> RuleKind:
         return self._find_rule()
 
+    @property
+    def is_advised(self) -> bool:
+        """Whether its whole rule follows the advice."""
+        return self.settings.recommend
+
     def _find_rule(self) -> RuleKind:
-        return self.advice.rule if self.settings.recommend else self.choose(self.parts.choosing)
+        return self.advice.rule if self.is_advised else self.choose(self.parts.choosing)
 
     @cached_property
     def recommended(self) -> Self:
         """The same model under the rule that the advice names."""
-        return self if self.settings.recommend else replace(self, settings=replace(self.settings, recommend=True))
+        return self if self.is_advised else replace(self, settings=replace(self.settings, recommend=True))
 
     @property
     def advice(self) -> Advice[RuleKind]:
@@ -191,7 +196,7 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
 
     def recommendation_details(self) -> dict[str, Any] | None:
         """For the JSON."""
-        if not self.settings.recommend:
+        if not self.is_advised:
             return None
         advice = self.advice
         expected = self.new_data or self.measured
@@ -243,7 +248,7 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
     @cached_property
     def folds(self) -> list[Assessed]:
         """Each fold, under the rule that the other folds choose."""
-        if self.parts.is_held_out or not self.fitted or self.settings.recommend:
+        if self.parts.is_held_out or not self.fitted or self.is_advised:
             return [self.assess(self.rule, fold) for fold in self.parts.folds]
         return list(map(self.assess, _rules_of_other_folds(self.rows, self.essential), self.parts.folds))
 

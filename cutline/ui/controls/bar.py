@@ -93,7 +93,7 @@ def _threshold(result: BinaryResult, t: Translator) -> Menu:
         summary.append(t("bar.review_from", low=as_words(rule.shown_low)))
     if rule.conflict:
         summary.append(t("bar.nearest"))
-    elif result.settings.recommend:
+    elif result.is_advised:
         summary.append(t("bar.origin_recommended"))
     else:
         summary.append(t(f"bar.origin_{rule.origin}", goal=Phrase(f"goal.{_goal(result)}")))
@@ -114,7 +114,7 @@ def _found_by(result: BinaryResult, t: Translator) -> Field:
     ways = {"": t("bar.from_column" if has_predicted_column else "bar.by_default"), "given": t("bar.by_number")}
     ways["recommended"] = t("bar.by_advice")
     ways |= {goal: t(f"goal.{goal}") for goal in GOALS}
-    if result.settings.recommend:
+    if result.is_advised:
         way = "recommended"
     elif result.rule.origin == "chosen":
         way = _goal(result)

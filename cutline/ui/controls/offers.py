@@ -60,7 +60,7 @@ def result_notices(evaluation: Evaluation, t: Translator) -> list[Block]:
 def threshold_offer(workspace: Workspace, t: Translator) -> list[Block]:
     """The button for Decide's rule beside the one that is still in force; or word that the advice is followed."""
     in_use = workspace.binary
-    if in_use.settings.recommend:
+    if in_use.is_advised:
         return [Paragraph(t("advice.in_force"), "caption")]
     if is_followed(in_use, workspace.recommendation):
         return []
@@ -83,7 +83,7 @@ def advice_offer(result: AnyResult, t: Translator) -> list[Block]:
     conflicts = tuple(result.recommended.conflicts)
     caveat = t("advice.not_advice_for", names=conflicts) if conflicts else ""
     advice = Paragraph(t.sentences(advice_sentence(result, t), caveat), "warning" if conflicts else "info")
-    if result.settings.recommend:
+    if result.is_advised:
         return [Paragraph(t.sentences(advice.text, t("advice.in_force")), advice.style)]
     if is_followed(result, result.recommended):
         return [advice]

@@ -196,11 +196,7 @@ def follow_advice(workspace: Workspace, name: str, _value: str = "") -> None:
         commit(workspace, changes.with_advice(evaluation))
         return
     evaluation = workspace.evaluation_with(workspace.with_screen_goal(evaluation.settings))
-    result = evaluation.with_threshold_named(name)
-    if result and evaluation.task.has_classes and result.recommended.is_as_predicted:
-        commit(workspace, changes.with_goal(evaluation, name, None))  # a column has no number to write down
-    else:
-        commit(workspace, changes.with_advice(evaluation, name))
+    commit(workspace, changes.with_advice(evaluation, name))
 
 
 def _goal(text: str) -> Goal | None:

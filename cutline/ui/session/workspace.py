@@ -124,7 +124,7 @@ class Workspace:
         """With the goal that a settings file names for Decide alone. The default is no goal, and overrules no rule."""
         result = self.binary
         goal = self.options.screen.goal
-        if goal == Screen().goal or result.objective.goal or result.objective.review or result.settings.recommend:
+        if goal == Screen().goal or result.objective.goal or result.objective.review or result.is_advised:
             return settings
         if self.evaluation.task.has_classes:
             return replace(settings, goals={**settings.goals, result.ranking.name: goal})

@@ -55,7 +55,7 @@ def limit_worries(result: AnyResult, t: Translator) -> list[Worry]:
 
 def is_advice_worth_telling(result: AnyResult) -> bool:
     """Whether the advice names another rule than the report's, and has good grounds."""
-    if result.settings.recommend:
+    if result.is_advised:
         return False
     advice = result.advice
     if is_followed(result, result.recommended):

@@ -63,6 +63,21 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
         settings = self.settings if self.class_index is None else self.settings.for_classes
         return replace(settings.objective(self.rows.cases), goal=settings.goal_for(self.ranking.name))
 
+    @property
+    def is_advised(self) -> bool:
+        return self.settings.recommend or self.ranking.name in self.settings.advised_names
+
+    @property
+    def essential(self) -> Self:
+        """A class or label also does without the others' rules, so that its advice is kept while those move."""
+        result = super().essential
+        if self.class_index is None:
+            return result
+        own = self.ranking.name
+        thresholds = {name: value for name, value in self.settings.thresholds.items() if name == own}
+        goals = {name: goal for name, goal in self.settings.goals.items() if name == own}
+        return replace(result, settings=replace(result.settings, thresholds=thresholds, goals=goals))
+
     def require_sound(self) -> None:
         objective = self.objective
         for cell, name in objective.columns:
@@ -80,7 +95,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     @property
     def is_as_predicted(self) -> bool:
         """A label's predicted column decides until a threshold or a goal is set for it."""
-        if self.pinned or self.settings.recommend:
+        if self.pinned or self.is_advised:
             return isinstance(self.rule, AsPredicted)
         if not self.ranking.has_scores:
             return True
@@ -305,11 +320,11 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     @property
     def rule_notes(self) -> list[Note]:
         notes = rule_notes(self.on_choosing_rows, self.measured, self.guarantee)
-        if self.settings.recommend and self.advice.conflict:
+        if self.is_advised and self.advice.conflict:
             values = {"model": self.ranking.name, "rules": self.advice.conflict}
             code = "requirements_conflict" if len(self.advice.conflict) > 1 else "requirement_out_of_reach"
             notes.append(Note(code, values, is_urgent=True))
-        if self.settings.recommend and self.advice.on_baseline:
+        if self.is_advised and self.advice.on_baseline:
             notes.append(note("baseline_not_followed", rules=self.advice.on_baseline))
         return notes
 

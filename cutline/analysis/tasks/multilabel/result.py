@@ -56,7 +56,7 @@ class MultilabelResult(ModelResult[LabelRules, MultilabelAssessment]):
     def choose(self, rows: Rows) -> LabelRules:
         if rows is self.parts.choosing:
             return LabelRules(tuple(label.rule for label in self.every_label))
-        return LabelRules(tuple(label.choose(rows) for label in self.every_label))
+        return LabelRules(tuple(label.rule if label.is_advised else label.choose(rows) for label in self.every_label))
 
     def advise(self) -> Advice[LabelRules]:
         """Each label gets its own advice. The reason is that of the label which calls for the most."""
