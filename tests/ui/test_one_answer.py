@@ -72,7 +72,7 @@ def test_the_rule_that_is_signed_is_the_one_that_is_saved_and_used_next_month():
 def test_no_page_recommends_the_nearest_rule_to_limits_that_cannot_be_met(frame, page, buttons):
     shown = uploaded(frame).set(min_recall=99, max_flagged=5).page(page)
     assert [control.label for control in shown.controls if control.action == "advice"] == buttons
-    assert ("For “art”, “law”, “sport” this is no recommendation" in shown.text) == bool(buttons)
+    assert ("these are only stopgaps" in shown.text) == bool(buttons)
 
 
 def test_decide_gives_the_sql_of_the_rule_in_use():

@@ -80,9 +80,8 @@ def advice_offer(result: AnyResult, t: Translator) -> list[Block]:
     """For a task's own page: its advice, with a button until it is followed. Empty where nothing can be advised."""
     if result.advice.reason in ("no_goal", "no_other"):
         return []
-    conflicts = tuple(result.recommended.conflicts)
-    caveat = t("advice.not_advice_for", names=conflicts) if conflicts else ""
-    advice = Paragraph(t.sentences(advice_sentence(result, t), caveat), "warning" if conflicts else "info")
+    conflicts = result.recommended.conflicts
+    advice = Paragraph(advice_sentence(result, t), "warning" if conflicts else "info")
     if result.is_advised:
         return [Paragraph(t.sentences(advice.text, t("advice.in_force")), advice.style)]
     if is_followed(result, result.recommended):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cutline.analysis.evaluation import AnyResult
-from cutline.analysis.rules.advice import Advice, Reason
+from cutline.analysis.rules.advice import Advice
 from cutline.analysis.rules.classes import ClassRule
 from cutline.analysis.rules.kinds import Rule, as_words
 from cutline.analysis.rules.limits import describe
@@ -46,8 +46,10 @@ def advice_sentence(result: AnyResult, t: Translator) -> str:
     t = t.under(result.settings)
     advice = result.advice
     if isinstance(result, MultilabelResult):
-        return t.sentences(*_by_label(result, t), _conflict(advice, t))
-    return t.sentences(_why(result, t), _against_current(result, t), _implied_costs(advice, t), _conflict(advice, t))
+        sentences = _by_label(result, t)
+    else:
+        sentences = [_why(result, t), _against_current(result, t), _implied_costs(advice, t)]
+    return t.sentences(*sentences, *_requirements_left_aside(advice, t))
 
 
 def is_followed(in_use: AnyResult, recommended: AnyResult) -> bool:
@@ -93,7 +95,7 @@ def _why(result: AnyResult, t: Translator) -> str:
             return t("advice.no_other", **names)
         if advice.reason == "no_other":
             return t("advice.keep_beyond_limits", **names)
-        if advice.reason == "none_in_use" and (advice.rule.conflict or advice.rule.unpromised):
+        if _is_stopgap(advice):
             return t("advice.beyond_limits", **names)
     unmet = _limits(result) if advice.reason == "breaks_limit" else advice.unmet
     key = advice.reason if advice.reason != "none_in_use" or not _is_constrained(result) else "none_in_use_within"
@@ -101,6 +103,11 @@ def _why(result: AnyResult, t: Translator) -> str:
     if result.parts.is_held_out:
         rows = Phrase("advice.part", {"part": result.parts.choosing.name})
     return t(f"advice.{key}", goal=Phrase(f"goal.{_goal(result)}"), unmet=unmet, rows=rows, **names)
+
+
+def _is_stopgap(advice: Advice[Threshold]) -> bool:
+    """Whether no rule is in use, and none can be shown to meet the limits."""
+    return advice.reason == "none_in_use" and bool(advice.rule.conflict or advice.rule.unpromised)
 
 
 def _goal(result: AnyResult) -> str:
@@ -150,20 +157,24 @@ def _implied_costs(advice: Advice[Any], t: Translator) -> str:
     return t("advice.implies_miss" if ratio > 1 else "advice.implies_alarm", ratio=larger)
 
 
-def _conflict(advice: Advice[Any], t: Translator) -> str:
-    if not advice.conflict:
-        return ""
-    return t("advice.conflict" if len(advice.conflict) > 1 else "advice.out_of_reach", rules=advice.conflict)
+def _requirements_left_aside(advice: Advice[Any], t: Translator) -> list[str]:
+    sentences = []
+    if advice.conflict:
+        key = "advice.conflict" if len(advice.conflict) > 1 else "advice.out_of_reach"
+        sentences.append(t(key, rules=advice.conflict))
+    if advice.on_baseline:
+        sentences.append(t("note.baseline_not_followed", rules=advice.on_baseline))
+    return sentences
 
 
 def _by_label(result: MultilabelResult, t: Translator) -> list[str]:
     """A sentence for each reason, with the labels that it holds for. Those that call for a change come first."""
-    groups: dict[Reason, list[Phrase]] = {}
+    groups: dict[str, list[Phrase]] = {}
     for label in sorted(result.every_label, key=lambda label: label.advice.rule is label.advice.current):
         advice = label.advice
         name = Phrase("format.quoted", {"name": label.ranking.positive})
         if advice.rule is not advice.current:
             values = {"label": label.ranking.positive, "threshold": as_words(advice.rule.shown)}
             name = Phrase("rule_words.label_at", values)
-        groups.setdefault(advice.reason, []).append(name)
+        groups.setdefault("beyond_limits" if _is_stopgap(advice) else advice.reason, []).append(name)
     return [t(f"label_advice.{reason}", labels=tuple(labels)) for reason, labels in groups.items()]
