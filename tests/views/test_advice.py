@@ -191,7 +191,7 @@ def test_classes_are_decided_by_cost_from_the_button_until_the_choice_is_made_by
 
 @pytest.mark.parametrize(
     ("threshold", "sentence"),
-    [(0.13, "Send an offer when “score” is 0.13 or more."), (2, "Do not send an offer in any case.")],
+    [(0.13, "Send an offer when “score” is 0.13 or more."), ("none", "Do not send an offer in any case.")],
 )
 def test_the_action_is_in_the_users_words(threshold, sentence):
     result = visitor_with(FRAME, threshold=threshold, action="send an offer").workspace.binary
@@ -239,3 +239,101 @@ def test_a_promise_that_the_test_rows_just_miss_is_not_stated_beside_their_failu
     assert re.search("Recall at least 90% [^✓]*✗", text)
     assert "the “test” rows fall short" in text
     assert not re.search("With 95% confidence[^.]*at least 90%", text)
+
+
+@pytest.mark.parametrize("goal", ["", "f1"])
+@pytest.mark.parametrize("frame", [tables.multilabel(), tables.multiclass()], ids=["label", "class"])
+def test_one_label_or_class_has_the_same_figures_once_its_advice_is_followed(frame, goal):
+    visitor = visitor_with(frame, cost_fn=4)
+    workspace = visitor.workspace
+    name = workspace.binary.ranking.name
+    advised = visitor.do("goal", name, goal).workspace.recommendation
+    followed = visitor.do("advice", name).workspace.binary
+    assert (followed.rule.value, followed.rule.origin) == (advised.rule.value, "recommended")
+    assert followed.projection.cost == workspace.recommendation.projection.cost == advised.projection.cost
+    assert advised.projection.cost > advised.projection.on_own_rows.cost
+    assert found_by(visitor) == "recommended"
+    saved = workspace.settings_to_save
+    assert (saved.thresholds, saved.goals) == ({name: advised.rule.value}, {})
+    assert visitor.do("goal", name, "given").workspace.binary.rule == advised.rule.as_given
+    assert visitor.do("threshold", name, "0.9").workspace.binary.rule.value == 0.9
+
+
+def test_moving_one_label_leaves_the_others_recommended():
+    visitor = visitor_with(tables.multilabel(), cost_fn=4, recommend=True)
+    _, *before = visitor.workspace.evaluation.leading.every_label
+    moved, *after = visitor.do("threshold", "art", "0.9").workspace.evaluation.leading.every_label
+    assert (moved.rule.value, moved.rule.origin) == (0.9, "given")
+    assert [label.new_data.metrics["cost_per_row"] for label in after] == [
+        label.new_data.metrics["cost_per_row"] for label in before
+    ]
+
+
+def test_one_labels_advice_meets_its_requirement_in_every_fold():
+    frame = tables.multilabel().assign(fold=np.arange(200) % 4)
+    goals = {"art": "recommended", "law": "f1"}
+    result = visitor_with(frame, goals=goals, require=("recall[art]>=0.95",)).workspace.evaluation.leading
+    assert result.every_label[0].measured.point.recall >= 0.95
+    assert {fold.rule.labels[0].value for fold in result.folds} == {result.rule.labels[0].value}
+
+
+def test_labels_whose_limits_conflict_get_only_stopgaps_wherever_the_advice_stands():
+    visitor = visitor_with(tables.multilabel(), min_recall=0.99, max_flagged=0.05, recommend=True)
+    terminal = evaluation_text(visitor.workspace.evaluation, ENGLISH)
+    for text in (visitor.page("multilabel").text, visitor.page("report").text, terminal):
+        assert "so these are only stopgaps: “art”" in text
+        assert "Set these" not in text
+
+
+def test_decide_says_that_the_advice_leaves_the_baseline_aside():
+    visitor = visitor_with(tables.two_models(), baseline="score_old", require=("recall>=baseline",))
+    assert visitor.page("decide").text.count("what depends on the baseline: “recall>=baseline”") == 1
+    assert "depends on the baseline" not in visitor.set(require="auc>=baseline").page("decide").text
+
+
+DEAR_CATS = {
+    true: {other: (true != other) * (40 if true == "cat" else 1) for other in tables.CLASSES} for true in tables.CLASSES
+}
+PRICED = {
+    "multiclass": (tables.multiclass(), {"cost_matrix": DEAR_CATS}),
+    "regression": (tables.regression()[["actual", "pred_new"]], {"cost_under": 20}),
+}
+
+
+@pytest.mark.parametrize(
+    ("task", "rule"), [("multiclass", "accuracy>=0.65"), ("multiclass", "recall[dog]>=0.5"), ("regression", "mae<=4")]
+)
+def test_a_cheaper_rule_that_would_fail_a_requirement_is_not_advised(task, rule):
+    frame, costs = PRICED[task]
+    result = visitor_with(frame, **costs, require=(rule,), recommend=True).workspace.evaluation.leading
+    assert result.rule == result.advice.current
+    assert re.match(f"Keep .* would fail “{re.escape(rule)}”.$", advice_sentence(result, ENGLISH))
+
+
+@pytest.mark.parametrize(("task", "rule"), [("multiclass", "accuracy>=0.99"), ("regression", "mae<=1")])
+def test_advice_that_fails_a_requirement_as_the_rule_in_use_does_says_so(task, rule):
+    frame, costs = PRICED[task]
+    visitor = visitor_with(frame, **costs, require=(rule,), recommend=True)
+    terminal = evaluation_text(visitor.workspace.evaluation, ENGLISH)
+    for text in (visitor.page(task).text, visitor.page("report").text, terminal):
+        assert re.search(f"(advised rule fails|shifted, the predictions fail) “{rule}”", text)
+    assert visitor.results()["models"][0]["recommendation"]["fails"] == [rule]
+
+
+def test_the_page_to_sign_tells_of_a_requirement_that_only_the_unshifted_predictions_meet():
+    frame, costs = PRICED["regression"]
+    assert "Once shifted, the predictions fail “mae<=4”" in shown("report", frame, **costs, require=("mae<=4",)).text
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"threshold": 0.95}, "is 0.95 or more."),
+        ({"threshold": 0.05}, "is 0.05 or more."),
+        ({"threshold": 0.97, "review_from": 0.95, "cost_review": 0.2}, "review when “score” is 0.95 or more"),
+        ({"threshold": 0.5, "review_from": 0.05, "cost_review": 0.2}, "review when “score” is 0.05 or more"),
+    ],
+)
+def test_a_given_threshold_beyond_every_score_is_said_as_its_sql_decides(options, words):
+    result = visitor_with(FEW.assign(score=FEW.score.clip(0.1, 0.9)), **options).workspace.binary
+    assert words in action_sentence(result, ENGLISH)

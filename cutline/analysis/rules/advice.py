@@ -21,6 +21,7 @@ Reason = Literal[
     "worse",  # change: another rule is better beyond chance
     "sound",  # keep: the rows rule out a much better rule
     "cannot_tell",  # keep: they show no better one, but are too few to rule it out
+    "other_fails",  # keep, or set for a default: the cheaper rule fails a requirement that this one does not
     "no_goal",  # keep: without costs or a goal, no rule is worse than another
     "no_other",  # keep: there is nothing to choose from, or no rule does better on the limits
 ]
@@ -47,16 +48,20 @@ class Advice(Generic[RuleKind]):
     saving: Estimate | None = None
     """Per row on new data, against `current`. None if the rule stays, and below 0 if a requirement costs something."""
     unmet: tuple[str, ...] = ()
-    """The names of the limits, or else the requirements, for which `current` is changed."""
+    """The names of the limits, or else the requirements, for which `current` is changed or kept."""
+    fails: tuple[str, ...] = ()
+    """Requirements that a class rule or a shift fails on the measured rows, though it is advised."""
     conflict: tuple[str, ...] = ()
     """Requirements that no rule within the limits meets together."""
     on_baseline: tuple[str, ...] = ()
-    """Requirements that a threshold has a say in, but that were not tried for, since they move with the baseline."""
+    """Requirements that the rule has a say in, but that were not tried for, since they move with the baseline."""
     implied_cost_ratio: float | None = None
     """Without costs: how many false alarms a miss must be worth for `current` to be right."""
 
     @property
     def action(self) -> Action:
+        if self.reason == "other_fails" and self.current.origin == "default":
+            return "set"
         return _ACTIONS.get(self.reason, "keep")
 
     @property

@@ -210,6 +210,7 @@ class ModelResult(ABC, Generic[RuleKind, Assessed]):
             "intervals": expected.intervals,
             "saving_per_row": None if saving is None else {"value": saving.value, **vars(saving.interval)},
             "unmet": advice.unmet,
+            "fails": advice.fails,
             "conflict": advice.conflict,
             "implied_cost_ratio": advice.implied_cost_ratio,
         }

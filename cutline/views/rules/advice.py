@@ -162,6 +162,9 @@ def _requirements_left_aside(advice: Advice[Any], t: Translator) -> list[str]:
     if advice.conflict:
         key = "advice.conflict" if len(advice.conflict) > 1 else "advice.out_of_reach"
         sentences.append(t(key, rules=advice.conflict))
+    if advice.fails:
+        is_shifted = isinstance(advice.rule, Shift) and advice.rule.value
+        sentences.append(t("advice.fails_shifted" if is_shifted else "advice.fails", rules=advice.fails))
     if advice.on_baseline:
         sentences.append(t("note.baseline_not_followed", rules=advice.on_baseline))
     return sentences

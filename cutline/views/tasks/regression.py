@@ -140,6 +140,9 @@ class RegressionPresenter(Presenter[RegressionResult]):
             elif result.leaning != "balanced":
                 bias = numbers.amount(abs(result.measured.metrics["mbe"]))
                 worries.append(Worry(Gravity.MINOR, t(f"worry.{result.leaning}", bias=bias)))
+        lost = result.lost_by_shifting
+        if lost:
+            worries.append(Worry(Gravity.CARE, t("worry.fails_shifted", rules=lost)))
         return worries + [Worry(Gravity.CARE, paragraph.text) for paragraph in self._few_rows()]
 
     def how_sure(self) -> list[Block]:

@@ -70,6 +70,8 @@ def advice_worries(result: AnyResult, t: Translator) -> list[Worry]:
     if not is_advice_worth_telling(result):
         return []
     advice = result.advice
+    if advice.fails:
+        return [Worry(Gravity.CARE, t("worry.other_rule_fails", rules=advice.fails))]
     if advice.saving is None or not advice.is_saving_sure or result.rule.origin == "chosen":
         return [Worry(Gravity.CARE, t("worry.other_rule"))]
     volume = result.objective.volume

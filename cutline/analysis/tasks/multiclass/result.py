@@ -1,6 +1,6 @@
 """The multiclass task."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,11 +11,13 @@ from cutline.analysis.metrics import METRICS
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.advice import Advice, paired_saving, rules_out_much_better
 from cutline.analysis.rules.classes import ClassCosts, ClassRule
+from cutline.analysis.rules.conditions import Condition
 from cutline.analysis.settings import Settings
 from cutline.analysis.tasks.binary.projection import FEW_POSITIVES
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.analysis.tasks.classes import class_notes, class_segments, rarest
 from cutline.analysis.tasks.multiclass.assessment import MulticlassAssessment, assess_classes, class_scores
+from cutline.analysis.tasks.required import with_requirements
 from cutline.analysis.tasks.result import Baseline, ModelResult
 from cutline.intake.cost_matrix import costs_by_class
 from cutline.intake.predictions import Model, Predictions
@@ -54,6 +56,15 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
         return ClassRule(rows.data, self.model, self._class_costs)
 
     def advise(self) -> Advice[ClassRule]:
+        return with_requirements(self._advice_by_cost(), self, self._figure_under)
+
+    def _figure_under(self, condition: Condition, rule: ClassRule, rows: Rows) -> float:
+        if condition.label is None:
+            return self.assess(rule, rows).metrics[condition.metric]
+        one_class = self._class_under(rule, condition.label, condition.metric)
+        return replace(one_class, parts=replace(self.parts, measured=rows)).figure(condition.metric)
+
+    def _advice_by_cost(self) -> Advice[ClassRule]:
         """The class of the least expected cost, if the rows show that it costs less than the model's own."""
         current = ClassRule(self.rows.data, self.model)
         if self._class_costs is None or not self.has_probabilities:
@@ -77,7 +88,10 @@ class MulticlassResult(ModelResult[ClassRule, MulticlassAssessment]):
         return paired_saving(savings, rows.sample, float(np.ptp(np.asarray(self.costs))) / rows.cases)
 
     def for_class(self, name: str, key: str) -> BinaryResult:
-        model = self.model if "scores" in METRICS[key].computed else _as_decided(self.rows.data, self.rule)
+        return self._class_under(self.rule, name, key)
+
+    def _class_under(self, rule: ClassRule, name: str, key: str) -> BinaryResult:
+        model = self.model if "scores" in METRICS[key].computed else _as_decided(self.rows.data, rule)
         return BinaryResult(self.parts, model, Settings(beta=self.settings.beta), self.rows.data.classes.index(name))
 
     def assess(self, rule: ClassRule, rows: Rows) -> MulticlassAssessment:

@@ -7,14 +7,16 @@ import numpy as np
 
 from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.segments import Segments
-from cutline.analysis.metrics import measure
+from cutline.analysis.metrics import METRICS, measure
 from cutline.analysis.rows.selection import Rows
 from cutline.analysis.rules.advice import Advice
+from cutline.analysis.rules.conditions import Condition
 from cutline.analysis.rules.kinds import shift_name
 from cutline.analysis.rules.shift import Shift
 from cutline.analysis.tasks.regression.advice import advise
 from cutline.analysis.tasks.regression.assessment import ErrorAssessment, ErrorPrices, ModelErrors, model_errors
 from cutline.analysis.tasks.regression.segments import error_segments
+from cutline.analysis.tasks.required import conditions_of, with_requirements
 from cutline.analysis.tasks.result import Baseline, ModelResult, NewData
 from cutline.text.messages import Note, note
 from metrics_core import Undefined, regression_errors
@@ -51,10 +53,37 @@ class RegressionResult(ModelResult[Shift, ErrorAssessment]):
         current = self.choose(self.parts.choosing)
         if current.origin == "chosen":
             current = Shift(current.data, self.model, 0.0, "default")
-        optimism = None
-        if prices is not None and self.parts.choosing.are_counted:
-            optimism = _out_of_bag_optimism(model_errors(self.parts.choosing, self.model), prices)
-        return advise(current, self.parts, prices, max(optimism or 0.0, 0.0))
+        advice = advise(current, self.parts, prices, max(self._shift_optimism, 0.0))
+        return with_requirements(advice, self, self._figure_under)
+
+    @property
+    def _shift_optimism(self) -> float:
+        prices = self.settings.error_prices
+        if prices is None or not self.parts.choosing.are_counted:
+            return 0.0
+        return _out_of_bag_optimism(model_errors(self.parts.choosing, self.model), prices) or 0.0
+
+    def _figure_under(self, condition: Condition, rule: Shift, rows: Rows) -> float:
+        """Of the shifted predictions, whereas the results give the errors of the model's own."""
+        key = condition.metric
+        if rule.value and "errors" in METRICS[key].computed:
+            return _shifted_metrics(rows, rule)[key]
+        figure = self.assess(rule, rows).metrics[key]
+        if key == _SHIFTED and rule.is_fitted and rows is self.parts.choosing:
+            return figure + self._shift_optimism
+        return figure
+
+    @property
+    def lost_by_shifting(self) -> tuple[str, ...]:
+        """The requirements that the predictions fail only once the rule has shifted them."""
+        lost = []
+        for condition in conditions_of(self):
+            if condition.is_relative or condition.metric == _SHIFTED:
+                continue
+            shifted = self._figure_under(condition, self.rule, self.rows)
+            if condition.is_broken_by(shifted) and not condition.is_broken_by(self.figure(condition.metric)):
+                lost.append(condition.text)
+        return tuple(lost)
 
     def assess(self, rule: Shift, rows: Rows) -> ErrorAssessment:
         return ErrorAssessment(rows, rule, self.settings.error_prices)
@@ -140,6 +169,11 @@ class RegressionResult(ModelResult[Shift, ErrorAssessment]):
 
     def details(self) -> dict[str, Any]:
         return {"leaning": self.leaning, "gain_over_mean": self.gain_over_mean, "without_model": self.without_model}
+
+
+@cached(keep=4)
+def _shifted_metrics(rows: Rows, rule: Shift) -> dict[str, float]:
+    return measure("errors", regression_errors(rows.truth, rule.decide(rows), rows.weight))
 
 
 @cached()
