@@ -259,6 +259,11 @@ def test_one_label_or_class_has_the_same_figures_once_its_advice_is_followed(fra
     assert visitor.do("threshold", name, "0.9").workspace.binary.rule.value == 0.9
 
 
+def test_a_threshold_that_comes_out_at_the_default_is_not_compared_with_itself():
+    result = visitor_with(tables.multilabel(), cost_fn=4).workspace.binary
+    assert advice_sentence(result, ENGLISH) == "Use 0.5, for the lowest cost."
+
+
 def test_moving_one_label_leaves_the_others_recommended():
     visitor = visitor_with(tables.multilabel(), cost_fn=4, recommend=True)
     _, *before = visitor.workspace.evaluation.leading.every_label
@@ -286,7 +291,8 @@ def test_labels_whose_limits_conflict_get_only_stopgaps_wherever_the_advice_stan
 
 
 def test_decide_says_that_the_advice_leaves_the_baseline_aside():
-    visitor = visitor_with(tables.two_models(), baseline="score_old", require=("recall>=baseline",))
+    visitor = visitor_with(tables.two_models(), baseline="score_old", require=("recall>=baseline",), cost_fn=4)
+    assert "agreed in mind" not in visitor.page("decide").text
     assert visitor.page("decide").text.count("what depends on the baseline: “recall>=baseline”") == 1
     assert "depends on the baseline" not in visitor.set(require="auc>=baseline").page("decide").text
 

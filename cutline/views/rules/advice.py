@@ -115,7 +115,9 @@ def _goal(result: AnyResult) -> str:
 
 
 def _is_constrained(result: AnyResult) -> bool:
-    return isinstance(result, BinaryResult) and bool(result.objective.limits.active or result.settings.require)
+    if not isinstance(result, BinaryResult):
+        return False
+    return bool(result.objective.limits.active or set(result.settings.require) - set(result.advice.on_baseline))
 
 
 def _limits(result: AnyResult) -> tuple[Phrase, ...]:
@@ -133,6 +135,8 @@ def _against_current(result: AnyResult, t: Translator) -> str:
     saving = advice.saving
     if saving is None or advice.current.origin not in _NOT_FITTED:
         return ""
+    if rule_name(advice.rule) == rule_name(advice.current):
+        return ""  # the search came out at the default
     if advice.is_saving_sure:
         key = "advice.saves"
     elif saving.interval.high < 0 or (saving.value < 0 and _is_constrained(result)):
