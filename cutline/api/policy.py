@@ -11,9 +11,12 @@ from cutline.analysis.rules.code.dialects import SqlDialect
 from cutline.analysis.rules.formula import Formula
 from cutline.analysis.tasks.binary.result import BinaryResult
 from cutline.intake.arrays import Arrays, as_frame
+from cutline.intake.labels import is_whole, label_key
 from cutline.intake.predictions import Predictions
 from cutline.intake.propose.class_columns import distributions, named_classes
 from cutline.intake.read.tidy import numbered, tidy
+from cutline.intake.table import Table
+from cutline.intake.vocabulary import fold
 from cutline.text.messages import CutlineError
 
 
@@ -79,13 +82,16 @@ class Policy:
 
     def _apply(self, formula: Formula, rows: Any) -> pd.DataFrame:
         arrays = Arrays()
-        table = as_frame(rows)
-        if table is None:
+        given = as_frame(rows)
+        if given is None:
             added = arrays.add("rows", rows)
             frame = arrays.frame.set_axis(self._columns_for(formula, len(added)), axis=1)
         else:
-            frame = arrays.with_columns(table).frame
-        decided = formula.decide(tidy(numbered(frame), has_stray_rows=False)).reindex(range(1, len(frame) + 1))
+            frame = arrays.with_columns(given).frame
+        table = tidy(numbered(frame), has_stray_rows=False)
+        if given is not None and not _has_evaluated_names(table, formula):
+            formula = formula.on_own_file
+        decided = formula.decide(table).reindex(range(1, len(frame) + 1))
         decided.index = frame.index if arrays.index is None else arrays.index
         return decided
 
@@ -99,6 +105,15 @@ class Policy:
         if len(read) == count:
             return read
         raise CutlineError("rule_needs_columns", columns=tuple(read))
+
+
+def _has_evaluated_names(table: Table, formula: Formula) -> bool:
+    """Whether the table names its columns as the downloaded decisions do, and not as the model's own file."""
+    if not all(map(table.has, formula.columns)):
+        return False
+    own_names = set(map(fold, formula.own_columns))
+    could_be_own_file = all(fold(name) in own_names for name in formula.columns)
+    return not (could_be_own_file and all(map(table.has, formula.on_own_file.columns)))
 
 
 def _with_other_classes(read: list[str], data: Predictions) -> list[str]:
@@ -127,4 +142,14 @@ def _own_labels(data: Predictions) -> dict[str, object]:
     for position, code in zip(first_rows.index, first_rows, strict=True):
         if code >= 0:
             labels[truth.labels.names[truth.labels.keys[code]]] = truth.cells.iloc[position]
+    kind = truth.cells.dtype.kind
+    for name in data.file_names[len(data.models) :]:
+        key = label_key(name)
+        if name in labels or not is_whole(key):
+            continue
+        # A class that no row of the truth has.
+        if kind == "b" and key in ("0", "1"):
+            labels[name] = key == "1"
+        else:
+            labels[name] = float(key) if kind == "f" else int(key)
     return {name: labels[name] for name in data.classes if name in labels}

@@ -1,6 +1,7 @@
 """A table as it was read, before anything is known about its columns."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -25,6 +26,17 @@ class Source:
     """Whether it is Unicode beyond ASCII, which another encoding would garble."""
 
 
+@dataclass(frozen=True)
+class FileColumn:
+    """Where a column stands in the user's file."""
+
+    name: str
+    model: str | None = None
+    """Whose rows it holds, if several models were set side by side."""
+    model_column: str | None = None
+    """The column that names that model, unless the model has a file of its own."""
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     frame: pd.DataFrame
@@ -44,6 +56,10 @@ class Table:
     """The predictions that the second file has no truth for."""
     file_column: str | None = None
     """With a file for each model, the column that names each row's file."""
+    float32_in_files: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """With a file for each model, the columns that each holds as float32. Another file's may have widened them."""
+    renamed: Mapping[str, FileColumn] = field(default_factory=dict)
+    """The columns that got their name from a join, or from setting models side by side."""
 
     @property
     def name(self) -> str:
@@ -68,6 +84,9 @@ class Table:
     @cached_property
     def columns(self) -> dict[str, Column]:
         return {str(name): Column(str(name), cells, self.decimal) for name, cells in self.frame.items()}
+
+    def in_file(self, name: str) -> FileColumn:
+        return self.renamed.get(name, FileColumn(name))
 
     def has(self, name: str) -> bool:
         return name in self.columns or bool(self._columns_like(name))

@@ -2,7 +2,7 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -54,6 +54,12 @@ class Term(ABC):
     def columns(self) -> list[str]:
         """The names of the columns that it reads."""
         return list(self.readers)
+
+    def with_columns(self, names: Mapping[str, str]) -> "Term":
+        """The same term, reading for each of its columns the one that `names` gives."""
+        if isinstance(self, Number | Among):
+            return replace(self, name=names[self.name])
+        return self.with_parts([part.with_columns(names) for part in self.parts])
 
     def on(self, table: Table) -> np.ndarray:
         """A value for each row."""

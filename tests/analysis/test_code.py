@@ -17,6 +17,7 @@ from pytest import approx
 import cutline
 from cutline.analysis.rules.code.dialects import DATABASES
 from cutline.analysis.rules.code.float32 import lowest_cut
+from cutline.outputs.exports import decisions_frame
 from tests import databases
 
 SCORE = """it's "a`[b] \\ 分 */ -- ;"""
@@ -193,6 +194,93 @@ def test_the_examples_hold_rows_with_and_without_a_decision(kind):
     decided = pd.DataFrame(policy.decide(rows)).iloc[:, 0]
     assert decided.nunique() >= (1 if kind.startswith("flag") else 2)
     assert decided.isna().any() == (kind != "flag nothing")  # which reads no column
+
+
+def with_rival(kind):
+    """A kind's rows with ids, those of a model that has some outputs in another order, and the options for both."""
+    frame, options = RULES[kind]
+    own = frame.assign(id=range(ROWS))
+    outputs = [name for name in frame if name not in ("y", "label", "actual", "true_a", "true_b'", "decision", "alarm")]
+    order = [*range(30)[::-1], *range(30, ROWS)]
+    rival = own.assign(**{name: own[name].to_numpy()[order] for name in outputs})
+    return own, rival, options
+
+
+MODEL_ENDINGS = {
+    "threshold": "",
+    "band": "",
+    "confidence": "",
+    "two logits": ": logit_1",
+    "recalibrated by stakes": ": by stakes",
+    "classes by cost": ": prob",
+    "labels": "",
+    "shift": "",
+    "predicted words": "",
+}
+
+
+@pytest.mark.parametrize("kind", MODEL_ENDINGS)
+def test_the_rule_of_one_file_among_several_runs_on_that_file(kind):
+    own, rival, options = with_rival(kind)
+    model = "DataFrame (2)" + MODEL_ENDINGS[kind]
+    review = cutline.evaluate([rival, own], **options | {"model": model})
+    policy = review.policy
+    alone, _ = example(kind, "float64")
+    assert (policy.sql, policy.python) == (alone.sql, alone.python)
+
+    decided = pd.DataFrame(policy.decide(own))
+    assert decided.equals(pd.DataFrame(alone.decide(own)))
+    download = decisions_frame(review._evaluation.leading)
+    assert_decides_alike(policy, own, download)
+    side_by_side = download.drop(columns=decided.columns).reset_index(drop=True)
+    assert decided.equals(pd.DataFrame(policy.decide(side_by_side)))
+
+
+def test_the_rule_of_a_long_table_reads_its_score_and_names_its_model(database):
+    own, rival, options = with_rival("band")
+    name = "new */ 1 /*!\nraise -- '"
+    long = pd.concat([rival.assign(model="old"), own.assign(model=name)], ignore_index=True)
+    policy = cutline.evaluate(long, model=name, **options).policy
+    assert policy.decide(own).equals(example("band", "float64")[0].decide(own))
+    assert_runs_alike(database, policy, own)
+    assert_decides_alike(policy, own, run_python(policy, own.to_dict("records")))
+    assert f"only for the rows where 'model' is {name!r}" in policy.python
+    assert "only for the rows where 'model' is \"new" in policy.sql
+
+
+def test_a_float32_file_beside_one_of_doubles_is_decided_as_it_is_alone():
+    own, rival, options = with_rival("threshold")
+    own = own.astype({SCORE: "float32"})
+    review = cutline.evaluate(own, baseline=rival, **options)
+    assert review.metrics.tp["DataFrame"] == cutline.evaluate(own, **options).metrics.tp.item()
+    assert review.policy.sql == example("threshold", "float32")[0].sql
+
+
+def test_a_model_may_be_named_as_a_column_of_a_file(tmp_path):
+    own, rival, _ = with_rival("threshold")
+    rival = rival.rename(columns={SCORE: "score"})
+    own = own.rename(columns={SCORE: "score"}).assign(decision=np.where(own[SCORE] >= 0.5, YES, NO))
+    paths = [tmp_path / f"{name}.csv" for name in ("score", "decision", "new")]
+    for path, frame in zip(paths, (rival, own, own), strict=True):
+        frame.to_csv(path, index=False)
+    options = {"positive": YES, "predicted": "decision", "score": "score", "threshold": 0.7}
+    wanted = np.where(own.score >= 0.7, YES, NO).tolist()
+
+    policy = cutline.evaluate(paths, model="decision", **options).policy
+    assert policy.decide(own).tolist() == wanted
+    assert 'AS "decision_" ' in policy.sql
+    policy = cutline.evaluate(paths, model="new", **options).policy
+    assert policy.decide({"score": rival.score, "new": own.score}).tolist() == wanted
+
+
+def test_the_rule_of_a_submission_reads_the_column_that_is_named_as_the_truth():
+    frame = binary_rows().assign(id=range(ROWS))
+    submission = frame[["id", SCORE]].rename(columns={SCORE: "y"})
+    policy = cutline.evaluate(submission, truth_file=frame[["id", "y"]], positive=YES).policy
+    wanted = np.where(submission.y >= 0.5, YES, NO).tolist()
+    assert run_python(policy, submission.to_dict("records"))[1].tolist() == wanted
+    assert policy.decide(submission).tolist() == wanted
+    assert policy.decide(frame.rename(columns={SCORE: "predicted_y"})).tolist() == wanted
 
 
 def test_a_column_that_is_not_there_is_an_error(database):

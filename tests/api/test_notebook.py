@@ -111,6 +111,12 @@ def test_the_policy_decides_new_rows_in_the_truths_own_values():
         ).policy.decide(A)
 
 
+@pytest.mark.parametrize("kind", [int, float, bool])
+def test_the_policy_gives_a_class_that_the_truth_lacks_in_the_truths_type(kind):
+    decided = cutline.evaluate(y_true=np.zeros(4, kind), y_score=[0.1, 0.9, 0.6, 0.2]).policy.decide([0.2, 0.8])
+    pd.testing.assert_series_equal(decided, pd.Series([0, 1], dtype=kind, name="decision"))
+
+
 def test_the_policy_takes_a_matrix_only_as_its_own_models_classes():
     matrix = np.array([[0.9, 0.1], [0.2, 0.8]])
     review = cutline.evaluate(y_true=Y.map({1: "is_fraud", 0: "ok"}), y_score=np.c_[A, 1 - A], positive="is_fraud")

@@ -117,17 +117,23 @@ def _scored_models(
                 in_sets.update(group.columns)
     unplaced = [column for column in scores if column not in in_sets and column.name not in checked.whole_models]
     for run in distributions(unplaced):
-        column = _positive_column(checked, run, classes, decisions)
+        column = _positive_column(checked, run, classes, _of_same_model(checked, run[0], decisions))
         models[column] = Model(column.name, checked.numbers(column))
         in_sets.update(run)
     singles = [column for column in scores if column not in in_sets]
     limits.require_models(len(models) + len(singles))
     for column in singles:
-        models[column] = _single_model(checked, column, classes, decisions)
+        models[column] = _single_model(checked, column, classes, _of_same_model(checked, column, decisions))
     # A confidence among other scores has no one meaning to record, and is found again.
     if all(note.code != "confidence_score" for note in checked.notes):
         checked.roles = replace(checked.roles, score_is=checked.roles.score_is or "positive")
     return [models[column] for column in scores if column in models]
+
+
+def _of_same_model(checked: CheckedColumns, score: Column, decisions: list[Column]) -> list[Column]:
+    """Where models were set side by side, another's decisions say nothing about a score."""
+    model = checked.table.in_file(score.name).model
+    return [column for column in decisions if checked.table.in_file(column.name).model == model]
 
 
 def _group_model(checked: CheckedColumns, group: ClassColumns, positive: str) -> Model | None:

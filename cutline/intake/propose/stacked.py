@@ -13,6 +13,7 @@ from cutline.intake.propose.cases import Cases, ModelNames, find_cases, require_
 from cutline.intake.propose.files import file_names_of
 from cutline.intake.propose.targets import one_target, targets_column
 from cutline.intake.read.tidy import distinct_names
+from cutline.intake.table import FileColumn, Table
 from cutline.text.messages import note
 from metrics_core.inputs import Ints
 
@@ -92,12 +93,11 @@ def _side_by_side(proposal: Proposal, models: Column, cases: Cases) -> Proposal:
     roles = proposal.roles
     model_codes = [int(code) for code in pd.unique(models.labels.codes) if code >= 0]
     limits.require_models(len(model_codes))
-    wide, new_names = _pivoted(proposal, models, model_codes, cases.numbers)
-    table = replace(proposal.table, frame=wide, file_column=None)
+    table, new_names = _pivoted(proposal, models, model_codes, cases.numbers)
 
     def renamed(names: Sequence[str]) -> tuple[str, ...]:
         wanted = {new_name for name in names for new_name in new_names.get(name, ())}
-        return tuple(name for name in wide.columns if name in wanted)
+        return tuple(name for name in table.columns if name in wanted)
 
     proposal.reasons[models.name] = "models"
     if proposal.table.file_column and cases.is_doubtful:
@@ -123,14 +123,17 @@ def _side_by_side(proposal: Proposal, models: Column, cases: Cases) -> Proposal:
 
 def _pivoted(
     proposal: Proposal, models: Column, model_codes: Sequence[int], cases: Ints
-) -> tuple[pd.DataFrame, dict[str, list[str]]]:
+) -> tuple[Table, dict[str, list[str]]]:
     """The wide table, and for each output column the names of the columns that it became."""
     roles = proposal.roles
-    frame = proposal.table.frame
+    table = proposal.table
+    frame = table.frame
+    model_column = None if table.file_column else models.name
     outputs = [*roles.score, *roles.predicted]
     truths = {truth.name: truth.cells for truth in proposal.truths}
     wide = frame.drop(columns=[models.name, *outputs]).assign(**truths).groupby(cases).first()
     new_names: dict[str, list[str]] = {}
+    renamed = dict(table.renamed)
     for code in model_codes:
         rows = models.labels.codes == code
         model_outputs = frame.loc[rows, outputs].set_axis(cases[rows]).dropna(axis=1, how="all")
@@ -140,8 +143,13 @@ def _pivoted(
             stands_for_model = len(model_outputs.columns) == 1 or scores == {column}
             wanted_name = model if stands_for_model else f"{model}: {column}"
             new_name = distinct_names([*wide.columns, wanted_name])[-1]
-            wide[new_name] = model_outputs[column]
+            name_in_file = table.in_file(str(column)).name
+            cells = model_outputs[column]
+            if name_in_file in table.float32_in_files.get(model, ()):
+                cells = pd.to_numeric(cells).astype("float32")
+            wide[new_name] = cells
+            renamed[new_name] = FileColumn(name_in_file, model, model_column)
             new_names.setdefault(str(column), []).append(new_name)
     _, first_rows = np.unique(cases, return_index=True)
     wide.index = frame.index[first_rows]
-    return wide, new_names
+    return replace(table, frame=wide, file_column=None, renamed=renamed), new_names

@@ -185,6 +185,9 @@ def _stacked(tables: Sequence[Table], join_on: tuple[str, ...]) -> Table:
         decimal=tables[0].decimal if len(decimal_marks) == 1 else None,
         rows_dropped=sum(table.rows_dropped for table in tables),
         file_column=file_column,
+        float32_in_files={
+            stem: tuple(frame.select_dtypes("float32")) for frame, stem in zip(frames, stems, strict=True)
+        },
         join_on=join_on,
     )
     return tidy(stacked, has_stray_rows=False)

@@ -9,7 +9,7 @@ import pandas as pd
 from cutline.intake import vocabulary
 from cutline.intake.column import OUTPUTS, Column
 from cutline.intake.pandas_versions import TEXT
-from cutline.intake.table import Table
+from cutline.intake.table import FileColumn, Table
 from cutline.text.messages import CutlineError, Note, QuestionError, note
 from metrics_core.inputs import Bools, Ints
 
@@ -82,7 +82,7 @@ def _joined(
     predictions: Table, truth: Table, frame: pd.DataFrame, truth_frame: pd.DataFrame, notes: Sequence[Note]
 ) -> Table:
     """The table of two frames whose rows match."""
-    frame, clash_notes = _without_name_clashes(frame, truth_frame, predictions)
+    frame, renamed, clash_notes = _without_name_clashes(frame, truth_frame, predictions)
     return replace(
         predictions,
         frame=pd.concat([frame, truth_frame], axis=1),
@@ -90,6 +90,7 @@ def _joined(
         decimal=predictions.decimal if truth.decimal in (None, predictions.decimal) else None,
         truth_source=truth.sources[0],
         truth_columns=tuple(truth_frame.columns),
+        renamed=renamed,
     )
 
 
@@ -114,8 +115,8 @@ def id_codes(left: Column, right: Column) -> tuple[Ints, Ints, int]:
 
 def _without_name_clashes(
     frame: pd.DataFrame, truth_frame: pd.DataFrame, predictions: Table
-) -> tuple[pd.DataFrame, list[Note]]:
-    """`frame` with no column named as in the truth file, and a note for each column whose values were lost.
+) -> tuple[pd.DataFrame, dict[str, FileColumn], list[Note]]:
+    """`frame` with no column named as in the truth file, its new names, and a note for each column that was lost.
 
     Such a column is a copy or an older truth, which is dropped, or a submission's prediction, which is renamed.
     """
@@ -123,6 +124,7 @@ def _without_name_clashes(
     has_other_outputs = any(
         column.named in OUTPUTS and column.name not in truth_frame for column in predictions.columns.values()
     )
+    renamed = {}
     notes = []
     for name in frame.columns:
         truth_name = name if name in truth_frame.columns else truth_names.get(vocabulary.fold(name))
@@ -138,7 +140,8 @@ def _without_name_clashes(
             while new_name in frame.columns or new_name in truth_frame.columns:
                 new_name = f"predicted_{new_name}"
             frame = frame.rename(columns={name: new_name})
-    return frame, notes
+            renamed[new_name] = FileColumn(name)
+    return frame, renamed, notes
 
 
 def _shared_id(predictions: Table, truth: Table) -> str:
