@@ -116,7 +116,7 @@ def test_cost_sliders_are_logarithmic_take_zero_and_refuse_nonsense(page, server
 
 
 def chart_as(page, chart, extension):
-    page.locator(f"[data-chart={chart}]").get_by_role("button").click()
+    page.locator(f"[data-chart={chart}] summary").click()
     return downloaded(page, page.locator(f"[data-chart={chart}] [data-save={extension}]"))
 
 
@@ -136,12 +136,12 @@ def test_it_fits_the_window_and_its_charts_download_and_are_marked_rightly(page,
 
     buttons = page.locator("[data-chart=roc]").get_by_role("button")
     for leave in (lambda: page.keyboard.press("Escape"), page.locator(".cl-lead").click):
-        buttons.press("Enter")
+        page.locator("[data-chart=roc] summary").press("Enter")
         page.keyboard.press("Tab")
-        expect(buttons).to_have_text(["", "SVG", "PNG", "CSV"])
-        expect(buttons.nth(1)).to_be_focused()
+        expect(buttons).to_have_text(["SVG", "PNG", "CSV"])
+        expect(buttons.first).to_be_focused()
         leave()
-        expect(buttons).to_have_count(1)
+        expect(buttons).to_have_count(0)
 
     # The marks stand where Plotly draws the same values.
     expect(page.locator("[data-chart=roc] .scatterlayer path.js-line").first).to_be_attached()

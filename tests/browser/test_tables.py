@@ -45,11 +45,11 @@ def test_a_reports_table_and_figure_travel_from_a_file_on_disk(page, tmp_path):
     assert b"=1+1\\textless{}b" in downloaded(page, table.get_by_role("button", name="LaTeX").first)
 
     chart = section.locator(".cl-chart").first
-    chart.get_by_role("button").click()
+    chart.locator("summary").click()
     image = Image.open(io.BytesIO(downloaded(page, chart.locator("[data-save=png]"))))
     assert image.info["dpi"] == approx((600, 600), abs=0.01)
     image.verify()
-    chart.get_by_role("button").click()
+    chart.locator("summary").click()
     svg = downloaded(page, chart.locator("[data-save=svg]")).decode()
     assert "overall" in svg
     assert "all rows" not in svg

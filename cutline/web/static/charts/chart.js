@@ -1,9 +1,9 @@
 // A Plotly figure in a `.cl-chart` element: drawn when it has room, in the page's colours, with downloads.
 
+import { gatherDownloads } from "../shared/download_menu.js";
 import { saveFile, saveText } from "../shared/save.js";
 import { asCsv } from "../shared/spreadsheet.js";
 import { chartRows } from "./chart_data.js";
-import { gatherDownloads } from "./download_menu.js";
 import { withResolution } from "./png.js";
 
 /** @typedef {{data: Record<string, any>[], layout: Record<string, any>}} Figure */

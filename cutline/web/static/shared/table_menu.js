@@ -1,5 +1,6 @@
 // The menu of every table: copy it, or save it as CSV or LaTeX. Tables come and go, so the document listens.
 
+import { closeDownloadMenusWhenDone } from "./download_menu.js";
 import { saveText } from "./save.js";
 import { asCsv, asTabbed } from "./spreadsheet.js";
 import { asHtml, asLatex } from "./table_formats.js";
@@ -41,30 +42,9 @@ function carryOut(button, menu) {
   }
 }
 
-/** @returns {HTMLDetailsElement | null} */
-const openMenu = () => document.querySelector(".cl-table-menu[open]");
-
-/** @param {HTMLDetailsElement} menu */
-function close(menu) {
-  menu.open = false;
-  menu.querySelector("summary").focus();
-}
-
 export function listenToTableMenus() {
   document.addEventListener("click", ({ target }) => {
-    const menu = openMenu();
-    if (!(menu && target instanceof HTMLElement && target.dataset.tableAs)) return;
-    carryOut(target, menu);
-    close(menu);
+    if (target instanceof HTMLElement && target.dataset.tableAs) carryOut(target, target.closest(".cl-table-menu"));
   });
-  document.addEventListener("keydown", ({ key }) => {
-    const menu = openMenu();
-    if (menu && key === "Escape") close(menu);
-  });
-  for (const type of ["pointerdown", "focusin"]) {
-    document.addEventListener(type, (event) => {
-      const menu = openMenu();
-      if (menu && !event.composedPath().includes(menu)) menu.open = false;
-    });
-  }
+  closeDownloadMenusWhenDone();
 }
