@@ -186,7 +186,7 @@ def _stacked(tables: Sequence[Table], join_on: tuple[str, ...]) -> Table:
         rows_dropped=sum(table.rows_dropped for table in tables),
         file_column=file_column,
         float32_in_files={
-            stem: tuple(frame.select_dtypes("float32")) for frame, stem in zip(frames, stems, strict=True)
+            stem: tuple(frame.select_dtypes("float32").columns) for frame, stem in zip(frames, stems, strict=True)
         },
         join_on=join_on,
     )
