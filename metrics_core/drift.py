@@ -4,7 +4,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from metrics_core.caching import cached_property
+from metrics_core.clusters import totals
 from metrics_core.distributions import beta_cdf
 from metrics_core.gaps import RISK, one_sided_z
 from metrics_core.inputs import Floats, Ints
@@ -26,15 +29,37 @@ def decile_edges(scores: Floats, weights: Floats | None) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
+class _BinnedRows:
+    """Rows in clusters. They are read only for a period whose scores seem to have moved."""
+
+    bins: NDArray[np.uint8]
+    weights: Floats | None
+    clusters: Ints
+    bin_count: int
+
+    @cached_property
+    def cluster_count(self) -> int:
+        return int(np.count_nonzero(totals(self.clusters, self.weights)))
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """Of the bins' shares, from the clusters' totals."""
+        cells = (int(self.clusters.max()) + 1) * self.bin_count
+        table = np.bincount(self.clusters * self.bin_count + self.bins, self.weights, cells).reshape(-1, self.bin_count)
+        cases = table.sum()
+        residuals = (table - np.outer(table.sum(axis=1), table.sum(axis=0) / cases)) / cases
+        return np.asarray(residuals.T @ residuals * self.cluster_count / max(self.cluster_count - 1, 1))
+
+
+@dataclass(frozen=True, eq=False)
 class Histogram:
     """One period's scores in bins."""
 
     counts: Floats
     observations: float
     """The number of cases; with sampling weights, their effective number."""
-    clusters: int = 0
-    covariance: Floats | None = None
-    """Of the bins' shares, from the clusters' totals. None for independent rows."""
+    rows: _BinnedRows | None = None
+    """None for independent rows."""
 
     @classmethod
     def of(
@@ -52,12 +77,8 @@ class Histogram:
         cases = float(counts.sum())
         if clusters is None or not cases:
             return cls(counts, cases)
-        table = np.bincount(clusters * size + bins, weights, (int(clusters.max()) + 1) * size).reshape(-1, size)
-        sizes = table.sum(axis=1)
-        count = int(np.count_nonzero(sizes))
-        residuals = (table - np.outer(sizes, counts / cases)) / cases
-        covariance = residuals.T @ residuals * count / max(count - 1, 1)
-        return cls(counts, effective_size(np.asarray(weights)) if is_sampled else cases, count, covariance)
+        rows = _BinnedRows(bins.astype(np.uint8), weights, clusters, size)
+        return cls(counts, effective_size(np.asarray(weights)) if is_sampled else cases, rows)
 
 
 def stability_index(first: Floats, later: Floats) -> float:
@@ -85,12 +106,13 @@ def differ_beyond_chance(first: Histogram, later: Histogram, tests: int) -> bool
     index = stability_index(first.counts, later.counts)
     if math.isnan(index) or index <= stability_critical_value(first.observations, later.observations, tests):
         return False
-    if first.covariance is None or later.covariance is None:
+    if first.rows is None or later.rows is None:
         return True
-    clusters = min(first.clusters, later.clusters)
+    clusters = min(first.rows.cluster_count, later.rows.cluster_count)
     if clusters < 2:
         return False
-    return _rao_scott_p(first.counts, later.counts, first.covariance + later.covariance, clusters - 1) < RISK / tests
+    covariance = first.rows.covariance + later.rows.covariance
+    return _rao_scott_p(first.counts, later.counts, covariance, clusters - 1) < RISK / tests
 
 
 def _rao_scott_p(first: Floats, later: Floats, covariance: Floats, freedom: int) -> float:

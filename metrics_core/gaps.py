@@ -51,6 +51,11 @@ class Share:
         return interval.low, interval.high
 
 
+def could_be_poor(gap: float, tolerance: float) -> bool:
+    """A smaller gap is never called poor, however sure it is."""
+    return gap >= tolerance / 2
+
+
 def judge_rate(group: Share, rest: Share, tolerance: float, tests: int) -> Verdict:
     """Whether a group's error rate is above the rest's: "poor" if it is, "good" if by less than `tolerance`.
 
@@ -61,7 +66,7 @@ def judge_rate(group: Share, rest: Share, tolerance: float, tests: int) -> Verdi
         return "unproven"
     gap = group.value - rest.value
     risk = RISK / tests
-    if gap >= tolerance / 2:
+    if could_be_poor(gap, tolerance):
         floor = clopper_pearson_lower(group.value * group.rows, group.rows, risk)
         if gap > math.hypot(group.value - floor, rest.bounds(one_sided_z(risk))[1] - rest.value):
             return "poor"
@@ -72,7 +77,7 @@ def judge_rate(group: Share, rest: Share, tolerance: float, tests: int) -> Verdi
 
 def judge_mean(gap: float, error: float, tolerance: float, tests: int) -> Verdict:
     """As `judge_rate`, for a gap in a mean with its standard error."""
-    if gap >= tolerance / 2 and gap > one_sided_z(RISK / tests) * error:
+    if could_be_poor(gap, tolerance) and gap > one_sided_z(RISK / tests) * error:
         return "poor"
     return "good" if gap + one_sided_z(RISK) * error < tolerance or gap == error == 0 else "unproven"
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from metrics_core.inputs import Floats, Ints
+from metrics_core.ranked import in_blocks
 
 _BLOCK = 65_536
 
@@ -14,7 +15,7 @@ def upper_hull(x: Floats, y: Floats) -> Ints:
     [0, 1, 4]
     """
     # A vertex of the whole is a vertex of its block, and a block stays in the processor's cache.
-    kept = np.concatenate([at + _prune(x[at : at + _BLOCK], y[at : at + _BLOCK]) for at in range(0, len(x), _BLOCK)])
+    kept = np.concatenate(in_blocks(lambda block: block.start + _prune(x[block], y[block]), len(x), _BLOCK))
     kept = kept[_prune(x[kept], y[kept])]
     return kept[_monotone_chain(x[kept].tolist(), y[kept].tolist())]
 

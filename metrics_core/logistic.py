@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,7 @@ _BLOCK = 32_768
 _RUN = 256
 _NARROW = 2e-3
 _MOST_STEPS = 200
+_MOST_HALVINGS = 40
 _CENTRING_ROWS = 1_000
 
 
@@ -62,6 +65,21 @@ class Line:
             return np.asarray(1 / (1 + np.exp(-self.intercept - self.slope * x)))
 
 
+class _Sums(NamedTuple):
+    """The log-likelihood of a line, its gradient, and the three entries of the Fisher information matrix."""
+
+    likelihood: float
+    residual: float
+    residual_x: float
+    variance: float
+    variance_x: float
+    variance_xx: float
+
+    @property
+    def determinant(self) -> float:
+        return self.variance * self.variance_xx - self.variance_x * self.variance_x
+
+
 @dataclass(frozen=True, eq=False)
 class Logistic:
     """Maximum likelihood by Newton's method, on the rows' places `x` on a `Scale`."""
@@ -88,11 +106,12 @@ class Logistic:
         missing = self._missing_class()
         if missing is not None:
             return missing
-        for upper, lower in ((self.truth, ~self.truth), (~self.truth, self.truth)):
-            if self.x.min(where=upper, initial=np.inf) >= self.x.max(where=lower, initial=-np.inf):
-                return Undefined("no_overlap")
+        positives = self.x[self.truth]
+        negatives = self.x[~self.truth]
+        if positives.min() >= negatives.max() or negatives.min() >= positives.max():
+            return Undefined("no_overlap")
         standard, centre, spread = self._standardised()
-        line = standard._fit(Line(0.0, 0.0), has_slope=True)
+        line = standard._fit(Line(self._log_odds, 0.0), has_slope=True)
         if not isinstance(line, Line):
             return line
         slope = line.slope / spread
@@ -114,24 +133,30 @@ class Logistic:
         standard_line = Line(line.intercept + line.slope * centre, line.slope * spread)
         return standard._wald_interval(standard_line, has_slope, clusters).scaled(1 / spread)
 
+    @property
+    def _log_odds(self) -> float:
+        """Of a positive row: the best line without a slope."""
+        negatives, positives = np.bincount(self.truth, self.weights).tolist()
+        return math.log(positives) - math.log(negatives) if positives and negatives else 0.0
+
     def _standardised(self) -> tuple["Logistic", float, float]:
         """The same rows at (x - centre) / spread, with those two. Far from 0, the sums would lose every digit."""
         sample = self.x[:: 1 + len(self.x) // _CENTRING_ROWS]
-        centre = float(np.quantile(sample, 0.5, method="lower"))
+        centre = _lower_median(sample)
         distances = np.abs(sample[sample != centre] - centre)
-        spread = float(np.median(distances) if len(distances) else np.ptp(self.x))
+        spread = _lower_median(distances) if len(distances) else float(np.ptp(self.x))
         return replace(self, x=(self.x - centre) / spread), centre, spread
 
     def _wald_interval(self, line: Line, has_slope: bool, clusters: Ints | None) -> Interval:
-        _, _, information = self._sums(line)
+        sums = self._sums(line)
         # The estimate's row of the inverse information, which is the covariance matrix.
         if has_slope:
             estimate = line.slope
-            covariances = np.linalg.inv(information)[1]
+            covariances = np.array([-sums.variance_x, sums.variance]) / sums.determinant
             model_variance = float(covariances[1])
         else:
             estimate = line.intercept
-            covariances = np.array([1 / information[0, 0], 0.0])
+            covariances = np.array([1 / sums.variance, 0.0])
             model_variance = float(covariances[0])
         influence = (self.truth - line(self.x)) * (covariances[0] + covariances[1] * self.x)
         weighted = influence if self.weights is None else influence * self.weights
@@ -152,48 +177,52 @@ class Logistic:
 
     def _fit(self, line: Line, has_slope: bool) -> Line | Undefined:
         """The maximum-likelihood line, by Newton's method with step halving, starting from `line`."""
-        likelihood, gradient, information = self._sums(line)
+        sums = self._sums(line)
         for _ in range(_MOST_STEPS):
-            step = _newton_step(gradient, information, has_slope)
+            step = _newton_step(sums, has_slope)
             if step is None:
                 break
             # This close to the maximum, the last step leaves an error of about the size of its gain.
-            if step @ gradient < 1e-12 * information[0, 0]:
-                return Line(float(line.intercept + step[0]), float(line.slope + step[1]))
-            for size in 0.5 ** np.arange(40):
-                moved = Line(line.intercept + size * step[0], line.slope + size * step[1])
-                moved_likelihood, gradient, information = self._sums(moved)
-                if moved_likelihood >= likelihood:
+            if step.intercept * sums.residual + step.slope * sums.residual_x < 1e-12 * sums.variance:
+                return Line(line.intercept + step.intercept, line.slope + step.slope)
+            likelihood = sums.likelihood
+            for halvings in range(_MOST_HALVINGS):
+                size = 0.5**halvings
+                moved = Line(line.intercept + size * step.intercept, line.slope + size * step.slope)
+                sums = self._sums(moved)
+                if sums.likelihood >= likelihood:
                     break
             line = moved
-            likelihood = moved_likelihood
         return Undefined("no_overlap")
 
-    def _sums(self, line: Line) -> tuple[float, Floats, Floats]:
-        """The log-likelihood, its gradient, and the Fisher information matrix."""
-        block_sums = np.zeros((math.ceil(len(self.x) / _BLOCK), 6))
+    def _sums(self, line: Line) -> _Sums:
+        by_block = in_blocks(partial(self._block_sums, line), len(self.x), _BLOCK)
+        return _Sums(*map(sum, zip(*by_block, strict=True)))
 
-        def add(block: slice) -> None:
-            x = self.x[block]
-            truth = self.truth[block]
-            weights = 1.0 if self.weights is None else self.weights[block]
-            with np.errstate(all="ignore"):
-                logits = line.intercept + line.slope * x
-                # Working from the likelier class keeps the exponential from overflowing.
-                odds_against = np.exp(-np.abs(logits))
-                p_likelier = 1 / (1 + odds_against)
-                residual = weights * (truth - np.where(logits > 0, p_likelier, odds_against * p_likelier))
-                variance = weights * odds_against * p_likelier**2
-                is_unlikelier = truth != (logits > 0)
-                log_likelihood = weights * (np.log(p_likelier) - np.abs(logits) * is_unlikelier)
-                variance_x = variance * x
-                terms = (log_likelihood, residual, residual * x, variance, variance_x, variance_x * x)
-                block_sums[block.start // _BLOCK] = [term.sum() for term in terms]
+    def _block_sums(self, line: Line, block: slice) -> list[float]:
+        x = self.x[block]
+        signs = 2.0 * self.truth[block] - 1
+        terms = np.empty((len(_Sums._fields), len(x)))
+        likelihood, residual, residual_x, variance, variance_x, variance_xx = terms
+        with np.errstate(all="ignore"):
+            logit_of_truth = signs * (line.intercept + line.slope * x)
+            # Working from the likelier class keeps the exponential from overflowing.
+            odds_against = np.exp(-np.abs(logit_of_truth))
+            p_likelier = 1 / (1 + odds_against)
+            p_unlikelier = odds_against * p_likelier
+            np.add(np.log(p_likelier), np.minimum(logit_of_truth, 0), out=likelihood)
+            np.multiply(signs, np.where(logit_of_truth > 0, p_unlikelier, p_likelier), out=residual)
+            np.multiply(residual, x, out=residual_x)
+            np.multiply(p_likelier, p_unlikelier, out=variance)
+            np.multiply(variance, x, out=variance_x)
+            np.multiply(variance_x, x, out=variance_xx)
+            if self.weights is not None:
+                terms *= self.weights[block]
+            return list(terms.sum(axis=1).tolist())
 
-        in_blocks(add, len(self.x), _BLOCK)
-        total = block_sums.sum(axis=0)
-        information = np.array([[total[3], total[4]], [total[4], total[5]]])
-        return float(total[0]), total[1:3], information
+
+def _lower_median(values: Floats) -> float:
+    return float(np.sort(values)[(len(values) - 1) // 2])
 
 
 def _score_limits(is_logit: bool) -> tuple[float, float]:
@@ -201,14 +230,16 @@ def _score_limits(is_logit: bool) -> tuple[float, float]:
     return (0.0, 1.0) if is_logit else (-math.inf, math.inf)
 
 
-def _newton_step(gradient: Floats, information: Floats, has_slope: bool) -> Floats | None:
+def _newton_step(sums: _Sums, has_slope: bool) -> Line | None:
     """The change of the intercept and the slope; None if the information is singular."""
-    if not np.isfinite(information).all():
+    if not math.isfinite(sums.determinant):
         return None
-    if has_slope and np.linalg.det(information) > 0:
-        return np.asarray(np.linalg.solve(information, gradient), dtype=np.float64)
-    if not has_slope and information[0, 0] > 0:
-        return np.array([np.clip(gradient[0] / information[0, 0], -5, 5), 0])
+    if has_slope and sums.determinant > 0:
+        intercept = sums.variance_xx * sums.residual - sums.variance_x * sums.residual_x
+        slope = sums.variance * sums.residual_x - sums.variance_x * sums.residual
+        return Line(intercept / sums.determinant, slope / sums.determinant)
+    if not has_slope and sums.variance > 0:
+        return Line(min(max(sums.residual / sums.variance, -5.0), 5.0), 0.0)
     return None
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from metrics_core.clusters import ClusteredRows, critical_value, totals
 from metrics_core.intervals import Z_95, Interval, weighted_wilson
-from metrics_core.ranked import Ranked
 from metrics_core.sweep import Sweep
 from metrics_core.undefined import ratio
 
@@ -48,8 +47,4 @@ def observed_over_expected_interval(curve: Sweep, clustered: ClusteredRows | Non
 
 
 def _expected(curve: Sweep) -> float:
-    return _score_sum(curve.positives) + _score_sum(curve.negatives)
-
-
-def _score_sum(ranked: Ranked) -> float:
-    return ranked.sum_of(ranked.scores.astype(np.float64, copy=False))
+    return curve.positives.sum_over_scores(np.asarray) + curve.negatives.sum_over_scores(np.asarray)

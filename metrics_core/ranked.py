@@ -30,14 +30,14 @@ def both(first: Callable[[], First], second: Callable[[], Second], size: int) ->
         return first(), other.result()
 
 
-def in_blocks(work: Callable[[slice], None], size: int, block: int) -> None:
-    """Work through `size` values a block at a time, on two cores when there are many."""
-
-    def every_other(first: int) -> None:
-        for start in range(first, size, 2 * block):
-            work(slice(start, min(start + block, size)))
-
-    both(lambda: every_other(0), lambda: every_other(block), size)
+def in_blocks(work: Callable[[slice], First], size: int, block: int) -> list[First]:
+    """The results for `size` values, a block at a time and in order. Many are shared between two cores."""
+    if size <= block:
+        return [work(slice(0, size))] if size else []
+    blocks = [slice(start, min(start + block, size)) for start in range(0, size, block)]
+    half = len(blocks) // 2
+    early, late = both(lambda: list(map(work, blocks[:half])), lambda: list(map(work, blocks[half:])), size)
+    return early + late
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,20 +131,15 @@ class Ranked:
             index = len(self.scores) - np.searchsorted(self.tail[::-1], (1 - shares) * self.total)
         return self.scores[np.clip(index, 0, len(self.scores) - 1)]
 
-    def sum_of(self, values: Scores) -> float:
-        """The weighted sum of one value per sorted row."""
-        return float(np.sum(values if self.weights is None else values * self.weights, dtype=np.float64))
-
     def sum_over_scores(self, term: Callable[[Floats], Floats]) -> float:
         """The weighted sum of a function of each score. A block's intermediate values stay in the processor's cache."""
-        values = np.empty(len(self.scores))
 
-        def fill(block: slice) -> None:
+        def block_sum(block: slice) -> float:
             with np.errstate(divide="ignore"):  # the logarithm of 0 is rightly infinite
-                values[block] = term(self.scores[block].astype(np.float64, copy=False))
+                values = term(self.scores[block].astype(np.float64, copy=False))
+            return float((values if self.weights is None else values * self.weights[block]).sum())
 
-        in_blocks(fill, len(values), _BLOCK)
-        return self.sum_of(values)
+        return sum(in_blocks(block_sum, len(self.scores), _BLOCK), 0.0)
 
 
 def _sort_with_order(values: Scores) -> Ints:

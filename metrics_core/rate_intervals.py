@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from operator import attrgetter
 
-import numpy as np
-
 from metrics_core.clusters import ClusterCells
 from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
@@ -35,12 +33,12 @@ def rate_intervals(
     """Wilson intervals. Under a deployment prevalence, those of the two classes' rates are combined."""
     if not counted:
         return dict.fromkeys(RATES, Interval.undefined("fractional_weights"))
-    cells = np.array([counts.tp, counts.fp, counts.fn, counts.tn])
+    cells = [float(counts.tp), float(counts.fp), float(counts.fn), float(counts.tn)]
 
     def share(rate: str) -> Interval:
         hits, among = _SHARES[rate]
         z = Z_95 if by_cluster is None else by_cluster.critical_value_of_share(hits, among)
-        return weighted_wilson(float(cells[hits].sum()), float(cells[among].sum()), z)
+        return weighted_wilson(sum(cells[cell] for cell in hits), sum(cells[cell] for cell in among), z)
 
     if prevalence is None:
         return {rate: share(rate) for rate in RATES}
@@ -48,7 +46,7 @@ def rate_intervals(
     def z(rate: str) -> float:
         return _critical_value(lambda matrix: getattr(matrix.at_prevalence(prevalence), rate), by_cluster)
 
-    tp, fp, fn, tn = cells.tolist()
+    tp, fp, fn, tn = cells
     positives = counts.positives
     negatives = counts.negatives
     rest = 1 - prevalence
@@ -141,8 +139,8 @@ def cost_interval(
         return matrix.prevalence if prevalence is None else prevalence
 
     def class_means(matrix: Confusion) -> tuple[float, float]:
-        per_positive = costs.tp + miss_penalty * float(np.nan_to_num(matrix.fnr))
-        per_negative = costs.tn + alarm_penalty * float(np.nan_to_num(matrix.fpr))
+        per_positive = costs.tp + miss_penalty * (matrix.fnr if matrix.positives else 0.0)
+        per_negative = costs.tn + alarm_penalty * (matrix.fpr if matrix.negatives else 0.0)
         return per_positive, per_negative
 
     def per_row(matrix: Confusion) -> float:

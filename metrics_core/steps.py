@@ -4,8 +4,9 @@ Between two steps the curve only runs right, so every area and every best thresh
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from metrics_core.ranked import Ranked, Scores, in_blocks
 
 # Working in blocks keeps searches and temporaries in the processor's cache.
 _BLOCK = 32_768
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,73 +49,78 @@ class Steps:
         in_blocks(fill, len(starts), _BLOCK)
         return steps
 
-    def _blocks(self) -> Iterator[tuple[slice, slice]]:
-        """Slices of the steps, each with the slice of their predecessors."""
-        for start in range(1, len(self.tp), _BLOCK):
-            end = min(start + _BLOCK, len(self.tp))
-            yield slice(start, end), slice(start - 1, end - 1)
+    def _by_block(self, work: Callable[[slice, slice], Result]) -> list[Result]:
+        """The results for slices of the steps, each given with the slice of their predecessors."""
+        return in_blocks(lambda before: work(_following(before), before), len(self.tp) - 1, _BLOCK)
 
     def pairs(self) -> tuple[float, float]:
         """Positive-negative pairs in the wrong order, and tied ones."""
-        inverted = 0.0
-        tied = 0.0
-        for now, before in self._blocks():
+
+        def inverted_and_tied(now: slice, before: slice) -> tuple[float, float]:
             rise = self.tp[now] - self.tp[before]
-            inverted += float((rise * self.fp_above[now]).sum())
-            tied += float((rise * (self.fp[now] - self.fp_above[now])).sum())
-        return inverted, tied
+            return float((rise * self.fp_above[now]).sum()), float((rise * (self.fp[now] - self.fp_above[now])).sum())
+
+        return _added(self._by_block(inverted_and_tied))
 
     def largest_gap(self, negatives: float) -> float:
         """The Kolmogorov-Smirnov statistic, max |TPR - FPR|. TPR leads most at a step's top, and FPR at its foot."""
-        gap = 0.0
         positives = self.tp[-1]
-        for now, before in self._blocks():
+
+        def gap(now: slice, before: slice) -> float:
             ahead = self.tp[now] / positives - self.fp[now] / negatives
             behind = self.fp_above[now] / negatives - self.tp[before] / positives
-            gap = max(gap, float(ahead.max()), float(behind.max()))
-        return gap
+            return max(float(ahead.max()), float(behind.max()))
+
+        return max([0.0, *self._by_block(gap)])
 
     def precision_sum(self) -> float:
         """The precision at each positive row, summed."""
-        total = 0.0
-        for now, before in self._blocks():
+
+        def block_sum(now: slice, before: slice) -> float:
             tp = self.tp[now]
-            total += float(((tp - self.tp[before]) * tp / (tp + self.fp[now])).sum())
-        return total
+            return float(((tp - self.tp[before]) * tp / (tp + self.fp[now])).sum())
+
+        return sum(self._by_block(block_sum), 0.0)
 
     def placement_squares(self, auc: float, negatives: float) -> tuple[float, float]:
         """DeLong's sums of squared deviations of the positives' and the negatives' placement values."""
         positives = float(self.tp[-1])
-        of_positives = 0.0
-        of_negatives = float(negatives - self.fp[-1]) * (1 - auc) ** 2
-        for now, before in self._blocks():
+
+        def squares(now: slice, before: slice) -> tuple[float, float]:
             tp = self.tp[now]
             earlier_tp = self.tp[before]
             fp = self.fp[now]
             fp_above = self.fp_above[now]
             outranked = (negatives - (fp + fp_above) / 2) / negatives
-            of_positives += float(((tp - earlier_tp) * (outranked - auc) ** 2).sum())
-            of_negatives += float(((fp_above - self.fp[before]) * (earlier_tp / positives - auc) ** 2).sum())
-            of_negatives += float(((fp - fp_above) * ((tp + earlier_tp) / (2 * positives) - auc) ** 2).sum())
-        return of_positives, of_negatives
+            of_positives = ((tp - earlier_tp) * (outranked - auc) ** 2).sum()
+            of_untied = ((fp_above - self.fp[before]) * (earlier_tp / positives - auc) ** 2).sum()
+            of_tied = ((fp - fp_above) * ((tp + earlier_tp) / (2 * positives) - auc) ** 2).sum()
+            return float(of_positives), float(of_untied + of_tied)
+
+        of_positives, of_negatives = _added(self._by_block(squares))
+        return of_positives, of_negatives + float(negatives - self.fp[-1]) * (1 - auc) ** 2
 
     def area_until(self, fp_limit: float) -> float:
         """The area under the curve, in pairs, left of this many false alarms."""
         area = 0.0
-        for (now, before), whole_area in zip(self._blocks(), self._block_areas, strict=True):
+        for start in range(0, len(self.tp) - 1, _BLOCK):
+            before = slice(start, min(start + _BLOCK, len(self.tp) - 1))
+            now = _following(before)
             if self.fp_above[now.start] >= fp_limit:
                 break
             end = self.fp[now.stop - 1]
-            if end <= fp_limit:
-                area += whole_area + float((self.tp[now.stop - 1] - self.tp[before.start]) * (fp_limit - end))
-            else:
+            if end > fp_limit:
                 area += self._block_area(now, before, fp_limit)
+                continue
+            if start not in self._whole_areas:
+                self._whole_areas[start] = self._block_area(now, before, end)
+            area += self._whole_areas[start] + float((self.tp[now.stop - 1] - self.tp[start]) * (fp_limit - end))
         return area
 
     @cached_property
-    def _block_areas(self) -> list[float]:
-        """Each block's area up to its own end, so that a new limit rescans only the block that it cuts."""
-        return [self._block_area(now, before, self.fp[now.stop - 1]) for now, before in self._blocks()]
+    def _whole_areas(self) -> dict[int, float]:
+        """By a block's start, its area up to its own end, so that a new limit rescans only the block that it cuts."""
+        return {}
 
     def _block_area(self, now: slice, before: slice, fp_limit: float) -> float:
         start = self.fp_above[now]
@@ -127,3 +135,11 @@ class Steps:
         earlier_tp = self.tp[step - 1]
         ends = [earlier_tp + self.fp_above[step], self.tp[step] + self.fp[step]]
         return float(np.interp(flagged, ends, [earlier_tp, self.tp[step]]))
+
+
+def _following(steps: slice) -> slice:
+    return slice(steps.start + 1, steps.stop + 1)
+
+
+def _added(pairs: list[tuple[float, float]]) -> tuple[float, float]:
+    return sum((first for first, _ in pairs), 0.0), sum((second for _, second in pairs), 0.0)

@@ -310,7 +310,7 @@ class Sweep:
         return stable_cost_ratios(rivals, self.points_at([threshold]), prevalence, constraints)
 
     def next_score_below(self, thresholds: Scores) -> Floats:
-        """The highest score that ranked threshold leaves unflagged, or NaN."""
+        """The highest score that each threshold leaves unflagged, or NaN."""
         highest = np.full(len(thresholds), np.nan)
         for ranked in self._classes:
             if len(ranked.scores):

@@ -12,6 +12,7 @@ from cutline.intake import vocabulary
 
 Codes = NDArray[np.int32]
 
+_BLOCK = 65_536
 _WHOLE = re.compile(r"\+?(-?)(\d+)([.,]0*)?")
 _SCIENTIFIC = re.compile(r"[+-]?\d(\.\d+)?e[+-]\d\d")
 _SYNONYMS = {"true": "1", "false": "0", "-0": "0"}
@@ -93,9 +94,7 @@ class Labels:
         for index, name in enumerate(spelled_names):
             if name.isdigit() and paddings[spelled_keys[index]] > 1:
                 spelled_keys[index] = name
-        # Counting the spellings, not the merged codes, spares two copies of a long column.
-        known_codes = codes if codes.min(initial=0) >= 0 else codes[codes >= 0]
-        rows = np.bincount(known_codes, minlength=len(spellings))
+        rows = _rows_by_code(codes, len(spellings))
         name_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for key, name, count in zip(spelled_keys, spelled_names, rows.tolist(), strict=True):
             if key:
@@ -129,6 +128,15 @@ class Labels:
             return [key for key in plain if is_whole(key) or key in also_used]
         signs = {"-"} if "+" in self.keys else set()
         return [key for key in self.keys if key not in vocabulary.MAYBE_MISSING or key in also_used or key in signs]
+
+
+def _rows_by_code(codes: NDArray[np.intp], count: int) -> NDArray[np.intp]:
+    """How often each code from 0 occurs. In blocks, since `bincount` would first widen a whole long column."""
+    rows = np.zeros(count, dtype=np.intp)
+    for start in range(0, len(codes), _BLOCK):
+        block = codes[start : start + _BLOCK]
+        rows += np.bincount(block[block >= 0], minlength=count)
+    return rows
 
 
 def _lookup(keys: Sequence[str], classes: Sequence[str]) -> Codes:

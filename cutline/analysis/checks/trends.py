@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from cutline.analysis.cache import cached_property
+from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.checks.segments import SMALL_CLASS, SMALL_SEGMENT, rare_error_gap, standard_error
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.rows.calendar import Calendar
@@ -19,7 +19,7 @@ from cutline.analysis.tasks.regression.segments import ERROR_GROWTH
 from cutline.analysis.tasks.result import AnyResult
 from metrics_core import Interval
 from metrics_core.clusters import totals
-from metrics_core.gaps import RISK, Share, judge_mean, judge_rate
+from metrics_core.gaps import RISK, Share, could_be_poor, judge_mean, judge_rate
 from metrics_core.inputs import Bools, Floats, Ints
 from metrics_core.sampling import heavy_weight
 from metrics_core.trend import Series, trend_line
@@ -170,8 +170,6 @@ class History:
         if len(known) < 2:
             return []
         tests = len(self.tracks) * len(known)
-        is_mean = track.metric in ("auc", "mae")
-        overall = None if is_mean else self._error_rate(track, slice(None))
         starts = np.searchsorted(series.periods, np.arange(len(cases) + 1))
         weak = []
         for index in known:
@@ -179,18 +177,24 @@ class History:
             value = float(sums[index] / cases[index])
             of_the_rest = min(float(sums.sum() - sums[index]) / other_cases, METRICS[track.metric].bounds[1])
             tolerance = track.gap_that_matters(of_the_rest)
-            if overall is None:
-                error = self._error_of_gap(track.metric, index, cases)
-                verdict = judge_mean(track.sign * (of_the_rest - value), error, tolerance, tests)
+            gap = track.sign * (of_the_rest - value)
+            if not could_be_poor(gap, tolerance):
+                continue
+            if track.metric in ("auc", "mae"):
+                verdict = judge_mean(gap, self._error_of_gap(track.metric, index, cases), tolerance, tests)
             else:
                 # The other periods are taken to have the design effect of all, so that they are not read again.
-                other_rows = overall.rows * other_cases / float(cases.sum())
+                other_rows = self._overall_error_rate(track).rows * other_cases / float(cases.sum())
                 rest = Share(1 - of_the_rest if track.sign > 0 else of_the_rest, other_rows)
                 rate = self._error_rate(track, slice(starts[index], starts[index + 1]))
                 verdict = judge_rate(rate, rest, tolerance, tests)
             if verdict == "poor":
                 weak.append(WeakPeriod(index, track.metric, value, of_the_rest))
         return weak
+
+    @cached()
+    def _overall_error_rate(self, track: Track) -> Share:
+        return self._error_rate(track, slice(None))
 
     def _error_rate(self, track: Track, among: slice) -> Share:
         series = track.samples[0]

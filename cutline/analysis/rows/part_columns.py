@@ -50,9 +50,10 @@ def splits(data: Predictions) -> list[str]:
 
 
 def _is_split(column: Column) -> bool:
-    if (column.is_typed_number and "is" not in column.words) or not column.has_labels:
+    if column.is_typed_number and "is" not in column.words:
         return False
-    if len(column.labels.names) > _MOST_SIDES:
+    # The sample spares a pass over a long column of dates or ids.
+    if not all(part.has_labels and len(part.labels.names) <= _MOST_SIDES for part in (column.sample, column)):
         return False
     purposes = [purpose(column, name) for name in column.labels.names.values()]
     known = set(purposes) - {None}
