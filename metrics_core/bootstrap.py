@@ -1,6 +1,9 @@
 """The seeded bootstrap. It draws counts for the gaps between operating points, so no row is sorted again."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import starmap
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +12,7 @@ from metrics_core.choice import Constraints, Goal, Tally
 from metrics_core.clusters import ClusterCells, ClusteredRows
 from metrics_core.confusion import Confusion
 from metrics_core.costs import Costs
-from metrics_core.inputs import Floats
+from metrics_core.inputs import Floats, Ints
 from metrics_core.intervals import Interval
 from metrics_core.points import OperatingPoint, Points
 from metrics_core.rate_intervals import cost_interval
@@ -19,6 +22,8 @@ from metrics_core.undefined import Undefined
 _POINTS = 1500
 _BAND_POINTS = 400
 _FEWEST_RESAMPLES = 20
+# This many resamples stay in the processor's cache.
+_BATCH = 50
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,18 @@ class Band:
     high: Floats
 
 
+class _Retuned(NamedTuple):
+    """What the resamples with both classes show. The last three are of those in which a threshold was allowed."""
+
+    cost: Floats
+    saving: Floats
+    """Of the threshold that was chosen on all rows, on the rows that were drawn."""
+    picks: Ints
+    tpr: Floats
+    fpr: Floats
+    """Of each resample's own pick, on the rows that it missed."""
+
+
 def bootstrap_choice(
     curve: Sweep,
     goal: Goal,
@@ -72,27 +89,33 @@ def bootstrap_choice(
     if curve.untestable is not None:
         return _withheld(curve.untestable)
     points = _candidates(curve, chosen)
-    drawn, missed = _resample(points, clusters, resamples, np.random.default_rng(seed))
-    has_both_classes = (drawn.sum(axis=2) > 0).all(axis=1) & (missed.sum(axis=2) > 0).all(axis=1)
-    in_bag = _tally(drawn[has_both_classes]).at_prevalence(prevalence)
-    allowed = in_bag.meets(constraints)
-    feasible = allowed.any(axis=1)
-    if feasible.sum() < _FEWEST_RESAMPLES:
-        return _withheld(Undefined("too_few_rows"))
-    picks = in_bag.best(goal, costs, allowed)[feasible]
+    chosen_index = int(np.argmax((points.tp == chosen.tp) & (points.fp == chosen.fp)))
 
-    tpr, fpr = _rates(missed[has_both_classes])
-    out_of_bag = _matrix_of_rates(float(tpr[feasible, picks].mean()), float(fpr[feasible, picks].mean()), chosen)
+    def tuned_again(drawn: Floats, missed: Floats) -> _Retuned:
+        has_both_classes = (drawn.sum(axis=2) > 0).all(axis=1) & (missed.sum(axis=2) > 0).all(axis=1)
+        in_bag = _tally(drawn[has_both_classes]).at_prevalence(prevalence)
+        allowed = in_bag.meets(constraints)
+        feasible = allowed.any(axis=1)
+        picks = in_bag.best(goal, costs, allowed)[feasible]
+        tpr, fpr = _rates(missed[has_both_classes])
+        in_bag_costs = _cost_per_row(in_bag, costs)
+        cost = in_bag_costs[:, chosen_index].copy()
+        return _Retuned(cost, in_bag_costs[:, 0] - cost, picks, tpr[feasible, picks], fpr[feasible, picks])
+
+    batches = starmap(tuned_again, _resample(points, clusters, resamples, np.random.default_rng(seed)))
+    retuned = _Retuned(*map(np.concatenate, zip(*batches, strict=True)))
+    if len(retuned.picks) < _FEWEST_RESAMPLES:
+        return _withheld(Undefined("too_few_rows"))
+
+    out_of_bag = _matrix_of_rates(float(retuned.tpr.mean()), float(retuned.fpr.mean()), chosen)
     out_of_bag_cost = costs.per_row(out_of_bag.at_prevalence(prevalence))
     # The tuned cost is too low, and the out-of-bag one, tuned on fewer rows, too high.
     optimism = 0.632 * max(out_of_bag_cost - costs.per_row(chosen.at_prevalence(prevalence)), 0.0)
     if chosen.flagged in (0, chosen.total):
         optimism = 0.0  # a rule that ignores the scores cannot overfit them
 
-    chosen_index = int(np.argmax((points.tp == chosen.tp) & (points.fp == chosen.fp)))
-    in_bag_costs = _cost_per_row(in_bag, costs)
-    cost = _percentile_interval(in_bag_costs[:, chosen_index], optimism)
-    saving = _percentile_interval(in_bag_costs[:, 0] - in_bag_costs[:, chosen_index], -optimism)
+    cost = _percentile_interval(retuned.cost, optimism)
+    saving = _percentile_interval(retuned.saving, -optimism)
     if 0 < chosen.flagged < chosen.total:
         # No resample has a false alarm where the sample has none, but Wilson's interval allows for them.
         by_cluster = ClusterCells.of(clusters.cells(chosen.threshold)) if clusters else None
@@ -101,13 +124,13 @@ def bootstrap_choice(
         flag_nothing_cost = costs.per_row(points[0].at_prevalence(prevalence))
         cost = Interval(cost.low, max(cost.high, worst_cost))
         saving = Interval(min(saving.low, flag_nothing_cost - worst_cost), saving.high)
-    lowest, highest = np.quantile(picks, [0.975, 0.025], method="nearest")
+    lowest, highest = np.quantile(retuned.picks, [0.975, 0.025], method="nearest")
     return ChoiceBootstrap(
         threshold=Interval(points[int(lowest)].threshold, points[int(highest)].threshold),
         cost=cost,
         saving=saving,
         out_of_bag_cost=out_of_bag_cost,
-        infeasible_share=float(1 - feasible.mean()),
+        infeasible_share=1 - len(retuned.picks) / len(retuned.cost),
         out_of_bag=out_of_bag,
     )
 
@@ -127,15 +150,17 @@ def _matrix_of_rates(tpr: float, fpr: float, like: Confusion) -> Confusion:
 
 def _resample(
     points: Points, clusters: ClusteredRows | None, resamples: int, random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """For each resample, the gap sizes of the rows that it drew and of those that it missed."""
+) -> Iterator[tuple[Floats, Floats]]:
+    """For each resample, the gap sizes of the rows that it drew and of those that it missed; a batch at a time."""
     if clusters is not None:
-        return resample_blocks(clusters.gap_sizes(points.thresholds, in_blocks=True), resamples, random)
+        yield resample_blocks(clusters.gap_sizes(points.thresholds, in_blocks=True), resamples, random)
+        return
     sizes = _gap_sizes(points)
-    draws = random.multinomial(int(sizes.sum()), sizes.ravel() / sizes.sum(), resamples)
-    drawn = draws.reshape(resamples, *sizes.shape).astype(np.float64)
-    # Of n rows drawn from m times, n(1 - 1/n)^m are expected to be missed; for a single row that is exact.
-    return drawn, sizes * (1 - 1 / np.maximum(sizes, 1)) ** drawn
+    for start in range(0, resamples, _BATCH):
+        draws = random.multinomial(int(sizes.sum()), sizes.ravel() / sizes.sum(), min(_BATCH, resamples - start))
+        drawn = draws.reshape(-1, *sizes.shape).astype(np.float64)
+        # Of n rows drawn from m times, n(1 - 1/n)^m are expected to be missed; for a single row that is exact.
+        yield drawn, sizes * (1 - 1 / np.maximum(sizes, 1)) ** drawn
 
 
 def curve_bands(
@@ -150,7 +175,7 @@ def curve_bands(
         draws = [random.multinomial(int(n.sum()), n / n.sum(), resamples) for n in _gap_sizes(points)]
         drawn = np.stack(draws, axis=1).astype(np.float64)
     else:
-        drawn, _ = _resample(points, clusters, resamples, random)
+        drawn, _ = next(_resample(points, clusters, resamples, random))
     has_both_classes = drawn.sum(axis=2).min(axis=1) > 0
     tpr, fpr = _rates(drawn[has_both_classes])
     x = np.linspace(0, 1, 101)
