@@ -84,7 +84,7 @@ def _tidy(text: str) -> str:
 def _answer(evaluation: Evaluation, t: Translator) -> list[Paragraph]:
     result = evaluation.leading
     presenter = presenter_for(evaluation, t)
-    is_advised = evaluation.settings.recommend and "recommend" in result.usable(evaluation.settings)
+    is_advised = result.is_advised and "recommend" in result.usable(evaluation.settings)
     if isinstance(result, BinaryResult):
         answer = advised_headline(result, t) + expectation(result, t) if is_advised else recommendation(result, t)
     elif is_advised:

@@ -17,7 +17,7 @@ def opening(evaluation: Evaluation, t: Translator) -> list[Block]:
     presenter = presenter_for(evaluation, t)
     checks: list[Block] = [*presenter.against_other_models(), *_groups_and_periods(evaluation, t)]
     result = evaluation.leading
-    advice = advice_sentence(result, t) if result.settings.recommend or is_advice_worth_telling(result) else ""
+    advice = advice_sentence(result, t) if result.is_advised or is_advice_worth_telling(result) else ""
     cautions = [
         *presenter.cautions(),
         *paragraphs(overfitting(result, t), "warning"),
@@ -25,7 +25,7 @@ def opening(evaluation: Evaluation, t: Translator) -> list[Block]:
     ]
     return [
         *presenter.answer(),
-        *paragraphs(advice, "info" if result.settings.recommend else "warning"),
+        *paragraphs(advice, "info" if result.is_advised else "warning"),
         *requirements_view(evaluation, t),
         *presenter.further_worries(),
         *_titled(t("report.how_sure"), presenter.how_sure()),
