@@ -66,6 +66,13 @@ export class Chart {
     /** @type {HTMLElement & {layout?: Record<string, any>}} Plotly keeps what it drew on the element. */
     this.plot = this.frame.appendChild(document.createElement("div"));
     this.drawnAs = "";
+    this.hasBeenPainted = false;
+    requestAnimationFrame(() => {
+      setTimeout(() => {
+        this.hasBeenPainted = true;
+        if (!this.drawnAs) this.refresh();
+      });
+    });
     this.observer = new ResizeObserver(() => this.refresh());
     this.observer.observe(this.frame);
     const buttons = [...element.querySelectorAll("[data-save]")];
@@ -75,8 +82,7 @@ export class Chart {
 
   /** Draw again if the size or the theme has changed. @returns {boolean} Whether it drew. */
   refresh() {
-    // A folded chart has a size, but can wait: the observer reports it when it is unfolded.
-    if (!this.drawnAs && !this.isPrinting() && this.frame.closest("details:not([open])")) return false;
+    if (!this.drawnAs && !this.isPrinting() && this.canWait()) return false;
     const { clientWidth: width, clientHeight: height } = this.frame;
     const style = getComputedStyle(this.frame);
     const state = [width, height, style.color, this.isPrinting()].join();
@@ -88,6 +94,12 @@ export class Chart {
     const figure = this.isPrinting() ? this.whole(layout) : { data: structuredClone(this.figure.data), layout };
     this.plotly.react(this.plot, figure.data, figure.layout, { ...CONFIG, ...this.config() });
     return true;
+  }
+
+  /** A folded chart waits until the observer reports it, and one below the window until the page is painted. */
+  canWait() {
+    if (this.frame.closest("details:not([open])")) return true;
+    return !this.hasBeenPainted && this.frame.getBoundingClientRect().top > innerHeight;
   }
 
   /** @returns {boolean} */
