@@ -9,7 +9,7 @@ import pyarrow.csv
 import pyarrow.parquet
 from numpy.typing import NDArray
 
-from cutline.intake.predictions import Task
+from cutline.intake.kinds import Task
 from metrics_core.inputs import Bools, Floats
 
 CLASSES = ("a", "b", "c")

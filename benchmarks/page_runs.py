@@ -20,7 +20,7 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.data import CLASSES
 from benchmarks.measure import require, timed
 from cutline.analysis.settings import Settings
-from cutline.intake.predictions import Task
+from cutline.intake.kinds import Task
 from cutline.intake.read import File
 from cutline.ui.locations import ROOT
 from cutline.ui.session.dataset import Dataset, Intake, attempt

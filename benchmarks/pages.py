@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks import data
 from benchmarks.measure import run_process
 from benchmarks.tables import duration, heading, megabytes, row, times
-from cutline.intake.predictions import TASKS, Task
+from cutline.intake.kinds import TASKS, Task
 
 SMALL = 10_000
 

@@ -24,7 +24,8 @@ from cutline.analysis.tasks.multiclass.result import MulticlassResult
 from cutline.analysis.tasks.multilabel.result import MultilabelResult
 from cutline.analysis.tasks.regression.result import RegressionResult
 from cutline.analysis.tasks.result import AnyResult
-from cutline.intake.predictions import Model, Predictions, Task
+from cutline.intake.kinds import Task
+from cutline.intake.predictions import Model, Predictions
 from cutline.text import Phrase
 from cutline.text.messages import CutlineError, Note, distinct, note
 

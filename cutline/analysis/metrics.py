@@ -10,7 +10,7 @@ from functools import partial
 from operator import attrgetter, methodcaller
 from typing import Any, Literal, get_args
 
-from cutline.intake.predictions import Task
+from cutline.intake.kinds import Task
 from cutline.text import numbers
 
 Direction = Literal["higher", "lower", "zero", "neither"]

@@ -8,8 +8,7 @@ from typing import Any, Literal, get_args
 
 from cutline.analysis.objective import Objective, ReviewStep
 from cutline.analysis.rules.code.dialects import DATABASES, SqlDialect
-from cutline.intake.dates import DATE_ORDERS, EVERY, DateOrder, Every
-from cutline.intake.predictions import TASKS, Task
+from cutline.intake.kinds import DATE_ORDERS, EVERY, TASKS, DateOrder, Every, Task
 from cutline.text.catalogue import WORDS, Words
 from cutline.text.messages import CutlineError
 from metrics_core import Constraints, Costs, InputError

@@ -11,7 +11,7 @@ import pandas as pd
 
 from cutline.intake import limits
 from cutline.intake.arrays import SUMMED_AMOUNTS
-from cutline.intake.dates import EVERY, Every
+from cutline.intake.kinds import EVERY, Every
 from cutline.intake.labels import Labels
 from cutline.text import Translator
 from cutline.text.messages import CutlineError, note

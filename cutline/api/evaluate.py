@@ -11,9 +11,8 @@ from cutline.analysis.settings import OwnGoal, Period
 from cutline.api.review import Review
 from cutline.api.sources import Sources
 from cutline.intake.cost_matrix import CostMatrix
-from cutline.intake.dates import DateOrder, Every
+from cutline.intake.kinds import DateOrder, Every, ScoreMeaning, Task
 from cutline.intake.numbers import DecimalMark
-from cutline.intake.predictions import ScoreMeaning, Task
 from cutline.text.catalogue import Words
 from metrics_core.choice import Goal
 

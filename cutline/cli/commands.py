@@ -1,4 +1,4 @@
-"""The `cutline` command. Each part imports what only it needs, since imports are most of a small file's time."""
+"""The commands that read files and print or write. Each imports what only it needs."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -13,87 +13,19 @@ import click
 
 from cutline.analysis.evaluation import Evaluation
 from cutline.api.sources import Sources
-from cutline.cli.exit_status import FAILED, REFUSED
+from cutline.cli.exit_status import FAILED
 from cutline.cli.options import PATH, language_option, reading_options, shared_options
 from cutline.cli.progress import progress
-from cutline.intake.read.join import WITHOUT_SHARED_ID
 from cutline.outputs import exports
 from cutline.outputs.document import document
 from cutline.text import Language, Translator, numbers, printable
-from cutline.text.messages import CutlineError, QuestionError
+from cutline.text.messages import CutlineError
 
-# The option that answers a refusal, where the refusal does not name one itself.
-_OPTION_FOR_CODE = {"no_prediction": "score", "bad_encoding": "encoding"}
 # Options that the Python call does not have, or has in another form.
 _COMMAND_LINE_ONLY = ("save_settings", "choose_again", "threshold_for", "choose_for", "name", "truth_file", "settings")
 
 
-class _ServeByDefault(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        first = args[0] if args else ""
-        if first in (*self.commands, "--help", "-h", "--version") or _is_mistyped_command(first):
-            return super().parse_args(ctx, args)
-        return super().parse_args(ctx, ["serve", *args])
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except (CutlineError, MemoryError) as error:
-            refusal = error if isinstance(error, CutlineError) else CutlineError("out_of_memory")
-            click.echo(_explain(refusal, Translator(ctx.meta.get("language", "en"))), err=True)
-            ctx.exit(REFUSED)
-
-
-def _is_mistyped_command(word: str) -> bool:
-    """Whether this is a bare word that names no file."""
-    if not word.isalpha():
-        return False
-    return len(word) >= 60 or not Path(word).exists()  # the system refuses to look up a very long name
-
-
-def _explain(error: CutlineError, t: Translator) -> str:
-    """The refusal, followed by the option that would answer it."""
-    option = error.option if isinstance(error, QuestionError) else _OPTION_FOR_CODE.get(error.code)
-    if error.code in ("no_truth", "which_truth_if_any"):
-        advice = t("cli.pass_truth")
-    elif error.code in WITHOUT_SHARED_ID:
-        advice = t("cli.pass_join")
-    elif option:
-        advice = t("cli.pass_option", option=f"--{option.replace('_', '-')}")
-    else:
-        advice = ""
-    sentences = [error.text(t), advice]
-    if error.remarks:
-        sentences += [remark.text(t) for remark in error.remarks]
-        sentences.append(t("cli.pass_encoding"))
-    return printable(t.sentences(*sentences))
-
-
-@click.group(cls=_ServeByDefault, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="cutline")
-def cutline() -> None:
-    """Turn a file of predictions into a decision. Without a command, open the dashboard."""
-
-
-@cutline.command()
-@click.argument("files", type=PATH, nargs=-1)
-@shared_options
-@click.option("--port", type=click.IntRange(1, 65535), help="The port (default 8501, or the next free one).")
-@click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="The address to listen on.")
-@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(files: tuple[Path, ...], port: int | None, host: str, no_browser: bool, **given: Any) -> None:
-    """Open the dashboard, on FILES if any are given."""
-    from cutline.ui.streamlit.launch import launch
-
-    if not files and any(value not in (None, ()) for value in given.values()):
-        raise CutlineError("options_without_file")
-    if given["save_settings"]:
-        _run(files, "en", given)
-    sources = _sources(files, given) if files else None
-    launch(sources, host, port, open_browser=not no_browser)
-
-
-@cutline.command()
+@click.command()
 @click.argument("files", type=PATH, nargs=-1, required=True)
 @shared_options
 @language_option
@@ -103,11 +35,11 @@ def evaluate(files: tuple[Path, ...], lang: Language, as_json: bool, **given: An
     with ThreadPoolExecutor(1) as pool:
         if as_json:  # it holds the rule's SQL, and reading a large file leaves time to import SQLGlot
             pool.submit(import_module, "cutline.analysis.rules.code.sql")
-        results, _ = _run(files, lang, given)
+        results, _ = evaluated(files, lang, given)
     _print(results, Translator(lang), as_json)
 
 
-@cutline.command()
+@click.command()
 @click.argument("files", type=PATH, nargs=-1, required=True)
 @shared_options
 @language_option
@@ -127,7 +59,7 @@ def check(
     """Judge FILES by each --require. The exit status is 1 if one fails."""
     if summary:
         _require_not_input(summary, _other_paths(files, given))
-    results, _ = _run(files, lang, given)
+    results, _ = evaluated(files, lang, given)
     if not results.requirements:
         raise CutlineError("nothing_required")
     if include_rows and not (summary and results.baseline):
@@ -159,7 +91,7 @@ def _print(results: Evaluation, t: Translator, as_json: bool) -> None:
     click.echo(text, nl=False)
 
 
-@cutline.command()
+@click.command()
 @click.argument("files", type=PATH, nargs=-1, required=True)
 @click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="The HTML file to write.")
 @shared_options
@@ -179,14 +111,14 @@ def report(
     given |= {name: value for name, value in report_options.items() if value}
     if click.get_current_context().get_parameter_source("lang") != click.core.ParameterSource.DEFAULT:
         given["language"] = lang
-    results, sources = _run(files, lang, given, is_for_report=True)
+    results, sources = evaluated(files, lang, given, is_for_report=True)
     review = Review(results, sources)
     with progress("writing", Translator(lang)):
         review.save_report(output)
     click.echo(printable(Translator(lang)("cli.wrote", file=str(output))))
 
 
-@cutline.command()
+@click.command()
 @click.argument("files", type=PATH, nargs=-1, required=True)
 @click.option("--rows", type=int, required=True, help="How many new rows to pick.")
 @click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="The CSV file to write.")
@@ -222,7 +154,7 @@ def sample(
     click.echo(printable(t.sentences(wrote, kept, assumed, t("labelling.then_evaluate"))))
 
 
-@cutline.command()
+@click.command()
 @click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="The HTML file to write.")
 @language_option
 def course(output: Path, lang: Language) -> None:
@@ -234,14 +166,14 @@ def course(output: Path, lang: Language) -> None:
     click.echo(printable(Translator(lang)("cli.wrote", file=str(output))))
 
 
-def _run(
+def evaluated(
     files: Sequence[Path], language: Language, given: dict[str, Any], is_for_report: bool = False
 ) -> tuple[Evaluation, Sources]:
     click.get_current_context().meta["language"] = language
     save_to = given["save_settings"]
     if save_to:
         _require_not_input(save_to, [*files, given["truth_file"], given["baseline"], given["cost_matrix"]])
-    sources = replace(_sources(files, given), is_for_report=is_for_report, language=language)
+    sources = replace(sources_of(files, given), is_for_report=is_for_report, language=language)
     with progress("reading", Translator(language)):
         evaluation = sources.evaluated()
     if save_to:
@@ -249,7 +181,7 @@ def _run(
     return evaluation, sources
 
 
-def _sources(files: Sequence[Path], given: dict[str, Any]) -> Sources:
+def sources_of(files: Sequence[Path], given: dict[str, Any]) -> Sources:
     options = {name: value for name, value in given.items() if name not in _COMMAND_LINE_ONLY}
     options["thresholds"] = _by_name(given["threshold_for"], str.rpartition)
     options["goals"] = _by_name(given.get("choose_for", ()), str.rpartition)

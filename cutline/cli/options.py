@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from cutline.analysis.settings import SETTINGS, Kind, Setting, option_of
-from cutline.intake.predictions import SCORE_MEANINGS, TASKS
+from cutline.intake.kinds import SCORE_MEANINGS, TASKS
 from cutline.text import LANGUAGES
 
 PATH = click.Path(path_type=Path)

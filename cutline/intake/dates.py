@@ -4,7 +4,7 @@ A column has one order of day, month and year. A weekday, a time of day and its 
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,13 +12,10 @@ from numpy.typing import NDArray
 
 from cutline.intake import vocabulary
 from cutline.intake.column import Column
+from cutline.intake.kinds import DateOrder, Every
 from cutline.intake.pandas_versions import TEXT
 from cutline.text.messages import CutlineError, QuestionError
 
-DateOrder = Literal["dmy", "mdy", "ymd"]
-DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
-Every = Literal["day", "week", "month", "quarter", "year"]
-EVERY: tuple[Every, ...] = get_args(Every)
 Days = NDArray[np.datetime64]
 Dates: TypeAlias = "pd.Series[pd.Timestamp]"
 

@@ -2,21 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Any
 
 from numpy.typing import NDArray
 
 from cutline.intake import terms
+from cutline.intake.kinds import ScoreMeaning, Task
 from cutline.intake.table import Table
 from cutline.text import Phrase
 from cutline.text.messages import Note
 from metrics_core.inputs import Floats, Ints
 from metrics_core.logistic import Line
-
-Task = Literal["binary", "multiclass", "multilabel", "regression"]
-TASKS: tuple[Task, ...] = get_args(Task)
-ScoreMeaning = Literal["positive", "confidence"]
-SCORE_MEANINGS: tuple[ScoreMeaning, ...] = get_args(ScoreMeaning)
 
 
 @dataclass(frozen=True, kw_only=True)

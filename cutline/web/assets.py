@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
+PLOTLY = "plotly.min.js"
+APP_STYLE_SHEET = "app.css"
 
 # In the order of the cascade.
 APP_STYLES = (
@@ -44,13 +46,20 @@ def files() -> dict[str, Path]:
     assert plotly is not None
     assert plotly.origin is not None
     ours = {path.relative_to(STATIC).as_posix(): path for path in sorted(STATIC.rglob("*")) if path.is_file()}
-    return ours | {"plotly.min.js": Path(plotly.origin).with_name("package_data") / "plotly.min.js"}
+    return ours | {PLOTLY: Path(plotly.origin).with_name("package_data") / PLOTLY}
+
+
+@cache
+def contents() -> dict[str, bytes]:
+    """What the app serves: the files, and its styles as one sheet."""
+    served = {name: path.read_bytes() for name, path in files().items()}
+    return served | {APP_STYLE_SHEET: styles(APP_STYLES).encode()}
 
 
 @cache
 def version() -> str:
     """Changes with any file, so that a browser may keep each for good."""
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files().values())).hexdigest()[:12]
+    return hashlib.sha256(b"".join(contents().values())).hexdigest()[:12]
 
 
 def text(name: str) -> str:
@@ -61,20 +70,28 @@ def styles(names: Iterable[str]) -> str:
     return "".join(text(name) for name in names)
 
 
+def imported_by(*entries: str) -> list[str]:
+    """These modules and all that they import."""
+    names = list(entries)
+    for name in names:  # it grows on the way
+        names += [imported for imported in _imports_of(name).values() if imported not in names]
+    return names
+
+
+def _imports_of(name: str) -> dict[str, str]:
+    """The name of each imported module, by the path that stands in the source."""
+    folder = posixpath.dirname(name)
+    return {path: posixpath.normpath(posixpath.join(folder, path)) for path in _RELATIVE_IMPORT.findall(text(name))}
+
+
 def inline_modules(entry: str) -> dict[str, str]:
     """An import map that holds `entry` and all that it imports, for a page with no server behind it."""
     modules: dict[str, str] = {}
-    waiting = [entry]
-    while waiting:
-        name = waiting.pop()
-        if f"cutline/{name}" in modules:
-            continue
+    for name in imported_by(entry):
         source = text(name)
         # A data URL has no folder, so each relative import becomes a name in the map.
-        for relative in _RELATIVE_IMPORT.findall(source):
-            imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
-            source = source.replace(f'from "{relative}"', f'from "cutline/{imported}"')
-            waiting.append(imported)
+        for path, imported in _imports_of(name).items():
+            source = source.replace(f'from "{path}"', f'from "cutline/{imported}"')
         encoded = base64.b64encode(source.encode()).decode()
         modules[f"cutline/{name}"] = f"data:text/javascript;charset=utf-8;base64,{encoded}"
     return modules

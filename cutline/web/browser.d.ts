@@ -2,7 +2,6 @@
 
 interface Window {
   Plotly: any;
-  cutlinePlotly?: Promise<any>;
   cutlineStyles?: Promise<unknown>;
 }
 

@@ -415,7 +415,7 @@ def test_sqlglot_is_imported_only_to_write_sql(tmp_path):
 import json, sys
 from click.testing import CliRunner
 import cutline.ui.http.server, cutline.views.rules.formula
-from cutline.cli.commands import cutline as command
+from cutline.cli.group import cutline as command
 plain = CliRunner().invoke(command, ["evaluate", sys.argv[1]])
 was_imported = "sqlglot" in sys.modules
 with_sql = CliRunner().invoke(command, ["evaluate", sys.argv[1], "--json", "--sql-dialect", "tsql"])

@@ -10,7 +10,7 @@ from pytest import approx
 
 import cutline
 from cutline.analysis.metrics import METRICS
-from cutline.intake.predictions import TASKS
+from cutline.intake.kinds import TASKS
 
 ROWS = 300
 REPORTED = {key: metric for key, metric in METRICS.items() if "required_rates" not in metric.computed}

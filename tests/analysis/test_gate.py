@@ -13,7 +13,7 @@ from sklearn import metrics as oracle
 import cutline
 from benchmarks import gate as simulated
 from cutline.analysis.metrics import METRICS
-from cutline.cli.commands import cutline as command
+from cutline.cli.group import cutline as command
 from metrics_core.means import Sample
 from metrics_core.paired import matrix_difference
 from tests.analysis import test_every_metric as every

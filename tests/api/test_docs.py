@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from cutline.analysis.options import Options
-from cutline.cli.commands import cutline as command
+from cutline.cli.group import cutline as command
 from tests.cli.test_cli import run
 
 ROOT = Path(__file__).parents[2]

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from cutline.ui.http.api import COOKIE
+from cutline.ui.http.names import COOKIE
 
 ROOT = Path(__file__).parents[2]
 WAIT_MS = 30_000

@@ -15,7 +15,7 @@ from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.options import ReportOptions
 from cutline.analysis.settings import Settings
-from cutline.cli.commands import cutline as command
+from cutline.cli.group import cutline as command
 from cutline.outputs.course.handout import course_html
 from cutline.outputs.document import document
 from cutline.outputs.report.document import report_html

@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from cutline.cli.commands import cutline
+from cutline.cli.group import cutline
 from cutline.intake.read import File, read_files
 from cutline.ui.session import keeping, loading
 from tests.intake.cases import ID, P, Y, csv, file, table, worded

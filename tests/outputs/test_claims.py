@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from sklearn.metrics import roc_auc_score
 
 import cutline
-from cutline.cli.commands import cutline as command
+from cutline.cli.group import cutline as command
 from tests import tables
 from tests.screen import Page, cells_of, csv, numbers_in, numbers_of, visitor_with
 from tests.views.oracles import counts, least_cost, rates, row_costs

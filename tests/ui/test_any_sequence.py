@@ -27,7 +27,7 @@ from hypothesis.stateful import (
 from pytest import approx
 
 from cutline import CutlineError
-from cutline.cli.commands import cutline as command
+from cutline.cli.group import cutline as command
 from cutline.text import Translator
 from tests import tables
 from tests.data import SAMPLES

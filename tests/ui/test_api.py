@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from starlette.requests import Request
 
-from cutline.ui.http import api
+from cutline.ui.http import api, names
 from cutline.ui.session import keeping
 from cutline.ui.session.store import STORE
 from tests.data import binary_frame
@@ -19,7 +19,7 @@ def post(workspace, action, body, page="data", limit=10**6, **query):
     async def receive():
         return {"type": "http.request", "body": body}
 
-    headers = {api.HEADER: workspace.owner, api.PAGE_HEADER: page}
+    headers = {names.HEADER: workspace.owner, names.PAGE_HEADER: page}
     scope = {
         "type": "http",
         "headers": [(name.encode(), value.encode()) for name, value in headers.items()],

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from pytest import approx
 
 import cutline
-from cutline.cli.commands import cutline as command
+from cutline.cli.group import cutline as command
 from cutline.text.messages import CutlineError
 from tests.data import SAMPLES, binary_frame
 from tests.screen import Page, Visitor, cells_of, csv, numbers_in, numbers_of

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 import cutline
 from cutline.analysis.settings import SETTINGS, Settings, option_of
-from cutline.cli.commands import cutline as command
+from cutline.cli.group import cutline as command
 from cutline.outputs.report.command import setting_options
 from tests import tables
 from tests.screen import Page, csv, shown, visitor_with

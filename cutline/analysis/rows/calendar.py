@@ -12,6 +12,7 @@ from cutline.analysis.rows.unlabelled import Unlabelled, unlabelled_rows
 from cutline.analysis.settings import Settings
 from cutline.intake import dates, limits
 from cutline.intake.column import Column
+from cutline.intake.kinds import DateOrder, Every
 from cutline.intake.table import Table
 from cutline.text.messages import CutlineError
 from metrics_core.inputs import Floats, Ints
@@ -22,7 +23,7 @@ class Calendar:
     parts: Parts
     rows: Rows
     """The labelled rows that it covers, with or without a date."""
-    every: dates.Every
+    every: Every
     names: list[str]
     labelled: list[Rows]
     waiting: Unlabelled
@@ -101,7 +102,7 @@ def calendar_of(parts: Parts, settings: Settings) -> Calendar | None:
 
 
 @cached()
-def _widened(measured: Calendar, name: str, every: dates.Every | None, order: dates.DateOrder | None) -> Calendar:
+def _widened(measured: Calendar, name: str, every: Every | None, order: DateOrder | None) -> Calendar:
     parts = measured.parts
     is_covered = np.ones(parts.measured.data.rows, dtype=bool)
     for side in parts.sides:
@@ -119,9 +120,7 @@ def _widened(measured: Calendar, name: str, every: dates.Every | None, order: da
 
 
 @cached(keep=2)
-def _calendar(
-    rows: Rows, parts: Parts, name: str, every: dates.Every | None, order: dates.DateOrder | None
-) -> Calendar:
+def _calendar(rows: Rows, parts: Parts, name: str, every: Every | None, order: DateOrder | None) -> Calendar:
     waiting = _waiting(parts, rows)
     column = rows.data.table.column(name)
     table_rows = len(column.cells)

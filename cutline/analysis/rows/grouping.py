@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cutline.analysis.cache import cached
 from cutline.intake import dates, vocabulary
 from cutline.intake.column import Column
+from cutline.intake.kinds import DateOrder
 from cutline.intake.labels import Codes, in_natural_order
 from cutline.intake.predictions import Predictions
 from cutline.text import Phrase
@@ -29,7 +30,7 @@ GroupName = str | Phrase
 Take = Callable[[NDArray[Any]], NDArray[Any]]
 
 
-def groups_of(column: Column, take: Take, order: dates.DateOrder | None = None) -> tuple[list[GroupName], Codes]:
+def groups_of(column: Column, take: Take, order: DateOrder | None = None) -> tuple[list[GroupName], Codes]:
     """The groups' names, and each row's index among them. `take` cuts a value per row of the table to those in use."""
     names: Sequence[GroupName]
     if column.sample.cells.nunique() > _FEW_NUMBERS and dates.looks_like_dates(column):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from cutline.analysis.cache import cached, cached_property
 from cutline.analysis.rows.grouping import MOST_SEGMENTS, GroupName, groups_of
-from cutline.intake.dates import DateOrder
+from cutline.intake.kinds import DateOrder
 from cutline.intake.labels import Codes
 from cutline.intake.predictions import Predictions
 from cutline.text import Phrase

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from cutline.analysis.metrics import GAPS, METRICS, SHARE
+from cutline.intake.kinds import Task
 from cutline.intake.labels import label_key
 from cutline.intake.numbers import parse_numbers
-from cutline.intake.predictions import Predictions, Task
+from cutline.intake.predictions import Predictions
 from cutline.text import LANGUAGES, Translator
 from cutline.text.glossary import metric_name, synonyms
 from cutline.text.messages import CutlineError

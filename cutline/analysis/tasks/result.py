@@ -16,7 +16,8 @@ from cutline.analysis.rules.advice import Advice
 from cutline.analysis.rules.formula import Formula
 from cutline.analysis.rules.kinds import Rule
 from cutline.analysis.settings import CELLS, Settings
-from cutline.intake.predictions import Model, Task
+from cutline.intake.kinds import Task
+from cutline.intake.predictions import Model
 from cutline.text import Phrase
 from cutline.text.messages import Note
 from metrics_core import Confusion, Interval

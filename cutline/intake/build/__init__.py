@@ -8,7 +8,8 @@ from cutline.intake.build.binary import build_binary
 from cutline.intake.build.checked import CheckedColumns
 from cutline.intake.build.multiclass import build_multiclass
 from cutline.intake.build.multilabel import build_multilabel
-from cutline.intake.predictions import Model, Predictions, Roles, Task
+from cutline.intake.kinds import Task
+from cutline.intake.predictions import Model, Predictions, Roles
 from cutline.intake.propose import Proposal
 from cutline.intake.propose.files import parts_of, require_scores_for
 from cutline.intake.propose.stacked import unstacked

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from cutline.intake import limits
 from cutline.intake.column import Column
+from cutline.intake.kinds import Task
 from cutline.intake.labels import Codes
-from cutline.intake.predictions import Model, Predictions, ScoreSource, Task, column_source
+from cutline.intake.predictions import Model, Predictions, ScoreSource, column_source
 from cutline.intake.propose import Proposal
 from cutline.text import Phrase
 from cutline.text.messages import CutlineError, note

@@ -7,8 +7,8 @@ import numpy as np
 from cutline.intake import vocabulary
 from cutline.intake.column import Column
 from cutline.intake.fit import FEW_CLASSES
+from cutline.intake.kinds import Task
 from cutline.intake.labels import is_whole
-from cutline.intake.predictions import Task
 from cutline.intake.propose.class_columns import are_numbered, distributions, named_classes, sum_to_one
 from cutline.intake.propose.outputs import Outputs
 from cutline.text.messages import Note, QuestionError, note

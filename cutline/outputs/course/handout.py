@@ -14,6 +14,6 @@ def course_html(language: Language) -> str:
         Translator(language),
         contents={t.language: course_payload(t) | glossary_payload(t) for t in translators},
         styles=assets.styles(assets.COURSE_STYLES),
-        plotly=assets.text("plotly.min.js"),
+        plotly=assets.text(assets.PLOTLY),
         modules=assets.inline_modules("course/file.js"),
     )

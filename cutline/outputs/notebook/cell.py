@@ -111,4 +111,4 @@ class Cell:
 @cache
 def _packed_plotly() -> str:
     """A third of the size, in every saved cell."""
-    return base64.b64encode(gzip.compress(assets.text("plotly.min.js").encode(), 6, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(assets.text(assets.PLOTLY).encode(), 6, mtime=0)).decode()

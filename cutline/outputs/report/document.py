@@ -41,6 +41,6 @@ def report_html(evaluation: Evaluation, options: ReportOptions, t: Translator) -
         notes=options.notes.strip(),
         sections=sections,
         styles=assets.styles(assets.REPORT_STYLES),
-        plotly=assets.text("plotly.min.js"),
+        plotly=assets.text(assets.PLOTLY),
         modules=assets.inline_modules("standalone/report.js"),
     )

@@ -5,7 +5,7 @@ A column is shown here before it is a setting, and so has not been checked as on
 
 from dataclasses import replace
 
-from cutline.intake.dates import DATE_ORDERS, EVERY
+from cutline.intake.kinds import DATE_ORDERS, EVERY
 from cutline.text import Translator
 from cutline.text.messages import CutlineError, QuestionError
 from cutline.ui.controls.columns import date_columns, group_columns, shown_group

@@ -1,7 +1,8 @@
 """How a file was understood, as one table of columns and a few choices, each of which can be corrected in place."""
 
+from cutline.intake.kinds import SCORE_MEANINGS, TASKS
 from cutline.intake.labels import label_key
-from cutline.intake.predictions import SCORE_MEANINGS, TASKS, Roles
+from cutline.intake.predictions import Roles
 from cutline.intake.propose import Proposal
 from cutline.intake.read.join import WITHOUT_SHARED_ID
 from cutline.intake.table import Table as DataTable

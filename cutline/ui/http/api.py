@@ -17,16 +17,11 @@ from cutline.text import Language, Translator, language_for
 from cutline.text.messages import CutlineError
 from cutline.ui.controls.gone import why_gone
 from cutline.ui.http.downloads import DOWNLOADS, download
+from cutline.ui.http.names import COOKIE, HEADER, PAGE_HEADER
 from cutline.ui.session import keeping, loading
 from cutline.ui.session.actions import ACTIONS, load_cost_matrix
 from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import Workspace
-
-PATH = "cutline-api"
-COOKIE = "cutline_visitor"
-# Another site cannot send a header of its own choice. Without cookies, this one holds the session's secret.
-HEADER = "x-cutline-visitor"
-PAGE_HEADER = "x-cutline-page"
 
 
 class _NotOursError(Exception):

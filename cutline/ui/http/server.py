@@ -1,4 +1,7 @@
-"""What the web server does besides Streamlit: the visitor's cookie, our routes, and expiring idle data."""
+"""What the web server does besides Streamlit: the visitor's cookie, our routes, and expiring idle data.
+
+It listens before the rest of the app is imported, so that a browser can load Streamlit's scripts meanwhile.
+"""
 
 import asyncio
 import secrets
@@ -13,25 +16,28 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cutline.outputs.course.handout import course_html
+from cutline import imports
 from cutline.text import language_for
-from cutline.ui.http.api import COOKIE, PATH, answer
-from cutline.ui.session.store import STORE
+from cutline.ui import background
+from cutline.ui.environment import IDLE_SECONDS
+from cutline.ui.http.head_start import HeadStart
+from cutline.ui.http.names import API, ASSETS, COOKIE, COURSE
 from cutline.web import assets
 
 # Alone in its folder: beside `pages/`, a deep link as the first request would skip it.
 SCRIPT = Path(__file__).parents[1] / "streamlit" / "shell" / "main.py"
-ASSETS = "cutline-assets"
-COURSE = "cutline-course"
 # Set once the port is bound and listening.
 STARTED = threading.Event()
-_PLOTLY = "plotly.min.js"
 # Chromium then compiles the whole script on another thread, which halves the time that it blocks the page.
 _COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
+# Windows' registry can map .js to text/plain, which browsers refuse as a module.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+# A browser that is already waiting gets its scripts in this time. Importing would hold each of them up.
+_SERVING_SECONDS = 0.35
 _LOCAL_NAMES = ("localhost", "*.localhost", "127.0.0.1", "[::1]")
 
 
@@ -68,7 +74,7 @@ def middleware(address: str | None, allowed_hosts: Sequence[str]) -> list[Middle
     if allowed_hosts or _is_loopback(address):
         hosts = [*_LOCAL_NAMES, str(address), *(host.strip().rstrip(".") for host in allowed_hosts)]
     trusted_hosts = Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)
-    return [trusted_hosts, Middleware(VisitorCookie)]
+    return [trusted_hosts, Middleware(VisitorCookie), Middleware(HeadStart)]
 
 
 def _is_loopback(address: str | None) -> bool:
@@ -83,39 +89,68 @@ def routes(base: str, upload_limit: int) -> list[Route]:
     return [
         Route(f"{base}/{ASSETS}/{{version}}/{{name:path}}", _asset),
         Route(f"{base}/{COURSE}", _course),
-        Route(f"{base}/{PATH}/{{workspace}}/{{action}}", partial(answer, upload_limit=upload_limit), methods=["POST"]),
+        Route(f"{base}/{API}/{{workspace}}/{{action}}", partial(_answer, upload_limit=upload_limit), methods=["POST"]),
     ]
 
 
 async def _asset(request: Request) -> Response:
-    path = assets.files().get(request.path_params["name"])
-    if path is None:
+    name = request.path_params["name"]
+    content = assets.contents().get(name)
+    if content is None:
         return Response(status_code=404)
-    # Windows' registry can map .js to text/plain, which browsers refuse as a module.
-    media_type = {".js": "text/javascript", ".css": "text/css"}.get(path.suffix)
     headers = {"cache-control": "public, max-age=31536000, immutable"}
     if _is_loopback(request.url.hostname):
         # Streamlit would compress it, which for Plotly takes far longer than sending it within one machine.
         headers["content-encoding"] = "identity"
-    if path.name == _PLOTLY:
-        script = await asyncio.to_thread(path.read_bytes)
-        return Response(_COMPILE_HINT + script, headers=headers, media_type=media_type)
-    return FileResponse(path, media_type=media_type, headers=headers)
+    if name == assets.PLOTLY:
+        content = _COMPILE_HINT + content
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES[Path(name).suffix])
+
+
+def load_app() -> None:
+    """Call it before importing anything that needs pandas."""
+    imports.load("cutline.ui.http.api")
+
+
+async def _answer(request: Request, upload_limit: int) -> Response:
+    await asyncio.to_thread(load_app)
+    from cutline.ui.http.api import answer
+
+    return await answer(request, upload_limit)
 
 
 def _course(request: Request) -> Response:
+    load_app()
+    from cutline.outputs.course.handout import course_html
+
     page = course_html(language_for(request.query_params.get("lang")))
     return HTMLResponse(page, headers={"content-disposition": 'attachment; filename="course.html"'})
+
+
+def _warm_up() -> None:
+    load_app()
+    from cutline.ui.warming import prepare_explore
+
+    prepare_explore()
+
+
+def _expire() -> None:
+    load_app()
+    from cutline.ui.session.store import STORE
+
+    STORE.expire()
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     async def expire_forever() -> None:
         while True:
-            await asyncio.sleep(min(STORE.idle_seconds / 4, 60))
-            await asyncio.to_thread(STORE.expire)
+            await asyncio.sleep(min(IDLE_SECONDS / 4, 60))
+            await asyncio.to_thread(_expire)
 
     task = asyncio.create_task(expire_forever())
+    background.run_later(_SERVING_SECONDS, _warm_up)
     STARTED.set()
     yield
     task.cancel()
+    await asyncio.to_thread(background.finish)

@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.intake.predictions import Model, Predictions, ScoreMeaning, Task
+from cutline.intake.kinds import ScoreMeaning, Task
+from cutline.intake.predictions import Model, Predictions
 
 # Each is a key under `dropped` in the catalogue.
 Difference = Literal["task", "truth", "positive", "models", "direction", "scale"]

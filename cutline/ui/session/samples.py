@@ -6,7 +6,8 @@ from functools import cache
 
 from cutline.analysis.options import Options
 from cutline.analysis.settings import Settings
-from cutline.intake.predictions import Roles, Task
+from cutline.intake.kinds import Task
+from cutline.intake.predictions import Roles
 from cutline.intake.read import File
 from cutline.text import Language, Translator
 from cutline.ui.locations import ROOT

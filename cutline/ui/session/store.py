@@ -2,8 +2,6 @@
 
 import ctypes
 import gc
-import math
-import os
 import sys
 import threading
 import time
@@ -15,6 +13,7 @@ import pyarrow as pa
 
 from cutline.intake.limits import MEGABYTE
 from cutline.text.messages import CutlineError
+from cutline.ui.environment import IDLE_SECONDS, STORE_BYTES
 from cutline.ui.session.dataset import Dataset
 from cutline.ui.session.workspace import Receipt, Workspace
 
@@ -157,18 +156,4 @@ def _return_memory() -> None:
             trim(0)
 
 
-def _from_environment(name: str, default: str) -> float:
-    text = os.environ.get(name, default)
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not 0 < value < math.inf:
-        raise CutlineError("bad_variable", name=name, value=text, example=default)
-    return value
-
-
-STORE = Store(
-    most_bytes=int(_from_environment("CUTLINE_STORE_MB", "8192") * MEGABYTE),
-    idle_seconds=60 * _from_environment("CUTLINE_IDLE_MINUTES", "120"),
-)
+STORE = Store(STORE_BYTES, IDLE_SECONDS)

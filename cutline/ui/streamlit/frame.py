@@ -12,7 +12,7 @@ from cutline.ui.controls.bar import bar
 from cutline.ui.controls.gone import gone_page
 from cutline.ui.controls.sampling import sampling_notices
 from cutline.ui.controls.sources import keeping_facts
-from cutline.ui.http import api
+from cutline.ui.http import names
 from cutline.ui.locations import ROOT
 from cutline.ui.session.data_actions import translate_sample
 from cutline.ui.session.workspace import Workspace
@@ -84,8 +84,8 @@ def _html(page: str, workspace: Workspace, t: Translator) -> str:
     has_data = page not in navigation.WITHOUT_DATA
     has_bar = has_data and page != "data"
     groups = [
-        {name: navigation.address(name, workspace, language) for name in names}
-        for names in (navigation.pages_for(workspace), navigation.WITHOUT_DATA)
+        {name: navigation.address(name, workspace, language) for name in pages}
+        for pages in (navigation.pages_for(workspace), navigation.WITHOUT_DATA)
     ]
     return render(
         "frame",
@@ -123,14 +123,14 @@ def _lesson_link(page: str, workspace: Workspace, t: Translator) -> Link | None:
 def _connection(page: str, workspace: Workspace, t: Translator) -> dict[str, Any]:
     """What the page's scripts need in order to send changes."""
     return {
-        "address": api.PATH,
+        "address": names.API,
         "route": {
             "page": navigation.address(page, None, None),
             "data": st.query_params.get("data"),
             "lang": st.query_params.get("lang"),
         },
         "data": workspace.id,
-        "headers": {api.HEADER: state.session_secret(), api.PAGE_HEADER: page},
+        "headers": {names.HEADER: state.session_secret(), names.PAGE_HEADER: page},
         "language": t.language,
         "mostBytes": upload_limit(),
         "tooLarge": t("error.file_too_large", limit=upload_limit() // MEGABYTE),

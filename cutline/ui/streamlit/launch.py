@@ -8,33 +8,32 @@ import socket
 import sys
 import threading
 import webbrowser
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from cutline.analysis.evaluation import Evaluation
-from cutline.api.sources import Sources
 from cutline.text import Translator
-from cutline.text.messages import CutlineError
-from cutline.ui.http.server import STARTED
+from cutline.ui.http.server import STARTED, load_app
 from cutline.ui.locations import ROOT
-from cutline.ui.session.dataset import Dataset, Intake, Pending, attempt
-from cutline.ui.session.loading import chosen_again
-from cutline.ui.session.store import STORE
 from cutline.ui.streamlit.config import base_path
-from cutline.ui.warming import prepare_explore
+
+if TYPE_CHECKING:
+    from cutline.api.sources import Sources
 
 USUAL_PORT = 8501
 
 
-def launch(start: Sources | None, host: str, port: int | None, *, open_browser: bool) -> None:
+def launch(start: "Sources | None", host: str, port: int | None, *, open_browser: bool) -> None:
     """With `start`, every visitor opens on that data instead of a sample."""
     # Streamlit looks for garbage after every run of a page, and need not look among the modules.
     gc.freeze()
     # Serving one file takes many turns at the interpreter, and each would wait 5 ms for a page that is computing.
     sys.setswitchinterval(0.0005)
     if start is not None:
-        STORE.start = _loaded(start)
+        load_app()
+        from cutline.ui.session.start import start_on
+
+        start_on(start)
     options = {
         "server.address": host,
         "server.port": port,
@@ -55,19 +54,6 @@ def _host_in_url(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def _loaded(start: Sources) -> Dataset:
-    dataset = attempt(Intake(*start.files(), start.options))
-    if isinstance(dataset, Pending):
-        raise dataset.error
-    if dataset.refusals:
-        raise dataset.refusals[0]
-    if dataset.unfit:
-        raise CutlineError("unknown_names", names=dataset.unfit)
-    Evaluation(dataset.rows, dataset.options.settings).require_answerable()
-    notes = chosen_again(dataset) if start.goal_is_saved else []
-    return replace(dataset, is_shared=True, notes=tuple(notes))
-
-
 def _announce(host: str, given_port: int | None, open_browser: bool) -> None:
     """The port is known only once Streamlit has found a free one and started."""
     STARTED.wait()
@@ -75,8 +61,6 @@ def _announce(host: str, given_port: int | None, open_browser: bool) -> None:
     port = st.get_option("server.port")
     url = f"{scheme}://{host}:{port}{base_path()}"
     print(url, flush=True)
-    if STORE.start is None:
-        prepare_explore()
     if port != USUAL_PORT and given_port is None:
         print(Translator("en")("launch.other_port", usual=str(USUAL_PORT), port=str(port)), file=sys.stderr, flush=True)
     # Without a screen, Python would start a text browser in this terminal.

@@ -2,7 +2,7 @@
 
 from cutline.outputs.course.payload import course_payload, glossary_payload
 from cutline.ui.controls import navigation
-from cutline.ui.http.server import COURSE
+from cutline.ui.http.names import COURSE
 from cutline.ui.streamlit.panels import panel
 from cutline.ui.streamlit.state import chosen_language, translator
 

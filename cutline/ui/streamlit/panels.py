@@ -7,11 +7,12 @@ import streamlit as st
 
 from cutline.text import Translator
 from cutline.ui.controls.explorer import Explorer
-from cutline.ui.http.server import ASSETS, STARTED
+from cutline.ui.http.names import ASSETS
+from cutline.ui.http.server import STARTED
 from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import Workspace
 from cutline.ui.streamlit import state
-from cutline.ui.warming import prepare_decide
+from cutline.ui.warming import prepare_next_pages_soon
 from cutline.views.blocks import Block
 from cutline.web import assets
 from cutline.web.markup import render_blocks
@@ -27,7 +28,7 @@ def panel(module: str, content: dict[str, Any], key: str) -> None:
     t = state.translator()
     data = {
         "assets": f"{ASSETS}/{assets.version()}/",
-        "styles": assets.APP_STYLES,
+        "styleSheet": assets.APP_STYLE_SHEET,
         "language": "zh-Hans" if t.language == "zh" else "en",
         "waiting": t("app.working"),
         "module": module,
@@ -56,6 +57,6 @@ def draw(page: Page) -> None:
         dataset = workspace.dataset
         is_sample = dataset.is_shared and dataset is not STORE.start
         if STARTED.is_set() and is_sample and dataset.rows.data.task == "binary":
-            prepare_decide(dataset)
+            prepare_next_pages_soon(dataset)
     else:
         show(content, page.__name__, version)

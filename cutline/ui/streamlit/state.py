@@ -5,7 +5,7 @@ import secrets
 import streamlit as st
 
 from cutline.text import LANGUAGES, Translator, language_for
-from cutline.ui.http.api import COOKIE
+from cutline.ui.http.names import COOKIE
 from cutline.ui.session.samples import sample, sample_for, shared_data_of
 from cutline.ui.session.store import STORE
 from cutline.ui.session.workspace import Workspace

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cutline.analysis.evaluation import Evaluation
-from cutline.intake.predictions import Task
+from cutline.intake.kinds import Task
 from cutline.text import Translator
 from cutline.views.tasks.binary import BinaryPresenter
 from cutline.views.tasks.multiclass import MulticlassPresenter
