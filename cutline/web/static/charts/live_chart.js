@@ -39,8 +39,13 @@ function roundTicks([low, high]) {
 function isSame(one, other) {
   if (Object.is(one, other)) return true;
   if (typeof one !== "object" || typeof other !== "object") return false;
-  if (Array.isArray(one)) return one.length === other.length && one.every((each, at) => isSame(each, other[at]));
-  return Object.keys({ ...one, ...other }).every((key) => isSame(one[key], other[key]));
+  if (!Array.isArray(one)) return Object.keys({ ...one, ...other }).every((key) => isSame(one[key], other[key]));
+  if (one.length !== other.length) return false;
+  // The marks that move are drawn last.
+  for (let index = one.length - 1; index >= 0; index -= 1) {
+    if (one[index] !== other[index] && !isSame(one[index], other[index])) return false;
+  }
+  return true;
 }
 
 export class LiveChart extends Chart {

@@ -334,7 +334,8 @@ export class Panel {
     const isStale = box && (box.value !== text || box.placeholder !== placeholder);
     if (isStale && !box.classList.contains("cl-editing")) Object.assign(box, { value: text, placeholder });
     if (!slider) return;
-    slider.setAttribute("aria-valuetext", text || placeholder);
+    const spoken = text || placeholder;
+    if (slider.getAttribute("aria-valuetext") !== spoken) slider.setAttribute("aria-valuetext", spoken);
     // Values are rounded, so a stepped slider that is being moved would be pulled back at every key press.
     const isBeingStepped = !HANDLES.includes(name) && slider === document.activeElement;
     if (!isBeingStepped && slider.valueAsNumber !== position) slider.value = String(position);
