@@ -35,7 +35,8 @@ def query(outputs: Mapping[str, Term], database: Database, remark: str) -> str:
     writer = _Writer(database, Dialect.get_or_raise(database.writer))
     columns = [exp.Alias(this=writer.decision(term), alias=_name(name)) for name, term in outputs.items()]
     if remark:
-        columns[-1].add_comments([remark])
+        # A name in the remark must not end the comment, and early versions of SQLGlot 30 let it.
+        columns[-1].add_comments([remark.replace("*/", "* /").replace("/*", "/ *")])
     select = exp.Select(expressions=[exp.Star(), *columns]).from_(exp.table_(_TABLE, alias=_ALIAS), copy=False)
     return writer.dialect.generate(select, copy=False, unsupported_level=ErrorLevel.RAISE)
 
