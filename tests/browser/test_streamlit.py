@@ -32,6 +32,8 @@ def test_streamlit_has_the_elements_and_states_that_we_select(page, server):
     settle(page)
     page.evaluate(WATCH, list(selectors))
     go(page, "Data")
+    upload(page, "mine.csv", binary_frame())
+    go(page, "Decide")  # a quicker page can be done before Streamlit shows that it runs
     page.evaluate("socket.close()")
     page.wait_for_function("socket.readyState === WebSocket.OPEN")
     assert page.evaluate("[...unseen]") == [], "Streamlit's page no longer has these"

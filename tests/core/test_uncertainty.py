@@ -107,6 +107,17 @@ def test_bootstrap_is_seeded_and_withheld_for_fractional_weights():
     assert withheld.out_of_bag_cost.reason == "fractional_weights"
 
 
+@pytest.mark.parametrize("constraints", [None, core.Constraints(min_precision=0.9, min_recall=0.3)])
+def test_the_size_of_a_batch_changes_no_result(monkeypatch, constraints):
+    curve = core.sweep(*draw(np.random.default_rng(3), 40))
+    results = []
+    for size in (1, 7, 300):  # a batch of one can have no resample that meets the limits
+        monkeypatch.setattr("metrics_core.bootstrap._BATCH", size)
+        results.append(core.bootstrap_choice(curve, "cost", COSTS, constraints=constraints, resamples=300))
+    assert results[0] == results[1] == results[2]
+    assert (results[0].infeasible_share > 0) == (constraints is not None)
+
+
 @pytest.mark.parametrize(("positives", "negatives", "prevalence", "miss"), [(100, 1900, 0.005, 1), (40, 70, 0.01, 5)])
 def test_bootstrap_covers_the_cost_when_the_sample_shows_no_false_alarm(positives, negatives, prevalence, miss):
     random = np.random.default_rng(4)

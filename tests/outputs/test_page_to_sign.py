@@ -100,6 +100,13 @@ def test_another_rule_is_named_only_when_it_is_advised():
         assert "Another rule" not in pages(FRAME, **options)[0].text
 
 
+def test_a_model_that_follows_the_advice_alone_is_reported_as_when_all_do():
+    alone = pages(FRAME, goals={"score": "recommended"}, cost_fn=4)
+    together = pages(FRAME, recommend=True, cost_fn=4)
+    assert alone[0].text == together[0].text
+    assert alone[1].styled("info") == together[1].styled("info") != []
+
+
 def test_worries_beyond_three_are_counted_and_listed_behind_the_gravest():
     frame = with_a_weak_group(tables.two_models(80), "score_old")
     first, second = pages(frame, model="score_old", threshold=0.6, cost_fn=50, group="region")

@@ -155,13 +155,13 @@ def test_once_loaded_no_page_or_setting_sorts_the_rows_again(monkeypatch):
     assert_every_page_speaks(visitor)
 
 
-def test_one_labels_recommendation_becomes_its_fixed_threshold_and_leaves_the_other_labels_alone():
+def test_one_label_follows_its_recommendation_and_leaves_the_other_labels_alone():
     visitor = Visitor().upload(csv(tables.multilabel())).set(cost_fn=9, focus="law").do("threshold", "sport", 0.3)
     advised = visitor.workspace.recommendation.rule.value
     visitor.do("advice", "law")
     assert advised < 0.5
     assert [rule.value for rule in visitor.workspace.evaluation.leading.rule.labels] == [0.5, advised, 0.3]
-    assert f"Threshold {advised} · fixed" in text_of(visitor.page("explore").bar)
+    assert f"Threshold {advised} · recommended" in text_of(visitor.page("explore").bar)
 
 
 def test_subset_accuracy_follows_one_labels_threshold_there_and_back():

@@ -55,7 +55,7 @@ CASES = [
     ("decide", ONE, CHOSEN | {"max_flagged": 0.2, "confidence": 0.9}, "90% confidence, at most 20%", "at least 20%"),
     ("decide", ONE, BAND | {"cost_review": 50}, "Send no case to review", "Send the|includes|Room for"),
     ("report", ONE, {"threshold": 0.5, "review_from": 0.5, "cost_review": 0.01}, "Send no case", "not worth"),
-    ("decide", ONE, {"choose": "f1"}, "highest F1.*Any drop in mistakes", "Any gain"),
+    ("decide", ONE, {"choose": "youden"}, "highest Youden.*Any drop in mistakes", "Any gain"),
     ("decide", ONE, BAND | {"cost_review": 0.2}, "Send the other cases", "Room for|Send no"),
     ("compare", TWO, {}, "^“score_new” ranks best", "Holm|ignores the limits|within the limits|flatters|Obuchowski"),
     ("compare", TWO, {"cost_fn": 2}, "^“score_new” costs.* is cheaper ", "is cheapest|no allowance|file's prev"),

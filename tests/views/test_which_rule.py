@@ -137,7 +137,7 @@ def test_every_setting_is_repeated_in_words_that_the_command_takes(name):
     }
     value = setting.choices[-1] if setting.choices else examples.get(setting.kind, 0.75)
     words = shlex.split(" ".join(setting_options(Settings(**{name: value}))))
-    parsed = command.commands["evaluate"].make_context("evaluate", ["scores.csv", *words]).params
+    parsed = command.get_command(None, "evaluate").make_context("evaluate", ["scores.csv", *words]).params
     given = parsed[option_of(name).removeprefix("--").replace("-", "_")]
     expected = {
         "threshold": "0.75",
