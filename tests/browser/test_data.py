@@ -29,7 +29,7 @@ def test_a_first_visit_and_what_survives_a_reload_but_not_a_copied_url(visitor, 
     # The page is not blank while the charts load.
     held = []
     page.route("**/plotly.min.js", lambda route: held.append(route))
-    page.goto(server)
+    page.goto(server, wait_until="commit")
     expect(page.locator(".cl-waiting").first).to_have_css("opacity", "1")
     held[0].continue_()
     expect(page.get_by_test_id("tp")).not_to_be_empty()
