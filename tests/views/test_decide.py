@@ -8,6 +8,7 @@ from pytest import approx
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
+import cutline
 from cutline.text import Translator
 from cutline.views.rules.decide import decide_view, recommendation
 from cutline.web.markup import render_blocks
@@ -86,11 +87,19 @@ def test_a_rule_that_flagging_everything_beats_says_so():
     assert "flagging every case" not in shown("report", FRAME, threshold=0.6, cost_fn=50, max_flagged=0.3).text
 
 
-@pytest.mark.parametrize(("prices", "rule"), [({"cost_fn": 0}, "Flag nothing"), ({"cost_fp": 0}, "Flag every case")])
-def test_the_extreme_rules_are_named(prices, rule):
+def test_flagging_nothing_is_named():
+    assert in_use(FRAME, choose="cost", cost_fn=0).styled("lead")[0].startswith("Flag nothing")
+
+
+@pytest.mark.parametrize("prices", [{"cost_fp": 0}, {"cost_fn": 1000, "cost_review": 0.01}])
+def test_a_rule_that_clears_nothing_says_so_and_names_the_bound_that_it_saves(prices):
     frame = FRAME.copy()
     frame.loc[frame.score.idxmin(), "label"] = 1
-    assert in_use(frame, choose="cost", **prices).styled("lead")[0].startswith(rule)
+    [lead] = in_use(frame, choose="cost", **prices).styled("lead")
+    policy = cutline.evaluate(frame, choose="cost", **prices).policy
+    assert numbers_of(lead)[-1] == (policy.review_from or policy.threshold) <= frame.score.min()
+    assert "clears none of the cases" in lead
+    assert "clears none" not in in_use(frame, choose="cost", cost_fn=2).text
 
 
 def test_with_low_scores_positive_the_rule_points_down():

@@ -89,6 +89,8 @@ class Threshold:
     @property
     def words(self) -> tuple[Phrase, ...]:
         sentences = [Phrase(f"decide.{self._action}", self._values), *self._review_words]
+        if self._is_chosen_to_clear_nothing:
+            sentences.append(Phrase("decide.clears_nothing"))
         if self.ranking.model.raw and self.ranking.curve.at(self.ends[1]).flagged:
             raw = tuple(_number_words(shown) for shown in dict.fromkeys(self.raw_shown))
             sentences.append(Phrase("decide.raw_scale", {"thresholds": raw}))
@@ -98,13 +100,12 @@ class Threshold:
     def _action(self) -> str:
         if self.reaches(self.value) is None:
             return "flag_nothing"
-        if self._is_chosen_to_take_all(self.value):
-            return "flag_all"
         return f"flag_{self._side}"
 
-    def _is_chosen_to_take_all(self, end: float) -> bool:
-        """A given end is said as it stands, since new rows can score beyond these."""
-        point = self.ranking.curve.at(end)
+    @property
+    def _is_chosen_to_clear_nothing(self) -> bool:
+        """Such a rule still names its threshold, since new rows can score beyond it."""
+        point = self.ranking.curve.at(self.ends[1])
         return self.choice is not None and point.flagged == point.total
 
     @property
@@ -189,8 +190,6 @@ class Band(Threshold):
     def _review_words(self) -> list[Phrase]:
         if self.review_from >= self.value or self.reaches(self.review_from) is None:
             which = "none"
-        elif self._is_chosen_to_take_all(self.review_from):
-            which = "rest"
         else:
             which = self._side
         return [Phrase(f"band.review_{which}", self._values)]
