@@ -38,6 +38,10 @@ class Interval:
         """The least interval that holds both. An undefined `other` changes nothing."""
         return Interval(min(self.low, other.low), max(self.high, other.high))
 
+    def stretched(self, shift: float) -> "Interval":
+        """The least interval that holds this one both where it is and moved by `shift`."""
+        return self.spanning(self.scaled(1, shift))
+
     def within(self, least: float, most: float = math.inf) -> "Interval":
         """Cut to the values that are possible."""
         return self if isinstance(self.low, Undefined) else Interval(max(self.low, least), min(self.high, most))

@@ -29,7 +29,7 @@ def _difference(key: str, candidate: AnyResult, baseline: AnyResult, first: Esti
             value, Interval(first.interval.low - second.interval.high, first.interval.high - second.interval.low)
         )
     measured = candidate.figure(key) - baseline.figure(key)
-    interval = interval.spanning(interval.scaled(1, value - measured))
+    interval = interval.stretched(value - measured)
     widening = max(candidate.search_widening(key), baseline.search_widening(key))
     return Estimate(value, interval.scaled(widening, (1 - widening) * value))
 

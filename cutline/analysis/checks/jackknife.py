@@ -39,7 +39,7 @@ def jackknife_interval(key: str, result: AnyResult) -> Interval:
         high = value / (1 - margin / value) if margin < value else math.inf
         interval = interval.spanning(Interval(value, high))
     bias = freedom * (float(replicates.mean()) - value)
-    return interval.spanning(interval.scaled(1, -float(np.clip(bias, -margin, margin))))
+    return interval.stretched(-float(np.clip(bias, -margin, margin)))
 
 
 def paired_jackknife_interval(key: str, first: AnyResult, second: AnyResult) -> Interval | None:

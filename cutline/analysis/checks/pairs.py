@@ -83,7 +83,7 @@ def _compare(rows: Rows, first: AnyResult, second: AnyResult, models: int) -> Pa
         "cost_difference_ci_high": interval.high,
     }
     optimism = first.optimism - second.optimism
-    expected = Estimate(mean + optimism, interval.spanning(interval.scaled(1, optimism)))
+    expected = Estimate(mean + optimism, interval.stretched(optimism))
 
     # Bonferroni's adjustment for all the pairs.
     widening = one_sided_z(RISK / (models * (models - 1))) / Z_95

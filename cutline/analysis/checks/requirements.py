@@ -150,4 +150,4 @@ def _estimate(key: str, result: AnyResult) -> Estimate:
     if math.isnan(value) or (result.fitted and result.new_data is None):
         return Estimate(measured, Interval.undefined("not_estimated"))
     interval = result.interval(key) or jackknife_interval(key, result)
-    return Estimate(value, interval.spanning(interval.scaled(1, value - measured)))
+    return Estimate(value, interval.stretched(value - measured))

@@ -72,7 +72,7 @@ class NewData:
     def with_figure(self, key: str, value: float, measured: Assessment) -> "NewData":
         """With one more estimate. The measured interval is stretched to where it would lie around that."""
         interval = measured.intervals[key]
-        stretched = interval.spanning(interval.scaled(1, value - measured.metrics[key]))
+        stretched = interval.stretched(value - measured.metrics[key])
         return NewData(self.method, self.metrics | {key: value}, self.intervals | {key: stretched})
 
 

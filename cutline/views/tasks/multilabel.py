@@ -115,7 +115,7 @@ class MultilabelPresenter(Presenter[MultilabelResult]):
         shares = self._expected_shares()
         expected = len(result.measured.classes) * (per_hit * shares.tp + per_false_alarm * shares.fp)
         interval = result.rows.sample.normal_interval(savings)
-        stretched = interval.spanning(interval.scaled(1, expected - result.rows.sample.mean(savings)))
+        stretched = interval.stretched(expected - result.rows.sample.mean(savings))
         return Worth.of(Estimate(expected, stretched), Phrase("sign.giving_no_labels"), result, self.t)
 
     def own_worries(self) -> list[Worry]:

@@ -117,7 +117,7 @@ class RegressionPresenter(Presenter[RegressionResult]):
         costs = error_costs(result.measured.errors + (result.rule.value or 0.0), *prices)
         saving = Baseline.of(constant, error_costs(constant - result.rows.truth, *prices), costs, sample).saving
         optimism = result.expected_figure("cost_per_row_shifted") - result.figure("cost_per_row_shifted")
-        interval = saving.interval.spanning(saving.interval.scaled(1, -optimism))
+        interval = saving.interval.stretched(-optimism)
         always = Phrase("sign.always", {"answer": numbers.amount(constant, 4)})
         return Worth.of(Estimate(saving.value - optimism, interval), always, result, self.t)
 

@@ -94,6 +94,11 @@ class BinaryAssessment:
         return float(reached - flagged)
 
     @property
+    def is_over_capacity(self) -> bool:
+        review = self.objective.review
+        return review is not None and review.capacity is not None and self.reviewed_share > review.capacity + 1e-12
+
+    @property
     def amount_recall(self) -> float:
         """The share of the positives' amounts that is caught."""
         if "fn" not in dict(self.objective.columns):
@@ -244,7 +249,7 @@ class BinaryAssessment:
             notes.append(note("constraints_unmet", model=name, limits=describe(self.objective, self.unmet)))
         review = self.objective.review
         if review is not None:
-            if review.capacity is not None and self.reviewed_share > review.capacity + 1e-12:
+            if review.capacity is not None and self.is_over_capacity:
                 shares = {"share": percent(self.reviewed_share), "capacity": percent(review.capacity)}
                 notes.append(note("over_capacity", model=name, **shares))
             notes.append(note("after_review"))

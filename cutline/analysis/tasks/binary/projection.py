@@ -115,7 +115,7 @@ class Projection:
         if self.bootstrap and self.measured.objective.is_plain and not self.measured.rows.is_sampled:
             return self.bootstrap.saving.scaled(self._volume)
         interval = self.measured.saving_interval.scaled(self._volume)
-        return interval.spanning(interval.scaled(1, self.on_own_rows.cost - self.cost))
+        return interval.stretched(self.on_own_rows.cost - self.cost)
 
     @property
     def stable_cost_ratios(self) -> Interval | None:

@@ -246,7 +246,6 @@ def broken_limits(assessment: BinaryAssessment) -> tuple[str, ...]:
         at_high_end, at_low_end = allowed(assessment.decider, alone, assessment.ends)
         if not (at_low_end if name == "min_recall" else at_high_end):
             broken.append(name)
-    review = objective.review
-    if review and review.capacity is not None and assessment.reviewed_share > review.capacity + 1e-12:
+    if assessment.is_over_capacity:
         broken.append("max_reviewed")
     return tuple(broken)
