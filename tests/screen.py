@@ -214,6 +214,10 @@ class Visitor:
     def upload(self, content, name="scores.csv"):
         return self._follow(loading.load_predictions(self.workspace, [File(name, content)]))
 
+    def upload_each(self, frames):
+        files = [File(name, csv(frame)) for name, frame in frames.items()]
+        return self._follow(loading.load_predictions(self.workspace, files))
+
     def upload_truth(self, content, name="truth.csv"):
         return self._follow(loading.load_truth(self.workspace, File(name, content)))
 

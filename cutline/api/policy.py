@@ -118,7 +118,7 @@ def _has_evaluated_names(table: Table, formula: Formula) -> bool:
 
 def _with_other_classes(read: list[str], data: Predictions) -> list[str]:
     """The score columns of the model that these belong to, in the order in which they came."""
-    scores = [data.table.columns[name] for name in data.roles.score if name in data.outputs]
+    scores = [data.table.columns[name] for name in data.score_columns]
     class_sets = distributions(scores)
     truth = data.table.column(data.roles.truth[0])
     if truth.is_discrete:

@@ -63,6 +63,8 @@ class Model:
     predicted: NDArray[Any] | None = None
     sources: tuple[ScoreSource, ...] = ()
     """For each class or label; or one for all."""
+    predicted_sources: tuple[ScoreSource, ...] = ()
+    """For each label, the column that holds its decisions."""
     sign: int = 1
     """-1 where low values are positive. `score` is then the file's, negated."""
     file_threshold: FileThreshold | None = None
@@ -106,7 +108,9 @@ class Predictions:
     """The classes or labels. For binary data: the positive class, then the negative one if it has a name."""
     notes: tuple[Note, ...]
     outputs: frozenset[str]
-    """The table's columns that the models came from."""
+    """The table's columns that the models came from. With a file or rows for each model, `roles` has other names."""
+    score_columns: tuple[str, ...]
+    """Those of `outputs` that hold scores."""
     file_names: tuple[str, ...]
     """What the file calls the models, and then the classes."""
 

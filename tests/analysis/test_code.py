@@ -18,7 +18,7 @@ import cutline
 from cutline.analysis.rules.code.dialects import DATABASES
 from cutline.analysis.rules.code.float32 import lowest_cut
 from cutline.outputs.exports import decisions_frame
-from tests import databases
+from tests import databases, tables
 
 SCORE = """it's "a`[b] \\ 分 */ -- ;"""
 YES = "o'k \\ 👍"
@@ -234,6 +234,14 @@ def test_the_rule_of_one_file_among_several_runs_on_that_file(kind):
     assert_decides_alike(policy, own, download)
     side_by_side = download.drop(columns=decided.columns).reset_index(drop=True)
     assert decided.equals(pd.DataFrame(policy.decide(side_by_side)))
+
+
+def test_the_rule_of_one_file_among_several_takes_a_matrix_of_both_classes():
+    frame = tables.one_model()
+    own = pd.DataFrame({"id": frame.index, "y_true": frame.label, "prob_0": 1 - frame.score, "prob_1": frame.score})
+    rival = own.assign(prob_0=own.prob_1, prob_1=own.prob_0)
+    policy = cutline.evaluate([own, rival]).policy
+    assert list(policy.decide(own[["prob_0", "prob_1"]].to_numpy())) == list(own.prob_1 >= 0.5)
 
 
 def test_the_rule_of_a_long_table_reads_its_score_and_names_its_model(database):

@@ -16,6 +16,7 @@ from cutline.analysis.evaluation import Evaluation
 from cutline.analysis.options import Options
 from cutline.analysis.settings import Settings
 from cutline.intake.read import File
+from cutline.text import Translator
 from cutline.ui.controls import navigation
 from cutline.ui.http import server
 from cutline.ui.locations import ROOT
@@ -197,6 +198,16 @@ def test_a_label_decided_as_predicted_is_shown_as_that_until_a_threshold_is_trie
     assert [rule.origin for rule in visitor.workspace.evaluation.leading.rule.labels] == ["decisions", "given"]
     visitor.do("goal", "law", "")
     assert visitor.workspace.binary.rule.origin == "decisions"
+
+
+def test_with_a_file_for_each_model_a_label_follows_its_own_models_column():
+    old = labels_frame().rename_axis("id").reset_index()
+    new = old.assign(pred_law=1 - old.pred_law)
+    visitor = Visitor().upload_each({"old.csv": old, "new.csv": new})
+    for model, result in zip(("old", "new"), visitor.workspace.evaluation.models, strict=True):
+        for label in result.every_label:
+            column = f"{model}: pred_{label.ranking.positive}"
+            assert Translator("en").write(label.rule.words[0]).startswith(f"Follow “{column}”")
 
 
 @pytest.mark.parametrize(("name", "is_what_if"), [("digits", True), ("synthetic_topics", False)])

@@ -199,3 +199,16 @@ def test_the_notebook_warns_before_the_explorer_and_names_the_argument():
     assert "add labelled_by='score'" in cell
     assert cell.count(WARNING) == 1
     assert ASSUMPTION in " ".join(str(cutline.evaluate(POSTS, labelled_by="score")).split())
+
+
+def test_with_a_file_for_each_model_the_scores_that_are_offered_correct_as_in_one_file():
+    frame, _ = thinned("synthetic_fraud", "actual", "model_b")
+    frame = frame.assign(id=frame.index, model_b=frame.model_b.round(1))
+    frame.loc[frame.actual.isna().idxmax(), "model_b"] = 0.05  # as a stratum of its own, it would have no label
+    files = {
+        f"{name}.csv": frame[["id", "actual", name]].rename(columns={name: "score"}) for name in ("model_a", "model_b")
+    }
+    apart = Visitor().upload_each(files)
+    assert apart.page("explore").control("set", "labelled_by").options[1:3] == ("model_a", "model_b")
+    together = Visitor().upload(csv(frame[["actual", "model_a", "model_b"]]))
+    assert recall(apart.set(labelled_by="model_b")) == recall(together.set(labelled_by="model_b"))

@@ -64,7 +64,7 @@ def labelling_weights(data: Predictions, name: str, split_column: str | None) ->
 def _strata(unlabelled: Unlabelled, column: Column, in_part: Bools) -> Ints:
     data = unlabelled.data
     is_labelled = unlabelled.is_labelled[in_part]
-    is_score = column.name in data.roles.score or column.sample.cells.nunique() > _MOST_STRATUM_NUMBERS
+    is_score = column.name in data.score_columns or column.sample.cells.nunique() > _MOST_STRATUM_NUMBERS
     if column.is_numeric and is_score:
         return _strata_of_score(data, column, column.numbers[in_part], is_labelled)
     if column.has_labels:

@@ -101,6 +101,7 @@ class CheckedColumns:
             positions=positions,
             classes=class_names,
             outputs=frozenset((*roles.score, *roles.predicted)),
+            score_columns=roles.score,
             file_names=(*file_model_names, *classes),
             notes=(*self.table.notes, *self.notes),
         )

@@ -52,7 +52,8 @@ def _model(checked: CheckedColumns, scores: list[Column], decisions: list[Column
     sources = tuple(column_source(column.name) for column in scores or decisions)
     first = (decisions or scores)[0]
     name = first.name.partition(": ")[0] if checked.roles.model_column else _model_name(first)
-    return Model(name, score_table, decision_table, sources)
+    predicted_sources = tuple(column_source(column.name) for column in decisions)
+    return Model(name, score_table, decision_table, sources, predicted_sources)
 
 
 def _remark_if_paired_by_position(checked: CheckedColumns, outputs: list[Column]) -> None:

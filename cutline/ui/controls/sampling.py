@@ -49,7 +49,8 @@ def sampling_fields(workspace: Workspace, t: Translator) -> list[Block]:
 
     fields: list[Block] = []
     if has_unlabelled_rows or labelled_by:
-        columns = [*data.roles.score, *data.roles.predicted, *(column.name for column in spare)]
+        outputs = [name for name in data.table.columns if name in data.outputs]
+        columns = [*outputs, *(column.name for column in spare)]
         fields.append(field("labelled_by", labelled_by, columns))
     if has_unlabelled_rows or weight_column or any(map(is_named_like_sampling_weight, spare)):
         numeric = [column.name for column in spare if column.sample.is_numeric]

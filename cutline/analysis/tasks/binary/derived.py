@@ -14,7 +14,7 @@ from cutline.analysis.scores import pricing
 from cutline.analysis.scores.ranking import Ranking
 from cutline.analysis.settings import Settings
 from cutline.intake import terms
-from cutline.intake.predictions import Model, Predictions, ScoreSource, column_source
+from cutline.intake.predictions import Model, ScoreSource
 from cutline.intake.terms import Term, case, constant
 from cutline.text import Phrase
 from cutline.text.messages import CutlineError
@@ -27,9 +27,9 @@ _LARGEST_EXPONENT = 700.0
 
 
 @cached()
-def decisions_only(model: Model, data: Predictions) -> Model:
+def decisions_only(model: Model) -> Model:
     """A multilabel model's predicted columns, without its scores."""
-    return Model(model.name, predicted=model.predicted, sources=tuple(map(column_source, data.roles.predicted)))
+    return Model(model.name, predicted=model.predicted, sources=model.predicted_sources)
 
 
 def recalibrated(model: Model, parts: Parts, rows: Rows, settings: Settings) -> Model:

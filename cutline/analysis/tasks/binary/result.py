@@ -106,7 +106,7 @@ class BinaryResult(ModelResult[Threshold, BinaryAssessment]):
     @property
     def as_decisions(self) -> Self:
         """The same, with the model's predicted column and none of its scores."""
-        return replace(self, model=decisions_only(self.model, self.rows.data)) if self.ranking.has_scores else self
+        return replace(self, model=decisions_only(self.model)) if self.ranking.has_scores else self
 
     def _find_rule(self) -> Threshold:
         return self.pinned or super()._find_rule()
