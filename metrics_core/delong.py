@@ -71,9 +71,10 @@ class Placements:
             return interval
         # A positive with a negative's score would outrank about the negatives below it.
         weights = np.asarray(self.negative_weights)
-        order = np.argsort(-self.of_negatives, kind="stable")
-        outranked = (weights[order].cumsum() - weights[order] / 2) / weights.sum()
-        drop = self._heavy_share * (auc - float(np.average(outranked, weights=weights[order] ** 2)))
+        _, places = np.unique(-self.of_negatives, return_inverse=True)
+        at_place = np.bincount(places, weights)
+        outranked = (at_place.cumsum() - at_place / 2) / weights.sum()
+        drop = self._heavy_share * (auc - float(np.average(outranked, weights=np.bincount(places, weights**2))))
         return interval.spanning(Interval.normal(auc - drop, variance + drop**2, 0.0, 1.0, self._critical_value))
 
     @property

@@ -12,6 +12,7 @@ from metrics_core.distributions import t_critical_95
 from metrics_core.inputs import Floats, Ints
 from metrics_core.intervals import Z_95
 from metrics_core.logistic import Logistic
+from metrics_core.ranked import in_blocks
 from metrics_core.regression import inverted_cdf_quantiles
 from metrics_core.undefined import Undefined
 
@@ -40,13 +41,18 @@ def spline_basis(x: Floats, knots: Floats) -> Floats:
     inside = np.clip((x - knots[0]) / width, 0, 1)
     beyond = np.maximum((x - knots[-1]) / width, 0)
     last_inner = places[-2]
-    last_cube = np.maximum(inside - last_inner, 0) ** 3 / (1 - last_inner)
+    last_cube = _cube_above(inside, last_inner) / (1 - last_inner)
     columns = [np.ones(len(x)), (x - knots[0]) / width]
     for place in places[:-2]:
-        cubic = np.maximum(inside - place, 0) ** 3 - (1 - place) * last_cube
+        cubic = _cube_above(inside, place) - (1 - place) * last_cube
         # The tangent is written out, since far from the knots the cubes would cancel to noise.
         columns.append(cubic + 3 * (1 - place) * (last_inner - place) * beyond)
     return np.stack(columns, axis=1)
+
+
+def _cube_above(x: Floats, knot: float) -> Floats:
+    above = np.maximum(x - knot, 0)
+    return np.asarray(above * above * above)  # several times faster than a power
 
 
 def grouped(rows: Logistic) -> Logistic:
@@ -112,10 +118,12 @@ class Spline:
             return np.full(len(x), np.nan)
         weights = _weights(rows)
         gradients = np.empty((len(self.knots), len(rows.x)))
-        for start in range(0, len(rows.x), _BLOCK):
-            block = slice(start, start + _BLOCK)
+
+        def fill(block: slice) -> None:
             basis = spline_basis(rows.x[block], self.knots)
             gradients[:, block] = basis.T * weights[block] * (rows.truth[block] - expit(basis @ self.coefficients))
+
+        in_blocks(fill, len(rows.x), _BLOCK)
         by_cluster = np.stack([totals(clusters, gradient) for gradient in gradients])
         influence = self._influence(x)
         model, sandwich = self._independent_variances(influence)
