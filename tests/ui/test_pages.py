@@ -219,3 +219,8 @@ def test_a_search_hides_no_column_where_there_is_no_search_box():
     visitor = Visitor().upload(csv(binary_frame()))
     before = visitor.page("data").html
     assert visitor.do("select", "columns", "score").page("data").html == before
+
+
+def test_a_columns_examples_skip_its_empty_cells():
+    page = Visitor().upload(b"y_true,score\n,0.1\n,0.2\nyes,0.7\n,0.3\nno,0.2\nyes,0.9\nno,0.4\n").page("data")
+    assert "y_true yes, no, yes" in page.text

@@ -20,6 +20,7 @@ _MOST_COLUMNS = 60
 _MOST_NAMES = 40
 _MOST_BUTTONS = 12
 _EXAMPLES = 3
+_EXAMPLE_ROWS = 1_000
 _EXAMPLE_LENGTH = 16
 
 
@@ -174,7 +175,8 @@ def columns_table(workspace: Workspace, proposal: Proposal, t: Translator) -> li
 
 
 def _column_row(name: str, role: str | None, proposal: Proposal, t: Translator) -> list[Cell | Field | str]:
-    examples = [cell_text(value)[:_EXAMPLE_LENGTH] for value in proposal.table.frame[name].head(_EXAMPLES)]
+    filled = proposal.table.frame[name].head(_EXAMPLE_ROWS).dropna()
+    examples = [cell_text(value)[:_EXAMPLE_LENGTH] for value in filled.head(_EXAMPLES)]
     options = {option: t(f"role.{option}") for option in _ROLES}
     if role in ("weight", "sampling_weight"):
         options["sampling_weight"] = t("role.sampling_weight")
