@@ -80,3 +80,9 @@ def test_before_and_after_recalibration_stand_in_their_own_rows():
     assert [briers["As in the file"], briers["Recalibrated"]] == rates(*expected)
     assert "fitted on the “validation” rows" in page.text
     assert "Measured on the “test” rows" in page.text
+
+
+def test_the_smooth_chart_has_room_for_every_models_curve():
+    frame = CALIBRATED.assign(score=CALIBRATED.score / 5, score_high=TOO_HIGH.score)
+    figure = shown("calibration", frame).figure("Smooth calibration")
+    assert figure["layout"]["xaxis"]["range"][1] >= frame.score_high.quantile(0.99)

@@ -156,3 +156,20 @@ def test_a_cost_below_zero_lies_within_its_interval():
     cost, low, high = page.numbers("It costs about # per 600 rows.*?: # to #")
     assert cost == approx(np.where(TRUTH == DECIDED, -5, 1).sum(), rel=0.05)
     assert low < cost < high < 0
+
+
+def test_a_class_that_is_mostly_missed_is_a_worry_and_one_that_is_mostly_found_is_not():
+    is_fox = FRAME.label == "fox"
+    predicted = FRAME.label.mask(is_fox & (FRAME.index % 4 > 0), "cat")
+    page = shown("report", FRAME[["label"]].assign(predicted=predicted))
+    assert page.numbers("finds only #% of the “fox” cases") == percents((predicted[is_fox] == "fox").mean())
+    assert "finds only" not in shown("report", FRAME).text
+
+
+def test_the_curves_say_so_when_only_the_weakest_classes_are_drawn():
+    random = np.random.default_rng(0)
+    truth = np.arange(360) % 12
+    scores = random.random((360, 12)) + 0.3 * np.eye(12)[truth]
+    many = pd.DataFrame(scores / scores.sum(axis=1, keepdims=True)).add_prefix("prob_").assign(label=truth)
+    assert shown("multiclass", many).numbers("The # with the lowest F1 are shown") == [10]
+    assert "lowest F1 are shown" not in shown("multiclass", FRAME).text

@@ -219,5 +219,5 @@ def test_of_many_crossings_the_widest_are_named_first():
     summary, listed = (
         re.findall(claims, text) for text in (page.paragraph("narrower"), page.text.partition("Who wins")[2])
     )
-    assert set(summary) == set(sorted(listed, key=width)[-len(summary) :])
+    assert set(summary) == set(sorted(listed, key=width)[-3:])
     assert page.numbers("# narrower") == [len(listed) - len(summary)]
