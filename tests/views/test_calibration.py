@@ -83,6 +83,6 @@ def test_before_and_after_recalibration_stand_in_their_own_rows():
 
 
 def test_the_smooth_chart_has_room_for_every_models_curve():
-    frame = CALIBRATED.assign(score=CALIBRATED.score / 5, score_high=TOO_HIGH.score)
+    frame = CALIBRATED.assign(score=np.linspace(0.1, 0.3, len(CALIBRATED)), score_high=TOO_HIGH.score)
     figure = shown("calibration", frame).figure("Smooth calibration")
     assert figure["layout"]["xaxis"]["range"][1] >= frame.score_high.quantile(0.99)
