@@ -299,6 +299,13 @@ def shown(page, frame, **options):
     return visitor_with(frame, **options).page(page)
 
 
+def assert_says(page, said, unsaid):
+    """Both are patterns. Of the Report page, only what the reader would get counts."""
+    text = page.text.rpartition("The reader's first screen")[2]
+    assert re.search(said, text), text
+    assert re.findall(unsaid, text) == []
+
+
 def fraud_sample(**typed):
     """A visitor who has typed these in place of the sample's own settings. Its rows are read and sorted only once."""
     return Visitor().do("sample", "synthetic_fraud", "en").set(cost_fn="", group="").set(**typed)

@@ -1,12 +1,10 @@
 """A sentence about a rule's origin, a method or a doubt appears where it is true, and not where it is false."""
 
-import re
-
 import numpy as np
 import pytest
 
 from tests import tables
-from tests.screen import shown
+from tests.screen import assert_says, shown
 
 ONE = tables.one_model(150)
 TWO = tables.two_models(150)
@@ -97,6 +95,4 @@ CASES = [
 
 @pytest.mark.parametrize(("page", "frame", "options", "said", "unsaid"), CASES, ids=[case[3][:30] for case in CASES])
 def test_a_page_says_what_applies_and_nothing_else(page, frame, options, said, unsaid):
-    text = shown(page, frame, **options).text.rpartition("The reader's first screen")[2]
-    assert re.search(said, text), text
-    assert re.findall(unsaid, text) == []
+    assert_says(shown(page, frame, **options), said, unsaid)

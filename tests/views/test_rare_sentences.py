@@ -1,14 +1,12 @@
 """Sentences that only unusual data or settings call for: each is said where it is true, and with the right names."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests import tables
 from tests.analysis.test_over_time import BY_MONTH, scored
-from tests.screen import shown
+from tests.screen import assert_says, shown
 
 ONE = tables.one_model(600)
 LOW = ONE.assign(score=(1 - ONE.score).round(6))
@@ -121,6 +119,4 @@ CASES = [
 
 @pytest.mark.parametrize(("page", "frame", "options", "said", "unsaid"), CASES, ids=[case[3][:30] for case in CASES])
 def test_it_is_said_where_it_is_true(page, frame, options, said, unsaid):
-    text = shown(page, frame, **options).text.rpartition("The reader's first screen")[2]
-    assert re.search(said, text), text
-    assert re.findall(unsaid, text) == []
+    assert_says(shown(page, frame, **options), said, unsaid)
