@@ -1,6 +1,7 @@
 """Intervals and tests, against their definitions and by seeded simulation from a known population."""
 
 from collections import Counter
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy import stats
 
 import metrics_core as core
 from benchmarks.claims import few_clusters
+from metrics_core.delong import Placements
 from metrics_core.means import Sample
 from metrics_core.rate_intervals import cost_interval, rate_intervals
 from tests.core.cases import binary_cases, pair_outcomes, repeated, seeds
@@ -138,3 +140,23 @@ def test_five_clusters_keep_the_aucs_interval_and_test_honest():
     covered, differing = few_clusters(300, 5)
     assert covered >= 0.9
     assert differing <= 0.08
+
+
+def test_with_sampling_weights_the_aucs_interval_allows_for_one_more_heavy_positive():
+    truth, scores = draw(np.random.default_rng(5), 200)
+    weights = np.where(scores > 0.5, 1.0, 12.0)
+    curve = core.sweep(truth, scores, weights)
+    placements = Placements.of(curve, truth, scores, weights, np.arange(200))
+    plain = placements.auc_interval
+    sampled = replace(placements, is_sampled=True).auc_interval
+
+    # It is like a negative that is drawn by its weight squared. Negatives with no positive between them count as tied.
+    of_negatives = weights[~truth]
+    positives_above = (scores[truth] > scores[~truth][:, None]).sum(axis=1)
+    outranks = (positives_above > positives_above[:, None]) + 0.5 * (positives_above == positives_above[:, None])
+    own_auc = np.average(outranks @ of_negatives / of_negatives.sum(), weights=of_negatives**2)
+    heavy = (of_negatives**2).sum() / of_negatives.sum()
+    drop = heavy / (weights[truth].sum() + heavy) * (curve.auc - own_auc)
+    z = NormalDist().inv_cdf(0.975)
+    assert sampled.low == approx(curve.auc - drop - np.hypot(curve.auc - plain.low, z * drop))
+    assert sampled.low < plain.low
