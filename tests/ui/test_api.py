@@ -1,8 +1,6 @@
 """The route that takes the pages' changes, called without a server."""
 
-import asyncio
 import json
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
 import pytest
@@ -12,7 +10,7 @@ from cutline.ui.http import api, names
 from cutline.ui.session import keeping
 from cutline.ui.session.store import STORE
 from tests.data import binary_frame
-from tests.ui.visits import newcomer, upload
+from tests.ui.visits import awaited, newcomer, upload
 
 
 def post(workspace, action, body, page="data", limit=10**6, **query):
@@ -26,9 +24,7 @@ def post(workspace, action, body, page="data", limit=10**6, **query):
         "path_params": {"workspace": workspace.id, "action": action},
         "query_string": urlencode(query).encode(),
     }
-    # After a browser test, Playwright's event loop is still running in this thread.
-    with ThreadPoolExecutor() as pool:
-        return pool.submit(asyncio.run, api.answer(Request(scope, receive), limit)).result()
+    return awaited(api.answer(Request(scope, receive), limit))
 
 
 @pytest.mark.parametrize(("page", "leading"), [("decide", "score_a"), ("explore", "score_b")])

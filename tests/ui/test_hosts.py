@@ -1,25 +1,15 @@
 """Which host names the server answers to. No socket is opened."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from starlette.applications import Starlette
 
 from cutline.ui.http import server
+from tests.ui.visits import messages_from
 
 
 def is_answered(host, address, allowed_hosts):
     app = Starlette(middleware=server.middleware(address, allowed_hosts))
-    scope = {"type": "http", "method": "GET", "path": "/", "headers": [(b"host", host.encode())], "query_string": b""}
-    sent = []
-
-    async def send(message):
-        sent.append(message)
-
-    # After a browser test, Playwright's event loop is still running in this thread.
-    with ThreadPoolExecutor() as pool:
-        pool.submit(asyncio.run, app(scope, None, send)).result()
+    sent = messages_from(app, b"host", host)
     return sent[0]["status"] != 400
 
 

@@ -1,11 +1,9 @@
 """What the server does before and around its first page. No socket is opened."""
 
-import asyncio
 import re
 import subprocess
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.responses import HTMLResponse
@@ -13,20 +11,13 @@ from starlette.responses import HTMLResponse
 from cutline.ui import background
 from cutline.ui.http.head_start import HeadStart
 from cutline.web import assets
+from tests.ui.visits import messages_from
 
 PAGE = "<html><head></head><body></body></html>"
 
 
 def answer_to(accept, response):
-    scope = {"type": "http", "method": "GET", "path": "/", "headers": [(b"accept", accept.encode())]}
-    sent = []
-
-    async def send(message):
-        sent.append(message)
-
-    # After a browser test, Playwright's event loop is still running in this thread.
-    with ThreadPoolExecutor() as pool:
-        pool.submit(asyncio.run, HeadStart(response)(scope, None, send)).result()
+    sent = messages_from(HeadStart(response), b"accept", accept)
     return dict(sent[0]["headers"]), sent[1]["body"].decode()
 
 

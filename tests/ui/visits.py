@@ -1,6 +1,8 @@
 """A visitor's first steps, on the workspace itself."""
 
+import asyncio
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,24 @@ from cutline.ui.session.samples import sample
 from cutline.ui.session.store import STORE
 
 ENGLISH = Translator("en")
+
+
+def awaited(call):
+    # After a browser test, Playwright's event loop is still running in this thread.
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, call).result()
+
+
+def messages_from(app, header, value):
+    """What a web app sends for a GET of its root with this one header."""
+    scope = {"type": "http", "method": "GET", "path": "/", "headers": [(header, value.encode())], "query_string": b""}
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    awaited(app(scope, None, send))
+    return sent
 
 
 def newcomer(name="breast_cancer"):
